@@ -1,0 +1,10 @@
+//! JSON as people write it in schemas: with comments, source spans, and edits that keep the formatting.
+//!
+//! Invariant: this crate knows JSON, and no schema language.
+
+pub mod edit;
+mod node;
+mod parse;
+
+pub use node::{Kind, Member, Node};
+pub use parse::{Document, SyntaxError, parse};

@@ -1,0 +1,48 @@
+//! Which mode a subject should have.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Mode;
+
+/// Three plain questions, for a review that lists no services.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answers {
+    pub old_consumers: bool,
+    pub old_producers: bool,
+    pub replay: bool,
+}
+
+impl Answers {
+    pub const OLD_CONSUMERS: &str = "Do some consumers stay on old versions, such as another team's or an old app?";
+    pub const OLD_PRODUCERS: &str = "Do some producers stay on old versions?";
+    pub const REPLAY: &str = "Does anyone replay old data, or fall days behind?";
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Advice {
+    /// The weakest mode that protects everyone.
+    pub mode: Mode,
+    pub reasons: Vec<String>,
+    /// One for each mode that falls short.
+    pub loopholes: Vec<Loophole>,
+    pub names: Vec<ModeName>,
+}
+
+/// A change that a weaker mode lets through, and whom it breaks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Loophole {
+    pub mode: Mode,
+    pub message: String,
+    pub breaks: Vec<String>,
+    /// The main texts of the versions that would follow the newest. Empty if no such change was found.
+    pub texts: Vec<String>,
+}
+
+/// A mode as one registry spells it, with the request that sets it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ModeName {
+    pub registry: String,
+    pub name: String,
+    /// A shell command.
+    pub request: String,
+}

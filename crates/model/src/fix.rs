@@ -1,0 +1,96 @@
+//! Edits: those that a format proposes, and those that the engine offers once it has checked them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Mode, Policy, Version};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Reader,
+    Writer,
+}
+
+/// A format's unchecked idea for removing a finding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remedy {
+    /// A button's label, such as "Give `currency` a default".
+    pub title: String,
+    pub edits: Vec<RemedyEdit>,
+    /// A registry policy to switch to.
+    pub policy: Option<Policy>,
+}
+
+impl Remedy {
+    /// A remedy that replaces one text of one side.
+    pub fn new(title: impl Into<String>, role: Role, file: u32, text: String) -> Self {
+        Remedy { title: title.into(), edits: vec![RemedyEdit { role, file, text }], policy: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RemedyEdit {
+    pub role: Role,
+    /// As in [`Span`](crate::Span).
+    pub file: u32,
+    /// The whole new text, with the user's formatting and comments kept.
+    pub text: String,
+}
+
+/// A checked remedy.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<FixEdit>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<Policy>,
+    /// The modes that refuse the pair's newer version now, and accept it afterwards.
+    pub mends: Vec<Mode>,
+    /// What it achieves, in a sentence.
+    pub effect: String,
+    /// Present if it edits a version that is already out, or has another cost. Show it beside the button.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caution: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FixEdit {
+    pub version: usize,
+    /// Absent for the main text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The whole new text.
+    pub text: String,
+}
+
+/// A typical next change to a schema, used to show what a mode lets through.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    /// In the imperative and in lower case, such as "remove `depot_code`".
+    pub title: String,
+    /// The new main text.
+    pub text: String,
+}
+
+/// A format's unchecked way from an old version to a new one in two steps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ExpandContract {
+    /// A main text with the new fields beside the old ones. It goes with the new version's files.
+    pub expand: String,
+    /// A main text with the old fields gone.
+    pub contract: String,
+    /// Each old path with the path that takes over from it. A field that changes type gets a new name.
+    pub moved: Vec<(String, String)>,
+}
+
+/// A way to make a change for which no deploy order works.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Migration {
+    pub summary: String,
+    /// The index of the version that `versions` take the place of.
+    pub replaces: usize,
+    /// The checked expand and contract versions. Empty if there are none.
+    pub versions: Vec<Version>,
+    pub steps: Vec<String>,
+    /// The steps of the route through a new topic, where the mode forbids the others or there are none.
+    pub new_topic: Vec<String>,
+}

@@ -1,0 +1,289 @@
+//! The review: the one saved form, for files, links, embeds, browser storage and the API.
+
+use std::{collections::BTreeMap, fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Mode, is_default};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    /// The version of the file format.
+    pub skew: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub subject: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owner: Option<String>,
+    /// Detected when absent.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub format: Option<FormatId>,
+    #[serde(default)]
+    pub mode: Mode,
+    /// Why the team chose this mode.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reason: Option<String>,
+    /// What the team decided about the newest version, for the decision record.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub decision: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub registry: Registry,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub policy: Policy,
+    /// Absent means true.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub strict_parse: Option<bool>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub encoding: Encoding,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub undeclared_properties: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub enforce_format: bool,
+    /// Absent means that data is kept for ever.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub retention_days: Option<u32>,
+    /// Oldest first.
+    pub versions: Vec<Version>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub services: Vec<Service>,
+}
+
+impl Review {
+    pub const FILE_FORMAT: u32 = 1;
+
+    pub fn new(versions: Vec<Version>) -> Self {
+        Review {
+            skew: Self::FILE_FORMAT,
+            subject: None,
+            owner: None,
+            format: None,
+            mode: Mode::default(),
+            reason: None,
+            decision: None,
+            registry: Registry::default(),
+            policy: Policy::default(),
+            strict_parse: None,
+            message: None,
+            encoding: Encoding::default(),
+            undeclared_properties: false,
+            enforce_format: false,
+            retention_days: None,
+            versions,
+            services: Vec::new(),
+        }
+    }
+
+    /// A version's own name, or `v1`, `v2`… by position.
+    pub fn name_of(&self, index: usize) -> String {
+        let name = self.versions[index].name.as_deref().filter(|name| !name.trim().is_empty());
+        name.map_or_else(|| format!("v{}", index + 1), str::to_owned)
+    }
+
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        (0..self.versions.len()).find(|&index| self.name_of(index) == name)
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings {
+            registry: self.registry,
+            policy: self.policy,
+            strict_parse: self.strict_parse.unwrap_or(true),
+            message: self.message.clone(),
+            encoding: self.encoding,
+            undeclared_properties: self.undeclared_properties,
+            enforce_format: self.enforce_format,
+        }
+    }
+}
+
+/// The part of a review that a format may see.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Settings {
+    pub registry: Registry,
+    pub policy: Policy,
+    /// Whether the registry refuses a schema that only lenient parsers take.
+    pub strict_parse: bool,
+    /// The root to follow: a Protobuf message, or a record of an Avro IDL file or protocol.
+    pub message: Option<String>,
+    /// How Protobuf is sent.
+    pub encoding: Encoding,
+    /// Whether JSON writers may send properties that their schema does not declare.
+    pub undeclared_properties: bool,
+    /// Whether JSON Schema's `format` is asserted.
+    pub enforce_format: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Review::new(Vec::new()).settings()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    pub text: String,
+    /// References or imports, by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub files: BTreeMap<String, String>,
+    /// Soft-deleted: the registry skips it, but its data and its readers still exist.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deleted: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub last_written_days_ago: Option<u32>,
+    /// Old path to new path. `None` denies a guessed rename.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub renamed: BTreeMap<String, Option<String>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub meaning_changed: Vec<String>,
+}
+
+impl Version {
+    pub fn new(text: impl Into<String>) -> Self {
+        Version { text: text.into(), ..Version::default() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len() + self.files.values().map(String::len).sum::<usize>()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Service {
+    pub name: String,
+    pub role: ServiceRole,
+    /// The name of the version that it runs.
+    pub version: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owner: Option<String>,
+    /// Dotted paths whose real values it must get.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub needs: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub decodes: Decodes,
+    /// It rejects unknown fields and unknown enum values.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub strict: bool,
+    /// We cannot deploy it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pinned: bool,
+    /// Its part of the traffic, from 0 to 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub share: Option<f64>,
+    /// How far back it may read, by replay or backlog.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replay_days: Option<u32>,
+}
+
+impl Service {
+    pub fn new(name: impl Into<String>, role: ServiceRole, version: impl Into<String>) -> Self {
+        Service {
+            name: name.into(),
+            role,
+            version: version.into(),
+            owner: None,
+            needs: Vec::new(),
+            decodes: Decodes::All,
+            strict: false,
+            pinned: false,
+            share: None,
+            replay_days: None,
+        }
+    }
+}
+
+/// An enum that is spelled as one word, read in any letter case. The first variant is the default.
+macro_rules! keywords {
+    ($(#[$doc:meta])* $name:ident, $what:literal: $($(#[$note:meta])* $variant:ident = $word:literal),+) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[serde(try_from = "String", into = "&str")]
+        pub enum $name { $($(#[$note])* $variant),+ }
+
+        impl $name {
+            pub const ALL: &[$name] = &[$($name::$variant),+];
+
+            pub fn word(self) -> &'static str {
+                match self { $($name::$variant => $word),+ }
+            }
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self::ALL[0]
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                let known = Self::ALL.iter().find(|it| it.word().eq_ignore_ascii_case(text.trim()));
+                known.copied().ok_or_else(|| format!("`{text}` is not {}; use {}", $what, [$($word),+].join(" or ")))
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = String;
+
+            fn try_from(text: String) -> Result<Self, String> {
+                text.parse()
+            }
+        }
+
+        impl From<$name> for &'static str {
+            fn from(value: $name) -> Self {
+                value.word()
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.pad(self.word())
+            }
+        }
+    };
+}
+
+keywords!(FormatId, "a format":
+    Avro = "avro", Protobuf = "protobuf", JsonSchema = "json-schema", JsonSample = "json-sample");
+keywords!(Registry, "a registry": Confluent = "confluent", Karapace = "karapace");
+keywords!(
+    /// Confluent's compatibility policy, which matters for JSON Schema only.
+    Policy, "a policy": Strict = "STRICT", Lenient = "LENIENT");
+keywords!(Encoding, "an encoding": Binary = "binary", Json = "json");
+keywords!(ServiceRole, "a role": Consumer = "consumer", Producer = "producer");
+keywords!(Decodes, "a way to decode":
+    /// Every field, as generated classes do.
+    All = "all",
+    /// Only its `needs`, as plain JSON code does.
+    Needed = "needed");
+
+impl FormatId {
+    pub fn label(self) -> &'static str {
+        match self {
+            FormatId::Avro => "Avro",
+            FormatId::Protobuf => "Protobuf",
+            FormatId::JsonSchema => "JSON Schema",
+            FormatId::JsonSample => "Sample events",
+        }
+    }
+}
+
+impl Registry {
+    pub fn label(self) -> &'static str {
+        match self {
+            Registry::Confluent => "Confluent",
+            Registry::Karapace => "Karapace",
+        }
+    }
+
+    pub fn other(self) -> Registry {
+        match self {
+            Registry::Confluent => Registry::Karapace,
+            Registry::Karapace => Registry::Confluent,
+        }
+    }
+}
