@@ -1,0 +1,18 @@
+// The modules that wasm-bindgen writes. ts/build/bundle.ts supplies them.
+
+declare module "#page" {
+  export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  export function mount(root: HTMLElement, host: import("./host").Host, options: string): void;
+}
+
+declare module "#engines" {
+  export interface EngineSession {
+    answer(requestJson: string): string;
+    free(): void;
+  }
+  export interface Engine {
+    session(): EngineSession;
+  }
+  /** Each call makes a new instance, with memory of its own. */
+  export function instantiate(engine: string, module: WebAssembly.Module): Promise<Engine>;
+}

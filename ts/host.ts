@@ -1,0 +1,32 @@
+// All that the page's Rust asks of JavaScript. Each playground has a host of its own.
+
+import { download } from "./files";
+import { Session } from "./session";
+
+export class Host {
+  readonly #sessions = new Map<string, Session>();
+
+  /**
+   * Sends a `protocol::Request` to an engine and gives its `protocol::Reply`, both as JSON. Never rejects. An engine
+   * answers in the order asked. If it dies or runs away the reply is `Failed`, and the next request finds it restarted.
+   */
+  ask(engine: string, requestJson: string): Promise<string> {
+    const session = this.#sessions.get(engine) ?? new Session(engine);
+    this.#sessions.set(engine, session);
+    return session.ask(requestJson);
+  }
+
+  editor(): Promise<typeof import("./editor")> {
+    return import("./editor");
+  }
+
+  /** The text of a file in `web/assets/`. */
+  async asset(path: string): Promise<string> {
+    return (await download(new URL(`./assets/${path}`, import.meta.url))).text();
+  }
+
+  /** Gives the engines' memory back. The host stays usable. */
+  release(): void {
+    for (const session of this.#sessions.values()) session.release();
+  }
+}

@@ -1,0 +1,44 @@
+// Starts a playground, for the full page and for embeds alike.
+
+import init, { mount } from "#page";
+import { engineFor } from "./engines";
+import { compile, once, reason } from "./files";
+import type { Host } from "./host";
+import { Supervisor } from "./worker/supervisor";
+
+/** What `mount` takes. With no `review` and no `files`, the page reads `#review=` itself. */
+export interface Options {
+  embed?: boolean;
+  /** The part of a link that follows `#review=`. */
+  review?: string;
+  files?: { path: string; text: string }[];
+  mode?: string;
+  format?: string;
+  panels?: string[];
+  theme?: string;
+  readonly?: boolean;
+  pageUrl: string;
+}
+
+const loadPage = once(async () => init({ module_or_path: await compile(new URL("./page.wasm", import.meta.url)) }));
+
+/** Starts the page's code, the editor and the likely engine downloading, side by side. */
+export async function prepare(host: Host, { format, readonly }: Pick<Options, "format" | "readonly">): Promise<void> {
+  Supervisor.of(engineFor(format)).warm();
+  // The page asks for the editor again, and reports a failure then.
+  if (!readonly) host.editor().catch(() => undefined);
+  await loadPage();
+}
+
+/** Call it after `prepare`. */
+export function show(root: HTMLElement, host: Host, options: Options): void {
+  root.replaceChildren();
+  mount(root, host, JSON.stringify(options));
+}
+
+export function showFailure(root: HTMLElement, error: unknown): void {
+  const message = document.createElement("p");
+  message.role = "alert";
+  message.textContent = `Skew could not start. ${reason(error)}`;
+  root.replaceChildren(message);
+}

@@ -1,0 +1,31 @@
+// Runs inside a worker: one engine, with a session for each playground in the document.
+
+import { type Engine, type EngineSession, instantiate } from "#engines";
+import type { FromWorker, ToWorker } from "./messages";
+
+const sessions = new Map<number, EngineSession>();
+let engine: Promise<Engine>;
+
+async function answer(id: number, request: string): Promise<FromWorker> {
+  try {
+    const session = sessions.get(id) ?? (await engine).session();
+    sessions.set(id, session);
+    return { reply: session.answer(request) };
+  } catch (error) {
+    return { crash: String(error) };
+  }
+}
+
+self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
+  switch (data.kind) {
+    case "start":
+      engine = instantiate(data.engine, data.module);
+      break;
+    case "ask":
+      self.postMessage(await answer(data.session, data.request));
+      break;
+    case "close":
+      sessions.get(data.session)?.free();
+      sessions.delete(data.session);
+  }
+};
