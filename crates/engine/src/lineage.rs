@@ -1,0 +1,132 @@
+//! Follows a path through the renames that a review declares.
+
+use skew_model::{Finding, Mark, MarkKind, Reading, Wire, text::code};
+
+use crate::{Engine, rules};
+
+/// The names that one field has had, oldest first.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Lineage {
+    names: Vec<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Name {
+    path: String,
+    /// Before this version the path belonged to another field, as when two fields swap names.
+    not_before: usize,
+}
+
+/// A renamed field that the reader knows by one name only, and the writer by another.
+pub(crate) struct LostRename {
+    reader_path: String,
+    writer_path: String,
+}
+
+/// Whether `path` is `ancestor` or lies below it.
+pub(crate) fn lies_within(path: &str, ancestor: &str) -> bool {
+    ancestor.is_empty() || path.strip_prefix(ancestor).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// `path` after the most specific of `renames` that covers it.
+fn rewritten<'a>(path: &str, renames: impl Iterator<Item = (&'a str, &'a str)>) -> Option<String> {
+    let covering = renames.filter(|(from, _)| !from.is_empty() && lies_within(path, from));
+    covering.max_by_key(|(from, _)| from.len()).map(|(from, to)| format!("{to}{}", &path[from.len()..]))
+}
+
+impl Lineage {
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|name| name.path.as_str())
+    }
+
+    /// The newest of the names that `version` has.
+    pub fn on(&self, engine: &Engine, version: usize) -> Option<&str> {
+        let held = |name: &&Name| version >= name.not_before && engine.has_path(version, &name.path);
+        self.names.iter().rfind(held).map(|name| name.path.as_str())
+    }
+}
+
+impl Engine {
+    fn renames_in(&self, version: usize) -> impl Iterator<Item = (&str, &str)> + Clone {
+        self.review.versions[version].renamed.iter().filter_map(|(old, new)| Some((old.as_str(), new.as_deref()?)))
+    }
+
+    /// What is declared or denied after the older of two versions, up to the newer.
+    pub(crate) fn renames_between(&self, one: usize, other: usize) -> impl Iterator<Item = (&str, Option<&str>)> {
+        let within = self.renaming.iter().filter(move |&&index| one.min(other) < index && index <= one.max(other));
+        let entries = within.flat_map(|&index| &self.review.versions[index].renamed);
+        entries.map(|(old, new)| (old.as_str(), new.as_deref()))
+    }
+
+    /// The lineage of the field that `version` calls `path`, or that others do if it has no such path.
+    pub(crate) fn lineage(&self, path: &str, version: usize) -> Lineage {
+        let mut names = vec![Name { path: path.into(), not_before: 0 }];
+        for &index in self.renaming.iter().rev() {
+            let Some(older) = rewritten(&names[0].path, self.renames_in(index).map(|(old, new)| (new, old))) else {
+                continue;
+            };
+            let was_taken = self.renames_in(index).any(|(old, _)| old == names[0].path);
+            if index <= version || !was_taken {
+                names[0].not_before = if was_taken { index } else { 0 };
+                names.insert(0, Name { path: older, not_before: 0 });
+            }
+        }
+        for &index in &self.renaming {
+            let last = &names[names.len() - 1];
+            let newer = rewritten(&last.path, self.renames_in(index)).filter(|_| index > last.not_before);
+            if let Some(newer) =
+                newer.filter(|newer| (index - index.min(1)..self.len()).any(|at| self.has_path(at, newer)))
+            {
+                let was_taken = self.renames_in(index).any(|(old, _)| old == newer);
+                names.push(Name { path: newer, not_before: if was_taken { index } else { 0 } });
+            }
+        }
+        Lineage { names }
+    }
+
+    pub(crate) fn lost_renames(&self, reader: usize, writer: usize) -> Vec<LostRename> {
+        let mut lost: Vec<LostRename> = Vec::new();
+        for (old, _) in self.renames_between(reader, writer).filter(|(_, new)| new.is_some()) {
+            let lineage = self.lineage(old, reader.min(writer));
+            let Some((read, written)) = lineage.on(self, reader).zip(lineage.on(self, writer)) else { continue };
+            let shared = lineage.paths().any(|path| self.has_path(reader, path) && self.has_path(writer, path));
+            let wire = || self.with_pair(reader, writer, |pair| self.format.wire(pair, Reading::Path(read)));
+            if !shared && wire() == Some(Wire::Misreads) && lost.iter().all(|known| known.reader_path != read) {
+                lost.push(LostRename { reader_path: read.into(), writer_path: written.into() });
+            }
+        }
+        lost
+    }
+
+    pub(crate) fn lost_rename_findings(&self, reader: usize, writer: usize) -> Vec<Finding> {
+        let (reader_name, writer_name) = (&self.names[reader], &self.names[writer]);
+        let finding = |LostRename { reader_path, writer_path }| {
+            let (read, written) = (code(&reader_path), code(&writer_path));
+            let message = format!(
+                "{writer_name} writes {written}, but {reader_name} knows that field as {read}, so the value vanishes \
+                 with no error."
+            );
+            self.with_pair(reader, writer, |pair| {
+                let mut witness = self.format.example(pair, Some(&writer_path));
+                if let Some(witness) = &mut witness {
+                    let pointer = Some(format!("/{}", writer_path.replace('.', "/")));
+                    witness.marks.retain(|mark| mark.written != pointer);
+                    let text = format!("{written} never arrives as {read}");
+                    witness.marks.insert(0, Mark { kind: MarkKind::Lost, written: pointer, read: None, text });
+                }
+                Finding {
+                    reader_at: self.place_of(reader, &reader_path),
+                    writer_at: self.place_of(writer, &writer_path),
+                    witness,
+                    ..Finding::new(&rules::RENAME_LOST, pair, Wire::Misreads, &reader_path, message)
+                }
+            })
+        };
+        self.lost_renames(reader, writer).into_iter().filter_map(finding).collect()
+    }
+
+    pub(crate) fn place_of(&self, version: usize, path: &str) -> Option<skew_model::Location> {
+        let field = self.outline(version).iter().find(|field| field.path == path)?;
+        Some(self.parsed[version].source.locate(field.span))
+    }
+}

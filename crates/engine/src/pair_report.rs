@@ -1,0 +1,96 @@
+//! One cell's reasons, and one version's.
+
+use std::{cmp::Reverse, rc::Rc};
+
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+use skew_model::{Block, Finding, FormatId, PairReport, Reading, VersionReport, Wire};
+
+use crate::{Engine, registration::Effort};
+
+impl Engine {
+    /// Every finding of the pair, the worst first.
+    pub(crate) fn findings(&self, reader: usize, writer: usize) -> Rc<[Finding]> {
+        if let Some(known) = self.findings.borrow().get(&(reader, writer)) {
+            return Rc::clone(known);
+        }
+        let own = self.with_pair(reader, writer, |pair| self.format.findings(pair, Reading::Whole));
+        let mut findings = own.unwrap_or_default();
+        for lost in self.lost_rename_findings(reader, writer) {
+            if !findings.iter().any(|known| known.path == lost.path && known.wire.breaks()) {
+                findings.push(Finding { refuses: !self.has_registry(), ..lost });
+            }
+        }
+        findings.sort_by_key(|finding| Reverse((finding.wire, finding.refuses)));
+        let findings: Rc<[Finding]> = findings.into();
+        self.findings.borrow_mut().insert((reader, writer), Rc::clone(&findings));
+        findings
+    }
+
+    pub(crate) fn has_registry(&self) -> bool {
+        self.format.id() != FormatId::JsonSample
+    }
+
+    pub fn pair(&self, reader: usize, writer: usize) -> PairReport {
+        let findings = self.findings(reader, writer).to_vec();
+        let harmless = findings.iter().all(|finding| finding.witness.is_none());
+        let example = self.with_pair(reader, writer, |pair| harmless.then(|| self.format.example(pair, None)));
+        PairReport {
+            reader,
+            writer,
+            registry: self.passes(reader, writer, self.review.registry),
+            wire: self.wire(reader, writer),
+            summary: self.pair_summary(reader, writer),
+            findings,
+            example: example.flatten().flatten(),
+        }
+    }
+
+    fn pair_summary(&self, reader: usize, writer: usize) -> String {
+        let Some((wire, check)) = self.wire(reader, writer).zip(self.check(reader, writer, self.review.registry))
+        else {
+            let broken = if self.side(reader).is_none() { reader } else { writer };
+            return format!("{} does not parse.", self.names.get(broken).map_or("That version", String::as_str));
+        };
+        let (fate, registry) = (self.fate_of(reader, writer), self.review.registry.label());
+        match check {
+            _ if !self.has_registry() => format!("{fate}."),
+            Ok(true) if wire.breaks() => format!("{fate}, although {registry}'s check passes this pair."),
+            Ok(true) => format!("{fate}, and {registry}'s check passes this pair."),
+            Ok(false) if wire <= Wire::Lossy => format!("{fate}, although {registry}'s check refuses this pair."),
+            Ok(false) => format!("{fate}, and {registry}'s check refuses this pair."),
+            Err(reason) => format!("{fate}. {registry} has no answer. {reason}"),
+        }
+    }
+
+    pub fn version(&self, index: usize) -> VersionReport {
+        let Some(side) = self.side(index) else {
+            return VersionReport { previous: self.previous(index), ..Default::default() };
+        };
+        let previous = self.previous(index);
+        let mut pairs: Vec<_> = previous.iter().flat_map(|&old| [(index, old), (old, index)]).collect();
+        // A version's lines also matter as the older side of the next transition.
+        pairs.extend(self.live().find(|&next| next > index).map(|next| (index, next)));
+        let judgement = self.registration_of(index).map(|it| it.judge(self, self.review.mode, Effort::Full));
+        pairs.extend(judgement.and_then(|it| it.refused_by).filter(|pair| !pairs.contains(pair)));
+        let without_witnesses = |(reader, writer)| {
+            self.findings(reader, writer).iter().map(|it| Finding { witness: None, ..it.clone() }).collect::<Vec<_>>()
+        };
+        let mut seen = FxHashSet::default();
+        let fields = self.outline(index).iter().filter(|field| field.is_field && seen.insert(&field.path));
+        VersionReport {
+            previous,
+            changes: previous.map(|old| self.changes(old, index)).unwrap_or_default(),
+            findings: pairs.into_iter().flat_map(without_witnesses).collect(),
+            paths: fields.map(|field| field.path.clone()).collect(),
+            roots: self.format.roots(side.schema),
+            conversions: self.format.conversions(side.schema),
+        }
+    }
+
+    /// The first records of a container file.
+    pub fn records(&self, block: &Block) -> Vec<Value> {
+        let writer = self.side(block.version);
+        writer.map(|writer| self.format.records(writer.schema, &block.bytes, block.count)).unwrap_or_default()
+    }
+}

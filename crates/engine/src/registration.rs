@@ -1,0 +1,112 @@
+//! Registers the versions one after another, as a registry would.
+
+use skew_model::{Admission, Mode, Registry};
+
+use crate::Engine;
+
+/// The attempt to register a live version, with all those before it taken as registered.
+pub(crate) struct Registration {
+    pub from: usize,
+    pub to: usize,
+    /// An earlier live version that it equals. Then it is accepted unchecked and adds nothing.
+    pub repeats: Option<usize>,
+    registry: Registry,
+    /// The distinct live versions before it, oldest first.
+    registered: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effort {
+    Full,
+    /// A pending cell stays pending, and leaves the answer open.
+    KnownCells,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Judgement {
+    pub accepted: Option<bool>,
+    /// The reader and the writer that refuse it.
+    pub refused_by: Option<(usize, usize)>,
+    /// A reader and a writer for which the registry has no answer.
+    pub open_at: Option<(usize, usize)>,
+}
+
+/// False if any answer is false; otherwise unknown if any is unknown.
+pub(crate) fn all(answers: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
+    answers.into_iter().fold(Some(true), |so_far, answer| match (so_far, answer) {
+        (Some(false), _) | (_, Some(false)) => Some(false),
+        _ => so_far.and(answer),
+    })
+}
+
+impl Registration {
+    pub fn against(&self, mode: Mode) -> &[usize] {
+        match mode {
+            _ if self.repeats.is_some() => &[],
+            Mode::None | Mode::Disabled => &[],
+            _ if mode.is_transitive() => &self.registered,
+            _ => &self.registered[self.registered.len() - 1..],
+        }
+    }
+
+    /// The cells that `mode` checks, in the order in which the registry meets them.
+    pub fn cells(&self, mode: Mode) -> Vec<(usize, usize)> {
+        let mut against = self.against(mode).to_vec();
+        if self.registry == Registry::Confluent {
+            against.reverse();
+        }
+        let ways =
+            |old| [mode.checks_backward().then_some((self.to, old)), mode.checks_forward().then_some((old, self.to))];
+        against.into_iter().flat_map(ways).flatten().collect()
+    }
+
+    pub fn judge(&self, engine: &Engine, mode: Mode, effort: Effort) -> Judgement {
+        let settled = |accepted| Judgement { accepted, ..Judgement::default() };
+        match engine.admission(self.to, self.registry) {
+            None | Some(Admission::Raises(_)) => return settled(None),
+            Some(Admission::Refused(_)) => return settled(Some(false)),
+            Some(Admission::Admitted) if mode == Mode::Disabled => return settled(Some(self.repeats.is_some())),
+            Some(Admission::Admitted) => {}
+        }
+        let mut judgement = settled(Some(true));
+        for (reader, writer) in self.cells(mode) {
+            if effort == Effort::KnownCells && engine.is_pending(reader, writer) {
+                judgement.accepted = None;
+                continue;
+            }
+            match engine.passes(reader, writer, self.registry) {
+                Some(true) => {}
+                Some(false) => return Judgement { refused_by: Some((reader, writer)), ..settled(Some(false)) },
+                None => {
+                    judgement = Judgement { open_at: judgement.open_at.or(Some((reader, writer))), ..settled(None) }
+                }
+            }
+        }
+        judgement
+    }
+
+    pub fn accepted(&self, engine: &Engine, mode: Mode) -> Option<bool> {
+        self.judge(engine, mode, Effort::Full).accepted
+    }
+}
+
+impl Engine {
+    /// One for each live version after the first.
+    pub(crate) fn registrations(&self, registry: Registry) -> Vec<Registration> {
+        let mut live = self.live();
+        let Some(mut from) = live.next() else { return Vec::new() };
+        let mut registered = vec![from];
+        let register = |to: usize| {
+            let repeats = registered.iter().copied().find(|&earlier| self.same(to, earlier, registry));
+            let registration = Registration { from, to, repeats, registry, registered: registered.clone() };
+            registered.extend(repeats.is_none().then_some(to));
+            from = to;
+            registration
+        };
+        live.map(register).collect()
+    }
+
+    pub(crate) fn registration_of(&self, version: usize) -> Option<Registration> {
+        self.registrations(self.review.registry).into_iter().find(|it| it.to == version)
+    }
+}
