@@ -1,1 +1,23 @@
+//! Turns what people have in hand (pasted text, files, folders, registry answers, links) into reviews.
+//!
+//! Invariants: this crate links no format crate and does no I/O. It recognises a schema and never judges one, so a
+//! broken schema passes through to its own parser, which has the better message. No input is left out without a word.
 
+mod container;
+mod detect;
+mod files;
+mod layout;
+pub mod link;
+mod needs;
+mod open;
+mod prepare;
+mod records;
+mod registry;
+mod review_file;
+mod scan;
+mod sniff;
+mod tidy;
+
+pub use files::{natural_order, sort_files};
+pub use open::open;
+pub use prepare::{Prepared, prepare};

@@ -1,0 +1,257 @@
+//! Plain files and folders: which are versions, which are their references, and which belong to one subject.
+
+use std::{
+    cmp::Ordering,
+    collections::{BTreeMap, BTreeSet, VecDeque},
+};
+
+use skew_model::{FormatId, InputFile, Version, limits};
+
+use crate::{needs::Needs, scan::among};
+
+/// The order in which people count: `v2` before `v10`. Also `old` before `new`, and `before` before `after`.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    natord::compare(&sort_key(a), &sort_key(b)).then_with(|| natord::compare(a, b)).then_with(|| a.cmp(b))
+}
+
+/// Sorts a folder's files, or dropped ones, oldest first. [`open`](crate::open) keeps the order that it is given.
+pub fn sort_files(files: &mut [InputFile]) {
+    files.sort_by(|a, b| natural_order(&a.path, &b.path));
+}
+
+/// The extension goes, so that `v1` comes before `v1.1`. Leading zeros go, since natord reads them as a fraction.
+fn sort_key(path: &str) -> String {
+    let path =
+        if format_by_extension(path).is_some() || path.ends_with(".json") { without_extension(path) } else { path };
+    let mut key = String::new();
+    let lower = path.to_ascii_lowercase();
+    for run in lower.as_bytes().chunk_by(|a, b| class(*a) == class(*b)) {
+        key.push_str(match str::from_utf8(run).unwrap_or_default() {
+            "old" | "before" => "\u{2}",
+            "new" | "after" => "\u{3}",
+            "/" => "\u{1}",
+            digits if class(run[0]) == 0 => {
+                &digits[(digits.len() - digits.trim_start_matches('0').len()).min(digits.len() - 1)..]
+            }
+            other => other,
+        });
+    }
+    key
+}
+
+fn class(byte: u8) -> u8 {
+    match byte {
+        b'0'..=b'9' => 0,
+        b'a'..=b'z' => 1,
+        _ => 2,
+    }
+}
+
+fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
+}
+
+fn without_extension(path: &str) -> &str {
+    let is_extension = |end: &str| end.starts_with(|it: char| it.is_ascii_alphabetic()) && !end.contains('/');
+    path.rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(path, |(stem, _)| stem)
+}
+
+pub fn extension(path: &str) -> String {
+    path[without_extension(path).len()..].trim_start_matches('.').to_ascii_lowercase()
+}
+
+pub fn format_by_extension(path: &str) -> Option<FormatId> {
+    match extension(path).as_str() {
+        "avsc" | "avdl" | "avpr" | "avro" => Some(FormatId::Avro),
+        "proto" => Some(FormatId::Protobuf),
+        _ => None,
+    }
+}
+
+/// Whether two names differ only as versions of one thing do: `v1` and `v2`, `order-old` and `order-new`.
+fn are_versions(a: &str, b: &str) -> bool {
+    let family = |name: &str| {
+        let name = name.to_ascii_lowercase();
+        let words = name.split(|it: char| !it.is_alphabetic()).filter(|word| !among(word, "v old new before after"));
+        words.collect::<String>()
+    };
+    a != b && family(a) == family(b)
+}
+
+pub struct TextFile {
+    pub path: String,
+    pub text: String,
+    /// Its place among the inputs.
+    pub input: usize,
+}
+
+impl TextFile {
+    pub fn stem(&self) -> &str {
+        without_extension(base_name(&self.path))
+    }
+
+    /// By file name for an import, and by the last part of the name for an Avro type.
+    pub fn answers_to(&self, reference: &str) -> bool {
+        let is_type = || reference.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(self.stem()));
+        !self.path.is_empty()
+            && (base_name(&self.path) == base_name(reference) || extension(&self.path) == "avsc" && is_type())
+    }
+}
+
+/// A subject's main files, oldest first, each with its name as a version.
+pub struct History {
+    pub subject: Option<String>,
+    pub mains: Vec<(usize, String)>,
+}
+
+pub struct Tree<'a> {
+    files: &'a [TextFile],
+    /// Each path, without the folders that all of them share.
+    paths: Vec<&'a str>,
+    /// For each file, the files that it needs, each under the name that it is needed by.
+    uses: Vec<Vec<(String, usize)>>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(files: &'a [TextFile]) -> Self {
+        let shared = files.iter().map(|file| shared_folders(&files[0].path, &file.path)).min().unwrap_or_default();
+        let paths = files.iter().map(|file| &file.path[shared..]).collect();
+        let mut tree = Tree { files, paths, uses: vec![Vec::new(); files.len()] };
+        if files.iter().filter(|file| !file.path.is_empty()).count() > 1 {
+            tree.link();
+        }
+        tree
+    }
+
+    fn link(&mut self) {
+        let needs_of = |file: &TextFile| {
+            if file.text.len() > limits::VERSION_BYTES { Needs::default() } else { Needs::of(&file.text) }
+        };
+        let needs: Vec<Needs> = self.files.iter().map(needs_of).collect();
+        let mut offers: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, path) in self.paths.iter().enumerate() {
+            for name in needs[index].defines.iter().map(String::as_str).chain([base_name(path)]) {
+                offers.entry(name).or_default().push(index);
+            }
+        }
+        for (user, needed) in needs.iter().enumerate() {
+            for name in needed.paths.iter().chain(&needed.types) {
+                let is_type = needed.types.contains(name);
+                let offered = offers.get(name.as_str()).or_else(|| offers.get(base_name(name))).into_iter().flatten();
+                // An earlier version defines the same types, and is no reference for a type that this one forgot.
+                let usable = |&it: &usize| {
+                    it != user && needs[it].defines.is_disjoint(&needed.defines) && !self.in_other_version(user, it)
+                };
+                let nearness = |&it: &usize| {
+                    let path = self.paths[it];
+                    (path.ends_with(name.trim_start_matches(['.', '/'])), shared_folders(path, self.paths[user]))
+                };
+                if let Some(target) = offered.copied().filter(usable).max_by_key(nearness) {
+                    let name = if is_type { self.inside_folder(target) } else { name };
+                    self.uses[user].push((name.to_owned(), target));
+                }
+            }
+        }
+    }
+
+    fn folder(&self, file: usize) -> Option<&'a str> {
+        self.paths[file].split_once('/').map(|(folder, _)| folder)
+    }
+
+    fn inside_folder(&self, file: usize) -> &'a str {
+        self.paths[file].split_once('/').map_or(self.paths[file], |(_, rest)| rest)
+    }
+
+    fn in_other_version(&self, a: usize, b: usize) -> bool {
+        self.folder(a).zip(self.folder(b)).is_some_and(|(a, b)| are_versions(a, b))
+    }
+
+    /// All that `main` needs, directly or not, nearest first.
+    fn reached(&self, main: usize) -> Vec<&(String, usize)> {
+        let (mut reached, mut seen, mut queue) = (Vec::new(), BTreeSet::from([main]), VecDeque::from([main]));
+        while let Some(user) = queue.pop_front() {
+            for used in self.uses[user].iter().filter(|used| used.1 != main) {
+                reached.push(used);
+                queue.extend(seen.insert(used.1).then_some(used.1));
+            }
+        }
+        reached
+    }
+
+    pub fn version(&self, main: usize, name: &str) -> Version {
+        let mut version = Version::new(self.files[main].text.clone());
+        version.name = Some(name.to_owned()).filter(|name| !name.is_empty());
+        for (name, file) in self.reached(main) {
+            if !version.files.contains_key(name) {
+                version.files.insert(name.clone(), self.files[*file].text.clone());
+            }
+        }
+        version
+    }
+
+    /// The files that no other needs. Of files that need only each other, the first stands for all.
+    fn mains(&self) -> Vec<usize> {
+        let mut is_main = vec![true; self.files.len()];
+        for (user, uses) in self.uses.iter().enumerate() {
+            for &(_, used) in uses {
+                is_main[used] &= are_versions(self.files[user].stem(), self.files[used].stem());
+            }
+        }
+        let mut covered = is_main.clone();
+        let order = (0..is_main.len()).filter(|&it| is_main[it]).chain(0..is_main.len()).collect::<Vec<_>>();
+        for file in order {
+            is_main[file] |= !covered[file];
+            if is_main[file] {
+                covered[file] = true;
+                self.reached(file).iter().for_each(|used| covered[used.1] = true);
+            }
+        }
+        (0..is_main.len()).filter(|&it| is_main[it]).collect()
+    }
+
+    /// One history, unless several folders each hold several main files. The longest comes first.
+    pub fn histories(&self) -> Vec<History> {
+        let mains = self.mains();
+        let neighbours = || mains.iter().zip(mains.iter().skip(1)).map(|(&a, &b)| (a, b));
+        let in_one_folder = |&(a, b): &(usize, usize)| self.folder(a) == self.folder(b);
+        let are_versions_by_name = |(a, b): (usize, usize)| are_versions(self.inside_folder(a), self.inside_folder(b));
+        let all_in_folders = mains.iter().all(|&main| self.folder(main).is_some());
+        let crowded = neighbours().filter(in_one_folder).count();
+        let folders_are_versions = neighbours().any(|(a, b)| self.in_other_version(a, b));
+        let files_are_versions = neighbours().filter(in_one_folder).all(are_versions_by_name);
+        if !all_in_folders || crowded == 0 || crowded + 1 == mains.len() || folders_are_versions && files_are_versions {
+            return vec![History { subject: None, mains: self.named(&mains) }];
+        }
+        let mut subjects: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for &main in &mains {
+            let subject = if files_are_versions {
+                self.folder(main).unwrap_or_default()
+            } else {
+                without_extension(self.inside_folder(main))
+            };
+            subjects.entry(subject).or_default().push(main);
+        }
+        let history =
+            |(subject, mains): (&str, Vec<usize>)| History { subject: Some(subject.into()), mains: self.named(&mains) };
+        let mut histories: Vec<History> = subjects.into_iter().map(history).collect();
+        histories.sort_by_key(|history| usize::MAX - history.mains.len());
+        histories
+    }
+
+    /// Names versions by their folders if each has its own, else by their files, else by their whole paths.
+    fn named(&self, mains: &[usize]) -> Vec<(usize, String)> {
+        let namings: [&dyn Fn(usize) -> Option<&'a str>; 2] =
+            [&|it| self.folder(it), &|it| Some(self.files[it].stem())];
+        let is_distinct = |naming: &&dyn Fn(usize) -> Option<&'a str>| {
+            mains.iter().filter_map(|&main| naming(main)).collect::<BTreeSet<_>>().len() == mains.len()
+        };
+        let naming = namings.into_iter().find(is_distinct);
+        mains.iter().map(|&main| (main, naming.and_then(|it| it(main)).unwrap_or(self.paths[main]).into())).collect()
+    }
+}
+
+/// The length of the leading folders that two paths share.
+fn shared_folders(a: &str, b: &str) -> usize {
+    let same = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    a.as_bytes()[..same].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)
+}

@@ -1,0 +1,333 @@
+//! From inputs of any kind to reviews.
+
+use std::collections::BTreeSet;
+
+use skew_model::{
+    Block, FormatId, InputFile, Opened, Problem, Review, Version, limits,
+    text::{code, count, list},
+};
+
+use crate::{
+    container, detect,
+    files::{self, TextFile, Tree},
+    layout, link,
+    records::{self, Record, Schema},
+    registry::{EXPORT_BYTES, Registry, common_format},
+    review_file,
+    scan::among,
+    sniff::sniff,
+    tidy,
+};
+
+const MOST_FILES: usize = 10_000;
+const MOST_WARNINGS: usize = 100;
+/// Schemas from a larger export stay on one line, so that an audit does not wait for their layout.
+const INDENTED_EXPORT_BYTES: usize = 4 * 1024 * 1024;
+
+/// Works out what the inputs are. Plain files are versions in the order given, oldest first.
+///
+/// If one of the problems is an error there are no reviews. Call [`prepare`](crate::prepare) on a review before use.
+pub fn open(inputs: &[InputFile]) -> Opened {
+    let mut intake = Intake::default();
+    let mut opened = intake.take_all(inputs).and_then(|()| intake.finish()).unwrap_or_else(|error| Opened {
+        understood: "Nothing could be used.".into(),
+        problems: vec![error],
+        ..Opened::default()
+    });
+    let mut warnings = intake.warnings;
+    warnings.append(&mut intake.registry.problems);
+    if warnings.len() > MOST_WARNINGS {
+        let more = warnings.drain(MOST_WARNINGS..).count();
+        warnings.push(Problem::warning(format!("{} not shown.", count(more, "more warning"))));
+    }
+    opened.problems.append(&mut warnings);
+    opened
+}
+
+#[derive(Default)]
+struct Intake {
+    /// Counts inputs, and the fenced blocks within one.
+    input: usize,
+    saved: Option<Review>,
+    files: Vec<TextFile>,
+    registry: Registry,
+    /// Answers that name no subject, each with its input.
+    answers: Vec<(usize, Schema)>,
+    registry_bytes: usize,
+    is_export: bool,
+    /// The first container's first block, with its input.
+    block: Option<(usize, Block)>,
+    /// The kinds of input met, for the summary.
+    kinds: Vec<&'static str>,
+    skipped: Vec<String>,
+    warnings: Vec<Problem>,
+}
+
+impl Intake {
+    fn take_all(&mut self, inputs: &[InputFile]) -> Result<(), Problem> {
+        let (skipped, wanted): (Vec<_>, Vec<_>) = inputs.iter().partition(|it| inputs.len() > 1 && is_clutter(it));
+        self.skipped = skipped.iter().map(|input| code(&input.path)).collect();
+        if wanted.len() > MOST_FILES {
+            return Err(Problem::error(format!("These are {} files; the limit is {MOST_FILES}.", wanted.len())));
+        }
+        for input in wanted {
+            let label = if input.path.is_empty() { "This text".into() } else { code(&input.path) };
+            let file = Some(input.path.clone()).filter(|path| !path.is_empty());
+            self.take(input, &label).map_err(|problem| Problem { file, ..problem })?;
+        }
+        Ok(())
+    }
+
+    fn met(&mut self, kind: &'static str) {
+        if !self.kinds.contains(&kind) {
+            self.kinds.push(kind);
+        }
+    }
+
+    fn take(&mut self, input: &InputFile, label: &str) -> Result<(), Problem> {
+        if input.bytes.starts_with(container::MAGIC) {
+            return self.take_container(input, label);
+        }
+        if input.bytes.len() > EXPORT_BYTES {
+            let limit = "the limit is 64 MB a review and 256 MB a registry export";
+            return Err(Problem::error(format!("{label} holds {} bytes; {limit}.", input.bytes.len())));
+        }
+        let mut text = tidy::utf8(&input.bytes, label)?.to_owned();
+        tidy::characters(&mut text);
+        let blocks = tidy::fenced(&text);
+        if blocks.is_empty() {
+            return self.take_text(&input.path, text, label);
+        }
+        self.met("Markdown");
+        if blocks.len() > limits::VERSIONS {
+            return Err(Problem::error(format!(
+                "{label} has {} versions; the limit is {}.",
+                blocks.len(),
+                limits::VERSIONS
+            )));
+        }
+        for block in &blocks {
+            // The lines of a file keep their numbers. Pasted text has no other numbers to keep.
+            let keeps_lines = blocks.len() == 1 && !input.path.is_empty();
+            let (path, text) = if keeps_lines { (&*input.path, tidy::in_place(&blocks)) } else { ("", block.1.into()) };
+            self.take_text(path, text, label)?;
+        }
+        Ok(())
+    }
+
+    fn take_text(&mut self, path: &str, mut text: String, label: &str) -> Result<(), Problem> {
+        self.input += 1;
+        while let Some(inside) = tidy::unescaped(&text) {
+            self.met("an escaped string");
+            text = inside;
+            layout::indent(&mut text);
+        }
+        if records::is_from_registry(&text) {
+            self.take_records(&text, label);
+        } else if text.len() > limits::REVIEW_BYTES {
+            return Err(Problem::error(format!("{label} holds {} bytes; the limit is 64 MB a review.", text.len())));
+        } else if link::is_link(&text) || review_file::is_review(&text) {
+            let is_link = link::is_link(&text);
+            self.met(if is_link { "a link" } else { "a review file" });
+            let (review, mut warnings) = if is_link { link::read(&text) } else { review_file::read(&text) }?;
+            self.warnings.append(&mut warnings);
+            self.saved = Some(review);
+        } else if let Some(problem) = records::empty_answer(&text) {
+            return Err(problem);
+        } else {
+            self.files.push(TextFile { path: path.into(), text, input: self.input });
+        }
+        Ok(())
+    }
+
+    fn take_container(&mut self, input: &InputFile, label: &str) -> Result<(), Problem> {
+        self.input += 1;
+        self.met("an Avro container file");
+        let damaged =
+            || Problem::error(format!("{label} is an Avro container file, but its header is damaged or cut off."));
+        let container = container::read(&input.bytes).ok_or_else(damaged)?;
+        match container.block.filter(|_| self.block.is_none()) {
+            Some(Ok(block)) => self.block = Some((self.input, block)),
+            Some(Err(cause)) => {
+                self.warnings.push(Problem::warning(format!("{label} gives its schema but no records: {cause}.")))
+            }
+            None => {}
+        }
+        let mut text = tidy::utf8(container.schema, &format!("The schema in {label}"))?.to_owned();
+        layout::indent(&mut text);
+        self.files.push(TextFile { path: input.path.clone(), text, input: self.input });
+        Ok(())
+    }
+
+    fn take_records(&mut self, text: &str, label: &str) {
+        let mut schemas = 0;
+        records::read(text, &mut |record| {
+            schemas += usize::from(matches!(record, Record::Schema(_)));
+            if let Record::Damaged { line } = record {
+                let message = format!("{label} has a damaged or cut-off record on line {line}, which is left out.");
+                self.warnings.push(Problem::warning(message));
+            }
+            self.answers.extend(self.registry.apply(record, self.input).map(|schema| (self.input, schema)));
+        });
+        let is_dump = text[..text.floor_char_boundary(1024)].contains("keytype");
+        let is_list = schemas > 1 || text.trim_start().starts_with('[');
+        self.is_export |= is_dump || is_list;
+        self.registry_bytes += text.len();
+        self.met(match (is_dump, is_list) {
+            (true, _) => "a dump of the `_schemas` topic",
+            (_, true) => "a registry's list",
+            _ => "a registry's answer",
+        });
+    }
+
+    fn finish(&mut self) -> Result<Opened, Problem> {
+        let mut opened = Opened::default();
+        if let Some(review) = self.saved.take() {
+            if self.input > 1 {
+                return Err(Problem::error("A review holds all of its versions. Open it alone, with no other files."));
+            }
+            opened.mode_known.extend(review.subject.clone());
+            (opened.reviews, opened.is_review) = (vec![review], true);
+        } else {
+            opened.reviews = self.reviews()?;
+            let is_alone = opened.reviews.len() == 1;
+            for review in &mut opened.reviews {
+                name_apart(&mut review.versions);
+                if self.registry.configure(review, is_alone) {
+                    opened.mode_known.extend(review.subject.clone());
+                }
+            }
+            if !is_alone && self.registry.has_loose_config() {
+                let message = "A mode here names no subject, so it is ignored. Dump the topic with its keys.";
+                self.warnings.push(Problem::warning(message));
+            }
+            opened.block = self.block.take().filter(|_| is_alone).map(|(_, block)| block);
+            opened.is_export = self.is_export || !is_alone && self.registry_bytes > 0;
+        }
+        opened.understood = self.summary(&opened.reviews);
+        Ok(opened)
+    }
+
+    fn reviews(&mut self) -> Result<Vec<Review>, Problem> {
+        let too_large = || Problem::error("With their references, these versions pass the limit of 64 MB a review.");
+        let (mut reviews, mut leading) = (Vec::new(), 0);
+        for (is_referred_to, subject) in self.registry.subjects(self.answers.iter().map(|it| &it.1)) {
+            let review = self.registry.review(&subject, &self.files);
+            leading += usize::from(!is_referred_to && review.is_some());
+            reviews.extend(review);
+        }
+        // The versions that name no subject, each with its input and the format that it states.
+        let mut loose: Vec<(usize, Option<FormatId>, Version)> = Vec::new();
+        for (input, schema) in std::mem::take(&mut self.answers) {
+            loose.push((input, schema.format, self.registry.version(schema, &self.files).ok_or_else(too_large)?));
+        }
+        if self.registry_bytes <= INDENTED_EXPORT_BYTES {
+            let versions =
+                reviews.iter_mut().flat_map(|it| &mut it.versions).chain(loose.iter_mut().map(|it| &mut it.2));
+            versions.filter(|it| it.bytes() < limits::VERSION_BYTES / 8).for_each(|it| {
+                it.files.values_mut().chain([&mut it.text]).for_each(layout::indent);
+            });
+        }
+        for &index in self.registry.borrowed.iter().rev() {
+            self.files.remove(index);
+        }
+        let (tree, mut bytes) = (Tree::new(&self.files), 0);
+        let histories = tree.histories();
+        let is_one_history = histories.len() == 1;
+        for history in histories {
+            let mut versions = Vec::new();
+            for (main, name) in &history.mains {
+                let (file, version) = (&self.files[*main], tree.version(*main, name));
+                bytes += version.bytes();
+                if bytes > limits::REVIEW_BYTES {
+                    return Err(too_large());
+                }
+                versions.push((file.input, files::format_by_extension(&file.path), version));
+            }
+            if is_one_history {
+                loose.append(&mut versions);
+            } else {
+                reviews.push(Review { subject: history.subject, ..review_of(versions) });
+            }
+        }
+        if loose.is_empty() {
+            return if reviews.is_empty() { Err(Problem::error("There is no schema here.")) } else { Ok(reviews) };
+        }
+        if leading > 1 || !is_one_history {
+            let cause = "These inputs hold several subjects, and also schemas that name none.";
+            return Err(Problem::error(format!("{cause} Open one subject with the schemas that belong to it.")));
+        }
+        // A registry's history with a proposed version: the history stands where its input stood.
+        let history = reviews.into_iter().take(leading).next();
+        let subject = history.as_ref().and_then(|history| history.subject.clone());
+        if let Some((history, subject)) = history.zip(subject.as_ref()) {
+            let input = self.registry.input_of(subject);
+            loose.extend(history.versions.into_iter().map(|version| (input, history.format, version)));
+        }
+        self.is_export = false;
+        loose.sort_by_key(|version| version.0);
+        if let Some((input, block)) = &mut self.block {
+            block.version = loose.iter().position(|version| version.0 == *input).unwrap_or_default();
+        }
+        Ok(vec![Review { subject, ..review_of(loose) }])
+    }
+
+    fn summary(&self, reviews: &[Review]) -> String {
+        let versions = || reviews.iter().flat_map(|review| &review.versions);
+        let mut summary = count(versions().count(), "version");
+        if let [review] = reviews {
+            let sniffed: Vec<_> = versions().map(|version| sniff(&version.text)).collect();
+            summary.extend(review.subject.as_ref().map(|subject| format!(" of {}", code(subject))));
+            summary.extend(review.format.or_else(|| detect::detect(review, &sniffed).ok()).map(
+                |format| match format {
+                    FormatId::JsonSample => " as sample events".into(),
+                    _ => format!(" in {}", format.label()),
+                },
+            ));
+        } else {
+            summary += &format!(" of {}", count(reviews.len(), "subject"));
+        }
+        let references: BTreeSet<&String> = versions().flat_map(|version| version.files.keys()).collect();
+        if !references.is_empty() {
+            summary += &format!(", with {},", count(references.len(), "referenced file"));
+        }
+        let is_pasted = self.files.iter().all(|file| file.path.is_empty());
+        let plain = if is_pasted { "text".into() } else { count(self.files.len(), "file") };
+        summary += &format!(" from {}.", if self.kinds.is_empty() { plain } else { list(&self.kinds) });
+        if !self.skipped.is_empty() {
+            summary += &format!(" Skipped {}.", list(&self.skipped));
+        }
+        format!("Read {summary}")
+    }
+}
+
+fn review_of(versions: Vec<(usize, Option<FormatId>, Version)>) -> Review {
+    let format = common_format(versions.iter().map(|version| version.1));
+    Review { format, ..Review::new(versions.into_iter().map(|version| version.2).collect()) }
+}
+
+/// Services find their version by name, so no two may share one.
+fn name_apart(versions: &mut [Version]) {
+    let mut taken = BTreeSet::new();
+    for (index, version) in versions.iter_mut().enumerate() {
+        let name = version.name.clone().unwrap_or_else(|| format!("v{}", index + 1));
+        if !taken.insert(name.clone()) {
+            version.name = Some(format!("{name} ({})", index + 1));
+        }
+    }
+}
+
+/// What lies beside schemas in a folder and cannot be one.
+fn is_clutter(input: &InputFile) -> bool {
+    const EXTENSIONS: &str = "java kt scala py go rs js ts cs class jar xml yaml yml toml gradle properties lock sh html \
+        png jpg svg pdf db ini bazel";
+    let name = input.path.rsplit('/').next().unwrap_or_default();
+    let is_hidden = name.starts_with('.') && !name.ends_with(".json") && files::format_by_extension(name).is_none();
+    let is_about =
+        among(name.split('.').next().unwrap_or_default(), "README LICENSE NOTICE CHANGELOG CODEOWNERS Makefile BUILD");
+    is_hidden
+        || is_about
+        || name.starts_with("._")
+        || input.path.split('/').any(|it| it == ".git")
+        || among(&files::extension(name), EXTENSIONS)
+}

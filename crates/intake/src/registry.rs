@@ -1,0 +1,193 @@
+//! A registry's subjects, as its records leave them.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use serde_json::Value;
+use skew_model::{FormatId, Problem, Review, Version, limits, text::code};
+
+use crate::{
+    files::{TextFile, natural_order},
+    records::{self, Record, Reference, Schema},
+};
+
+/// An export's size, and the size of its versions once each has its own copy of its references.
+pub const EXPORT_BYTES: usize = 256 * 1024 * 1024;
+/// What a reference costs beyond its name and text.
+const ENTRY_BYTES: usize = 64;
+
+/// Keyed by number, then by input, so that two inputs that disagree about a version are both kept.
+type History = BTreeMap<(i64, usize), Schema>;
+
+#[derive(Default)]
+pub struct Registry {
+    subjects: BTreeMap<String, History>,
+    /// The global setting has the empty name.
+    configs: BTreeMap<String, Value>,
+    loose_config: Option<Value>,
+    spent_bytes: usize,
+    /// The plain files that stood in for a reference.
+    pub borrowed: BTreeSet<usize>,
+    pub problems: Vec<Problem>,
+}
+
+impl Registry {
+    /// Returns a schema that names no subject, which is then a version like any plain file.
+    pub fn apply(&mut self, record: Record, input: usize) -> Option<Schema> {
+        match record {
+            Record::Schema(schema) => {
+                let Some(subject) = schema.subject.clone() else { return Some(schema) };
+                let history = self.subjects.entry(subject).or_default();
+                let key = schema.number.map_or((i64::MAX, history.len()), |number| (number, input));
+                let same = history.range((key.0, 0)..key).next_back().filter(|(_, it)| it.text == schema.text);
+                history.insert(same.map_or(key, |(key, _)| *key), schema);
+            }
+            Record::Config { subject, value } => drop(self.configs.insert(subject.unwrap_or_default(), value)),
+            Record::LooseConfig(value) => self.loose_config = Some(value),
+            Record::HardDelete { subject, number } => {
+                let history = self.subjects.get_mut(&subject)?;
+                while let Some((&key, _)) = history.range((number, 0)..=(number, usize::MAX)).next() {
+                    history.remove(&key);
+                }
+            }
+            Record::SoftDelete { subject, up_to } => {
+                let deleted = self.subjects.get_mut(&subject)?.range_mut(..=(up_to, usize::MAX));
+                deleted.for_each(|(_, schema)| schema.deleted = true);
+            }
+            Record::Clear { subject: Some(subject) } => self.subjects.get_mut(&subject)?.retain(|_, it| !it.deleted),
+            Record::Clear { subject: None } => {
+                self.subjects.values_mut().for_each(|all| all.retain(|_, it| !it.deleted))
+            }
+            Record::Damaged { .. } => {}
+        }
+        None
+    }
+
+    /// The subjects in natural order, and after them those that another refers to, marked `true`.
+    pub fn subjects<'a>(&'a self, others: impl Iterator<Item = &'a Schema>) -> Vec<(bool, String)> {
+        let mut referred = BTreeSet::new();
+        for schema in self.subjects.values().flat_map(History::values).chain(others) {
+            let targets = schema.references.iter().map(|reference| qualified(schema, reference));
+            referred.extend(targets.filter(|target| Some(target) != schema.subject.as_ref()));
+        }
+        let live = self.subjects.iter().filter(|(_, history)| !history.is_empty());
+        let mut names: Vec<_> = live.map(|(name, _)| (referred.contains(name), name.clone())).collect();
+        names.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| natural_order(&a.1, &b.1)));
+        names
+    }
+
+    /// The first input that holds a version of `subject`.
+    pub fn input_of(&self, subject: &str) -> usize {
+        self.subjects[subject].keys().map(|key| key.1).min().unwrap_or_default()
+    }
+
+    /// `None`, with a warning, once the export has grown past its limit.
+    pub fn review(&mut self, subject: &str, files: &[TextFile]) -> Option<Review> {
+        let schemas: Vec<Schema> = self.subjects[subject].values().cloned().collect();
+        let format = common_format(schemas.iter().map(|it| it.format));
+        let versions = schemas.into_iter().map(|schema| self.version(schema, files)).collect::<Option<_>>();
+        if versions.is_none() {
+            let cause = "with their references, the export's versions pass the limit of 256 MB";
+            self.problems.push(Problem::warning(format!("{} is left out: {cause}.", code(subject))));
+        }
+        Some(Review { subject: Some(subject.into()), format, ..Review::new(versions?) })
+    }
+
+    /// The schema with all that it refers to, directly or not. Of two references with one name, the nearer wins.
+    pub fn version(&mut self, schema: Schema, plain: &[TextFile]) -> Option<Version> {
+        let name = schema.number.map(|number| format!("v{number}"));
+        let (mut files, mut bytes, mut missing) = (BTreeMap::new(), schema.text.len(), Vec::new());
+        let (mut queue, mut borrowed) = (VecDeque::from([&schema]), Vec::new());
+        // Past the limit for a version, one more reference would change nothing: it is refused as too large.
+        while let Some(user) = queue.pop_front().filter(|_| self.spent_bytes + bytes <= EXPORT_BYTES) {
+            for reference in &user.references {
+                if files.contains_key(&reference.name) || bytes > limits::VERSION_BYTES + files.len() * ENTRY_BYTES {
+                    continue;
+                }
+                let text = if let Some(target) = self.find(user, reference) {
+                    queue.push_back(target);
+                    &target.text
+                } else if let Some(index) = plain.iter().position(|file| file.answers_to(&reference.name)) {
+                    borrowed.push(index);
+                    &plain[index].text
+                } else {
+                    missing.push(reference);
+                    continue;
+                };
+                bytes += text.len() + ENTRY_BYTES;
+                files.insert(reference.name.clone(), text.clone());
+            }
+        }
+        let is_asked_for =
+            |name: &String| self.problems.last().is_some_and(|it| it.missing_file.as_ref() == Some(name));
+        let warning = missing.iter().find(|it| !is_built_in(&it.name)).filter(|it| !is_asked_for(&it.name)).map(|it| {
+            let owner = schema.subject.as_ref().map_or("This schema".into(), code);
+            let number = if it.number < 0 { "latest".into() } else { it.number.to_string() };
+            let answer = code(format!("/subjects/{}/versions/{number}", it.subject));
+            let message =
+                format!("{owner} refers to {}, which is not here. Add the answer to {answer}.", code(&it.name));
+            Problem::warning(message).asking_for(&it.name)
+        });
+        self.problems.extend(warning);
+        self.borrowed.extend(borrowed);
+        self.spent_bytes = self.spent_bytes.saturating_add(bytes).min(EXPORT_BYTES + 1);
+        let version = Version { name, files, deleted: schema.deleted, ..Version::new(schema.text) };
+        (self.spent_bytes <= EXPORT_BYTES).then_some(version)
+    }
+
+    fn find(&self, user: &Schema, reference: &Reference) -> Option<&Schema> {
+        let history = self.subjects.get(&qualified(user, reference))?;
+        match reference.number {
+            -1 => history.values().rfind(|schema| !schema.deleted),
+            number => history.range((number, 0)..=(number, usize::MAX)).next_back().map(|(_, schema)| schema),
+        }
+    }
+
+    /// Gives the review its subject's mode and policy, or else its context's or the global ones. Returns whether
+    /// the mode was stated. A setting that names no subject counts only if the review `is_alone`.
+    pub fn configure(&mut self, review: &mut Review, is_alone: bool) -> bool {
+        let subject = review.subject.as_deref().unwrap_or_default();
+        let [own, context, global] = [subject, context_of(subject), ""].map(|name| self.configs.get(name));
+        let loose = self.loose_config.as_ref().filter(|_| is_alone);
+        let configs = || [own, loose, context, global].into_iter().flatten();
+        let policy = configs().find_map(|config| config["compatibilityPolicy"].as_str());
+        review.policy = policy.and_then(|policy| policy.parse().ok()).unwrap_or_default();
+        match configs().find_map(records::mode_in).map(str::parse) {
+            Some(Ok(mode)) => review.mode = mode,
+            Some(Err(cause)) => {
+                self.problems.push(Problem::warning(format!("The mode of {} is ignored: {cause}.", code(subject))));
+                return false;
+            }
+            None => return false,
+        }
+        true
+    }
+
+    pub fn has_loose_config(&self) -> bool {
+        self.loose_config.is_some()
+    }
+}
+
+/// The format that all state, if they agree.
+pub fn common_format(mut formats: impl Iterator<Item = Option<FormatId>>) -> Option<FormatId> {
+    let first = formats.next()?;
+    first.filter(|_| formats.all(|format| format == first))
+}
+
+/// `:.eu:` of `:.eu:orders`. Empty in the default context.
+fn context_of(subject: &str) -> &str {
+    let end = subject.strip_prefix(":.").and_then(|rest| rest.find(':'));
+    &subject[..end.map_or(0, |end| end + 3)]
+}
+
+/// A reference stays in its user's context unless it names one.
+fn qualified(user: &Schema, reference: &Reference) -> String {
+    match context_of(&reference.subject) {
+        "" => format!("{}{}", context_of(user.subject.as_deref().unwrap_or_default()), reference.subject),
+        ":.:" => reference.subject[3..].into(),
+        _ => reference.subject.clone(),
+    }
+}
+
+fn is_built_in(name: &str) -> bool {
+    name.starts_with("google/") || name.starts_with("confluent/")
+}
