@@ -49,7 +49,7 @@ fn noun(format: FormatId) -> &'static str {
 }
 
 /// A warning for a text that will be read as `format` and does not look like it.
-pub fn doubt(sniffed: Sniffed, format: FormatId, stated: bool) -> Option<String> {
+pub fn doubt(text: &str, sniffed: Sniffed, format: FormatId, stated: bool) -> Option<String> {
     const TO_SAMPLES: &str = "If it is a sample event, set the format to `json-sample`.";
     let likeliest = *sniffed.formats.first()?;
     if likeliest != JsonSample && format != JsonSample && !sniffed.formats.contains(&format) {
@@ -62,5 +62,6 @@ pub fn doubt(sniffed: Sniffed, format: FormatId, stated: bool) -> Option<String>
         _ if !sniffed.formats.contains(&JsonSchema) => "JSON Schema ignores the keys here that are not its keywords.",
         _ => return None,
     };
-    Some(format!("{cause} {TO_SAMPLES}"))
+    // A half-typed text has its syntax error, and needs no more.
+    skew_json_text::parse(text, 0).is_ok().then(|| format!("{cause} {TO_SAMPLES}"))
 }

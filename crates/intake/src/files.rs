@@ -1,82 +1,13 @@
 //! Plain files and folders: which are versions, which are their references, and which belong to one subject.
 
-use std::{
-    cmp::Ordering,
-    collections::{BTreeMap, BTreeSet, VecDeque},
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use skew_model::{Version, limits};
+
+use crate::{
+    needs::Needs,
+    paths::{are_versions, base_name, extension, shared_folders, without_extension},
 };
-
-use skew_model::{FormatId, InputFile, Version, limits};
-
-use crate::{needs::Needs, scan::among};
-
-/// The order in which people count: `v2` before `v10`. Also `old` before `new`, and `before` before `after`.
-pub fn natural_order(a: &str, b: &str) -> Ordering {
-    natord::compare(&sort_key(a), &sort_key(b)).then_with(|| natord::compare(a, b)).then_with(|| a.cmp(b))
-}
-
-/// Sorts a folder's files, or dropped ones, oldest first. [`open`](crate::open) keeps the order that it is given.
-pub fn sort_files(files: &mut [InputFile]) {
-    files.sort_by(|a, b| natural_order(&a.path, &b.path));
-}
-
-/// The extension goes, so that `v1` comes before `v1.1`. Leading zeros go, since natord reads them as a fraction.
-fn sort_key(path: &str) -> String {
-    let path =
-        if format_by_extension(path).is_some() || path.ends_with(".json") { without_extension(path) } else { path };
-    let mut key = String::new();
-    let lower = path.to_ascii_lowercase();
-    for run in lower.as_bytes().chunk_by(|a, b| class(*a) == class(*b)) {
-        key.push_str(match str::from_utf8(run).unwrap_or_default() {
-            "old" | "before" => "\u{2}",
-            "new" | "after" => "\u{3}",
-            "/" => "\u{1}",
-            digits if class(run[0]) == 0 => {
-                &digits[(digits.len() - digits.trim_start_matches('0').len()).min(digits.len() - 1)..]
-            }
-            other => other,
-        });
-    }
-    key
-}
-
-fn class(byte: u8) -> u8 {
-    match byte {
-        b'0'..=b'9' => 0,
-        b'a'..=b'z' => 1,
-        _ => 2,
-    }
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or_default()
-}
-
-fn without_extension(path: &str) -> &str {
-    let is_extension = |end: &str| end.starts_with(|it: char| it.is_ascii_alphabetic()) && !end.contains('/');
-    path.rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(path, |(stem, _)| stem)
-}
-
-pub fn extension(path: &str) -> String {
-    path[without_extension(path).len()..].trim_start_matches('.').to_ascii_lowercase()
-}
-
-pub fn format_by_extension(path: &str) -> Option<FormatId> {
-    match extension(path).as_str() {
-        "avsc" | "avdl" | "avpr" | "avro" => Some(FormatId::Avro),
-        "proto" => Some(FormatId::Protobuf),
-        _ => None,
-    }
-}
-
-/// Whether two names differ only as versions of one thing do: `v1` and `v2`, `order-old` and `order-new`.
-fn are_versions(a: &str, b: &str) -> bool {
-    let family = |name: &str| {
-        let name = name.to_ascii_lowercase();
-        let words = name.split(|it: char| !it.is_alphabetic()).filter(|word| !among(word, "v old new before after"));
-        words.collect::<String>()
-    };
-    a != b && family(a) == family(b)
-}
 
 pub struct TextFile {
     pub path: String,
@@ -248,10 +179,4 @@ impl<'a> Tree<'a> {
         let naming = namings.into_iter().find(is_distinct);
         mains.iter().map(|&main| (main, naming.and_then(|it| it(main)).unwrap_or(self.paths[main]).into())).collect()
     }
-}
-
-/// The length of the leading folders that two paths share.
-fn shared_folders(a: &str, b: &str) -> usize {
-    let same = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-    a.as_bytes()[..same].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)
 }

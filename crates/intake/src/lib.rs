@@ -10,14 +10,16 @@ mod layout;
 pub mod link;
 mod needs;
 mod open;
+mod paths;
 mod prepare;
 mod records;
 mod registry;
 mod review_file;
 mod scan;
 mod sniff;
+mod summary;
 mod tidy;
 
-pub use files::{natural_order, sort_files};
 pub use open::open;
+pub use paths::{natural_order, sort_files};
 pub use prepare::{Prepared, prepare};

@@ -8,14 +8,14 @@ use skew_model::{
 };
 
 use crate::{
-    container, detect,
-    files::{self, TextFile, Tree},
-    layout, link,
+    container,
+    files::{TextFile, Tree},
+    layout, link, paths,
     records::{self, Record, Schema},
     registry::{EXPORT_BYTES, Registry, common_format},
     review_file,
     scan::among,
-    sniff::sniff,
+    summary::summary,
     tidy,
 };
 
@@ -65,10 +65,16 @@ struct Intake {
 
 impl Intake {
     fn take_all(&mut self, inputs: &[InputFile]) -> Result<(), Problem> {
-        let (skipped, wanted): (Vec<_>, Vec<_>) = inputs.iter().partition(|it| inputs.len() > 1 && is_clutter(it));
+        let (skipped, wanted): (Vec<_>, Vec<_>) =
+            inputs.iter().partition(|it| inputs.len() > 1 && paths::is_clutter(&it.path));
         self.skipped = skipped.iter().map(|input| code(&input.path)).collect();
         if wanted.len() > MOST_FILES {
             return Err(Problem::error(format!("These are {} files; the limit is {MOST_FILES}.", wanted.len())));
+        }
+        // YAML is mostly configuration, but a team may keep its JSON Schemas in it.
+        for input in skipped.iter().filter(|it| among(&paths::extension(&it.path), "yaml yml")) {
+            let message = format!("{} is left out, as Skew does not read YAML.", code(&input.path));
+            self.warnings.push(Problem::warning(message));
         }
         for input in wanted {
             let label = if input.path.is_empty() { "This text".into() } else { code(&input.path) };
@@ -204,7 +210,12 @@ impl Intake {
             opened.block = self.block.take().filter(|_| is_alone).map(|(_, block)| block);
             opened.is_export = self.is_export || !is_alone && self.registry_bytes > 0;
         }
-        opened.understood = self.summary(&opened.reviews);
+        let source = match &self.kinds[..] {
+            [] if self.files.iter().all(|file| file.path.is_empty()) => "text".into(),
+            [] => count(self.files.len(), "file"),
+            kinds => list(kinds),
+        };
+        opened.understood = summary(&opened.reviews, &source, &self.skipped);
         Ok(opened)
     }
 
@@ -242,7 +253,7 @@ impl Intake {
                 if bytes > limits::REVIEW_BYTES {
                     return Err(too_large());
                 }
-                versions.push((file.input, files::format_by_extension(&file.path), version));
+                versions.push((file.input, paths::format_by_extension(&file.path), version));
             }
             if is_one_history {
                 loose.append(&mut versions);
@@ -271,34 +282,6 @@ impl Intake {
         }
         Ok(vec![Review { subject, ..review_of(loose) }])
     }
-
-    fn summary(&self, reviews: &[Review]) -> String {
-        let versions = || reviews.iter().flat_map(|review| &review.versions);
-        let mut summary = count(versions().count(), "version");
-        if let [review] = reviews {
-            let sniffed: Vec<_> = versions().map(|version| sniff(&version.text)).collect();
-            summary.extend(review.subject.as_ref().map(|subject| format!(" of {}", code(subject))));
-            summary.extend(review.format.or_else(|| detect::detect(review, &sniffed).ok()).map(
-                |format| match format {
-                    FormatId::JsonSample => " as sample events".into(),
-                    _ => format!(" in {}", format.label()),
-                },
-            ));
-        } else {
-            summary += &format!(" of {}", count(reviews.len(), "subject"));
-        }
-        let references: BTreeSet<&String> = versions().flat_map(|version| version.files.keys()).collect();
-        if !references.is_empty() {
-            summary += &format!(", with {},", count(references.len(), "referenced file"));
-        }
-        let is_pasted = self.files.iter().all(|file| file.path.is_empty());
-        let plain = if is_pasted { "text".into() } else { count(self.files.len(), "file") };
-        summary += &format!(" from {}.", if self.kinds.is_empty() { plain } else { list(&self.kinds) });
-        if !self.skipped.is_empty() {
-            summary += &format!(" Skipped {}.", list(&self.skipped));
-        }
-        format!("Read {summary}")
-    }
 }
 
 fn review_of(versions: Vec<(usize, Option<FormatId>, Version)>) -> Review {
@@ -315,19 +298,4 @@ fn name_apart(versions: &mut [Version]) {
             version.name = Some(format!("{name} ({})", index + 1));
         }
     }
-}
-
-/// What lies beside schemas in a folder and cannot be one.
-fn is_clutter(input: &InputFile) -> bool {
-    const EXTENSIONS: &str = "java kt scala py go rs js ts cs class jar xml yaml yml toml gradle properties lock sh html \
-        png jpg svg pdf db ini bazel";
-    let name = input.path.rsplit('/').next().unwrap_or_default();
-    let is_hidden = name.starts_with('.') && !name.ends_with(".json") && files::format_by_extension(name).is_none();
-    let is_about =
-        among(name.split('.').next().unwrap_or_default(), "README LICENSE NOTICE CHANGELOG CODEOWNERS Makefile BUILD");
-    is_hidden
-        || is_about
-        || name.starts_with("._")
-        || input.path.split('/').any(|it| it == ".git")
-        || among(&files::extension(name), EXTENSIONS)
 }

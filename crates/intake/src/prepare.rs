@@ -43,7 +43,10 @@ pub fn prepare(review: &mut Review) -> Prepared {
     }
     if let Some(format) = review.format {
         for (index, &signs) in sniffed.iter().enumerate() {
-            problems.extend(detect::doubt(signs, format, stated).map(|it| Problem::warning(it).in_version(index)));
+            problems.extend(
+                detect::doubt(&review.versions[index].text, signs, format, stated)
+                    .map(|it| Problem::warning(it).in_version(index)),
+            );
         }
     }
     Prepared { engine: engine_for(review.format.unwrap_or_default(), is_idl), problems }

@@ -6,7 +6,8 @@ use serde_json::Value;
 use skew_model::{FormatId, Problem, Review, Version, limits, text::code};
 
 use crate::{
-    files::{TextFile, natural_order},
+    files::TextFile,
+    paths::natural_order,
     records::{self, Record, Reference, Schema},
 };
 

@@ -1,0 +1,207 @@
+use serde_json::{Value, json};
+use skew_model::{FormatId, Mode, Policy};
+
+use super::*;
+
+fn answer(subject: &str, version: u32) -> Value {
+    json!({"subject": subject, "version": version, "id": version, "schema": ORDER.replace("id", &format!("f{version}"))})
+}
+
+fn proto(subject: &str, version: u32, imports: &[(&str, i64)]) -> Value {
+    let references = imports
+        .iter()
+        .map(|(name, version)| json!({"name": format!("{name}.proto"), "subject": name, "version": version}));
+    let schema = format!("message M{version} {{}} // {subject}");
+    json!({"subject": subject, "version": version, "schemaType": "PROTOBUF", "references": references.collect::<Value>(), "schema": schema})
+}
+
+fn topic() -> Vec<(Value, Value)> {
+    let key = |kind: &str, subject: Value| json!({"keytype": kind, "subject": subject, "magic": 0});
+    let schema_key =
+        |subject, version: u32| json!({"keytype": "SCHEMA", "subject": subject, "version": version, "magic": 1});
+    let schema = |subject, version| (schema_key(subject, version), answer(subject, version));
+    let mode = |subject, mode: &str| (key("CONFIG", subject), json!({"compatibilityLevel": mode}));
+    vec![
+        (json!({"keytype": "NOOP", "magic": 0}), Value::Null),
+        mode(Value::Null, "FULL"),
+        schema("orders", 1),
+        schema("orders", 2),
+        schema("orders", 3),
+        (schema_key("orders", 2), Value::Null),
+        (key("CONFIG", json!("orders")), json!({"compatibilityLevel": "none", "compatibilityPolicy": "LENIENT"})),
+        (key("MODE", json!("orders")), json!({"mode": "READONLY"})),
+        schema("users", 1),
+        (key("DELETE_SUBJECT", json!("users")), json!({"subject": "users", "version": 1})),
+        schema("users", 2),
+        mode(json!("users"), "FORWARD"),
+        schema("gone", 1),
+        (key("DELETE_SUBJECT", json!("gone")), json!({"subject": "gone", "version": 1})),
+        (key("CLEAR_SUBJECT", json!("gone")), json!({"subject": "gone"})),
+        (key("CONFIG", json!("users")), Value::Null),
+    ]
+}
+
+#[test]
+fn a_dump_is_replayed_however_it_was_printed() {
+    let text = |value: &Value| if value.is_null() { String::new() } else { value.to_string() };
+    let printers: [&dyn Fn(&Value, &Value) -> String; 7] = [
+        &|key, value| format!("{key}\t{value}\n"),
+        &|key, value| format!("{key}-{value}\r\n"),
+        &|key, value| format!("{key} {}\n", text(value)),
+        &|key, value| format!("CreateTime:1700\tOffset:3\t{key}\t{value}\n"),
+        &|key, value| format!("{key:#}\n{value:#}\n"),
+        &|key, value| {
+            format!("{:#}\n", json!({"topic": "_schemas", "key": text(key), "value": text(value), "offset": 1}))
+        },
+        &|key, value| {
+            format!("{}\n", json!({"topic": "s", "key": text(key), "payload": value.as_object().map(|_| text(value))}))
+        },
+    ];
+    for print in printers {
+        let dump: String = topic().iter().map(|(key, value)| print(key, value)).collect();
+        let opened = paste(dump + "Processed a total of 16 messages\n");
+        let [orders, users] = &opened.reviews[..] else { panic!("{opened:?}") };
+        assert_eq!(
+            (names(orders), orders.mode, orders.policy),
+            (vec!["v1".into(), "v3".into()], Mode::None, Policy::Lenient)
+        );
+        assert_eq!((users.mode, users.versions[0].deleted, users.versions[1].deleted), (Mode::Full, true, false));
+        assert_eq!((opened.is_export, opened.mode_known.len(), opened.problems), (true, 2, vec![]));
+        assert_eq!(opened.understood, "Read 4 versions of 2 subjects from a dump of the `_schemas` topic.");
+    }
+}
+
+#[test]
+fn a_dump_with_no_keys_cannot_place_its_modes() {
+    let opened = paste(topic().iter().map(|(_, value)| format!("{value}\n")).collect::<String>());
+    assert_eq!((opened.reviews.len(), opened.mode_known.len()), (3, 0));
+    assert!(opened.problems.iter().any(|it| it.message.contains("with its keys")));
+}
+
+#[test]
+fn a_list_is_ordered_by_number() {
+    let mut deleted = answer("orders", 2);
+    deleted["deleted"] = true.into();
+    let opened = paste(json!([answer("orders", 10), deleted, answer("orders", 9)]).to_string());
+    assert!(opened.is_export && opened.mode_known.is_empty());
+    let review = only(opened);
+    assert_eq!(names(&review), ["v2", "v9", "v10"]);
+    assert_eq!(
+        (review.subject.as_deref(), review.format, review.versions[0].deleted),
+        (Some("orders"), Some(FormatId::Avro), true)
+    );
+    assert!(review.versions[2].text.contains("\n  \"fields\": [{\"name\": \"f10\""), "{}", review.versions[2].text);
+}
+
+#[test]
+fn a_proposal_and_a_mode_join_the_registrys_history() {
+    let list = json!([answer("orders", 1), answer("orders", 2)]).to_string();
+    let opened =
+        open_files(&[("list.json", &list), ("new.avsc", ORDER), ("config.json", r#"{"compatibilityLevel":"FULL"}"#)]);
+    assert_eq!((opened.is_export, &opened.mode_known[..]), (false, &["orders".to_owned()][..]));
+    let review = only(opened);
+    assert_eq!((names(&review).join(" "), review.mode), ("v1 v2 new".into(), Mode::Full));
+}
+
+#[test]
+fn two_answers_that_disagree_are_both_kept() {
+    let (one, mut other) = (answer("orders", 1).to_string(), answer("orders", 1));
+    other["schema"] = ORDER.into();
+    assert_eq!(names(&only(open_files(&[("a", &one), ("b", &other.to_string())]))), ["v1", "v1 (2)"]);
+    assert_eq!(names(&only(open_files(&[("a", &one), ("b", &one)]))), ["v1"]);
+}
+
+#[test]
+fn references_resolve_transitively_and_survive_cycles() {
+    let all = [
+        proto("currency", 1, &[]),
+        proto("currency", 2, &[("money", 1)]),
+        proto("money", 1, &[("currency", -1)]),
+        proto("money", 2, &[]),
+        proto("orders", 1, &[("money", 1)]),
+    ];
+    let opened = paste(json!(all).to_string());
+    let orders = &opened.reviews[0];
+    assert_eq!((orders.subject.as_deref(), orders.format), (Some("orders"), Some(FormatId::Protobuf)));
+    assert_eq!(
+        json!(orders.versions[0].files),
+        json!({"currency.proto": all[1]["schema"], "money.proto": all[2]["schema"]})
+    );
+}
+
+#[test]
+fn a_reference_stays_in_its_context() {
+    let all = json!([proto("money", 1, &[]), proto(":.eu:money", 1, &[]), proto(":.eu:a", 1, &[("money", 1)])]);
+    assert!(paste(all.to_string()).reviews[0].versions[0].files["money.proto"].ends_with(":.eu:money"));
+}
+
+#[test]
+fn a_missing_reference_is_asked_for_and_a_file_can_supply_it() {
+    let orders = proto("orders", 1, &[("money", 3)]).to_string();
+    let problem = &paste(&orders).problems[0];
+    assert!(
+        problem.message.contains("/subjects/money/versions/3")
+            && problem.missing_file.as_deref() == Some("money.proto")
+    );
+    let review = only(open_files(&[("orders.json", &orders), ("lib/money.proto", PROTO)]));
+    assert_eq!((review.versions.len(), &*review.versions[0].files["money.proto"]), (1, PROTO));
+}
+
+#[test]
+fn glue_answers_are_read() {
+    let arn = "arn:aws:glue:eu-west-1:1:schema/shop/orders";
+    let version = |number: u32| json!({"SchemaVersionId": "a", "SchemaDefinition": JSON_SCHEMA, "DataFormat": "JSON", "SchemaArn": arn, "VersionNumber": number});
+    let schema = json!({"SchemaArn": arn, "Compatibility": "FULL_ALL"});
+    let review = only(paste(format!("{:#}\n{:#}\n{schema:#}", version(2), version(1))));
+    assert_eq!((names(&review).join(" "), review.subject.as_deref()), ("v1 v2".into(), Some("orders")));
+    assert_eq!((review.format, review.mode), (Some(FormatId::JsonSchema), Mode::FullTransitive));
+}
+
+#[test]
+fn an_answers_type_settles_the_format() {
+    let text = json!({"schemaType": "JSON", "schema": r#"{"type": "string"}"#}).to_string();
+    assert_eq!(only(paste(&text)).format, Some(FormatId::JsonSchema));
+    assert_eq!(prepared(review_of(&[&text])).0.format, Some(FormatId::JsonSchema));
+}
+
+#[test]
+fn a_damaged_record_is_named_and_the_rest_is_read() {
+    let [a, b, c] = [1, 2, 3].map(|version| proto("orders", version, &[]).to_string());
+    let cut = &b[..b.len() - 9];
+    for (text, line) in [
+        (format!("{a}\n{cut}\n{c}\n"), 2),
+        (format!("[{a},{},{c}]", b.replace("\"version\":2", "\"version\":")), 1),
+        (format!("[{a},\n{c},\n{cut}"), 3),
+        (format!("[{a},\n{c},"), 2),
+        (format!("{a}\n{c}\n{{\"subject\":\"orders\",\"version\":2,\"schema\":7}}"), 3),
+        (format!("{a}\n{c}\n{{\"keytype\":\"SCHEMA\",\"subject\":\"orders\",\"version\":3}}"), 3),
+    ] {
+        let opened = paste(&text);
+        assert_eq!(names(&opened.reviews[0]), ["v1", "v3"], "{text}");
+        assert!(
+            matches!(&opened.problems[..], [it] if it.message.contains(&format!("line {line},"))),
+            "{text}: {:?}",
+            opened.problems
+        );
+    }
+}
+
+#[test]
+fn answers_with_no_schema_say_what_they_are() {
+    assert!(refusal(paste("[1,2,3]")).message.contains("version numbers"));
+    assert!(
+        refusal(paste(r#"{"error_code":40401,"message":"Subject not found."}"#)).message.contains("Subject not found")
+    );
+    assert!(refusal(paste(r#"{"compatibilityLevel":"FULL"}"#)).message.contains("no schema"));
+    let list = json!([answer("orders", 1), answer("orders", 2)]).to_string();
+    assert!(prepared(review_of(&[&list])).1[0].message.contains("list of 2 schemas"));
+}
+
+#[test]
+fn references_cannot_multiply_an_export_without_bound() {
+    let mut large = proto("large", 1, &[]);
+    large["schema"] = format!("message A {{}} //{}", "x".repeat(1 << 20)).into();
+    let users = (0..300).map(|index| proto(&format!("s{index}"), 1, &[("large", 1)]));
+    let opened = paste(users.chain([large]).collect::<Value>().to_string());
+    assert!(opened.reviews.len() == 255 && opened.problems[0].message.contains("256 MB"));
+}
