@@ -1,5 +1,5 @@
-export async function download(url: URL): Promise<Response> {
-  const response = await fetch(url).catch(() => {
+export async function download(url: URL, options?: RequestInit): Promise<Response> {
+  const response = await fetch(url, options).catch(() => {
     throw new Error(`${url.pathname} could not be downloaded.`);
   });
   if (!response.ok) throw new Error(`${url.pathname} could not be downloaded (HTTP ${response.status}).`);

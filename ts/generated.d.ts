@@ -1,8 +1,12 @@
-// The modules that wasm-bindgen writes. ts/build/bundle.ts supplies them.
+// The modules that wasm-bindgen writes. build/bundle.ts supplies them.
 
 declare module "#page" {
   export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  export function mount(root: HTMLElement, host: import("./host").Host, options: string): void;
+  /** The playground lives until this is freed, or collected. */
+  export interface Mounted {
+    free(): void;
+  }
+  export function mount(root: HTMLElement, host: import("./host").Host, options: string): Mounted;
 }
 
 declare module "#engines" {

@@ -25,8 +25,14 @@ export class Host {
     return (await download(new URL(`./assets/${path}`, import.meta.url))).text();
   }
 
-  /** Gives the engines' memory back. The host stays usable. */
-  release(): void {
-    for (const session of this.#sessions.values()) session.release();
+  /** A host with a loaded review of its own, which shares this one's workers. */
+  fork(): Host {
+    return new Host();
+  }
+
+  /** Drops this host's review from every engine. */
+  close(): void {
+    for (const session of this.#sessions.values()) session.close();
+    this.#sessions.clear();
   }
 }

@@ -29,7 +29,7 @@ export class Session {
       .catch((error: unknown) => JSON.stringify({ Failed: reason(error) }));
   }
 
-  release(): void {
+  close(): void {
     void this.#supervisor.schedule((run) => run.close(this.#id));
   }
 

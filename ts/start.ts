@@ -1,6 +1,6 @@
 // Starts a playground, for the full page and for embeds alike.
 
-import init, { mount } from "#page";
+import init, { mount, type Mounted } from "#page";
 import { engineFor } from "./engines";
 import { compile, once, reason } from "./files";
 import type { Host } from "./host";
@@ -30,10 +30,20 @@ export async function prepare(host: Host, { format, readonly }: Pick<Options, "f
   await loadPage();
 }
 
+/** Keeps each playground from the garbage collector for as long as its root is in use. */
+const shown = new WeakMap<HTMLElement, { mounted: Mounted; host: Host }>();
+
 /** Call it after `prepare`. */
 export function show(root: HTMLElement, host: Host, options: Options): void {
+  clear(root);
+  shown.set(root, { mounted: mount(root, host, JSON.stringify(options)), host });
+}
+
+export function clear(root: HTMLElement): void {
+  shown.get(root)?.mounted.free();
+  shown.get(root)?.host.close();
+  shown.delete(root);
   root.replaceChildren();
-  mount(root, host, JSON.stringify(options));
 }
 
 export function showFailure(root: HTMLElement, error: unknown): void {

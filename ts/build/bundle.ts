@@ -12,19 +12,37 @@ export interface Inputs {
   minify: boolean;
 }
 
+export interface Release {
+  folder: string;
+  files: string[];
+  /** The text of index.html. */
+  page: string;
+}
+
 export async function bundleRelease(outdir: string, inputs: Inputs): Promise<void> {
   const styles = (await readdir("web")).filter((name) => name.endsWith(".css")).sort();
   const stdin = { contents: styles.map((name) => `@import "./${name}";`).join(""), resolveDir: "web", loader: "css" } as const;
   await Promise.all([
     // Each entry is whole, since a shared chunk would cost a round trip before the first verdict.
-    bundle(inputs, { entryPoints: { page: "ts/page.ts" }, outdir }),
+    bundle(inputs, { entryPoints: { page: "ts/site.ts", element: "ts/embed/element.ts", api: "ts/package/api.ts" }, outdir }),
     bundle(inputs, { entryPoints: { editor: "./ts/editor" }, outdir, splitting: true }),
     bundle(inputs, { entryPoints: { worker: "ts/worker/main.ts" }, outdir, format: "iife" }),
     bundle(inputs, { stdin, outfile: `${outdir}/page.css` }),
   ]);
 }
 
-export async function bundle(inputs: Inputs, options: BuildOptions): Promise<void> {
+/** The two scripts whose addresses never change. Each points into one release. */
+export async function bundleFixedScripts(outdir: string, inputs: Inputs, release: Release): Promise<void> {
+  const entryPoints = { embed: "ts/embed/loader.ts", "service-worker": "ts/service-worker/main.ts" };
+  const define = {
+    RELEASE_FOLDER: JSON.stringify(release.folder),
+    RELEASE_FILES: JSON.stringify(release.files.join("\n")),
+    RELEASE_PAGE: JSON.stringify(release.page),
+  };
+  await bundle(inputs, { entryPoints, outdir, format: "iife", define });
+}
+
+async function bundle(inputs: Inputs, options: BuildOptions): Promise<void> {
   const plugins = [generatedModules(inputs), editorApart];
   await build({ bundle: true, format: "esm", target: "es2022", minify: inputs.minify, plugins, ...options });
 }

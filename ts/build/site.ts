@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { ENGINES } from "../engines";
-import { bundleRelease } from "./bundle";
+import { bundleFixedScripts, bundleRelease } from "./bundle";
 import { type Wasm, WasmBuilder } from "./wasm";
 
 const staging = process.env.TRUNK_STAGING_DIR;
@@ -32,7 +32,9 @@ const hash = createHash("sha256").update(template);
 for (const file of files) hash.update(file).update(await readFile(join(folder, file)));
 const release = `release-${hash.digest("hex").slice(0, 12)}`;
 await rename(folder, join(staging, release));
-await writeFile(join(staging, "index.html"), template.replaceAll('="release/', `="${release}/`));
+const page = template.replaceAll('="release/', `="${release}/`);
+await writeFile(join(staging, "index.html"), page);
+await bundleFixedScripts(staging, inputs, { folder: release, files, page });
 
 async function compiledPage(staging: string): Promise<Wasm> {
   const binary = fromTrunk.find((name) => name.endsWith("_bg.wasm"));

@@ -1,5 +1,6 @@
 // What every browser test imports. Each test gets the built site, under a sub-path of a server of its own.
 
+import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
@@ -71,4 +72,22 @@ export async function accessibilityProblems(page: Page): Promise<string[]> {
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target.join(" ")}: ${node.failureSummary}`));
+}
+
+/** Puts `text` in place of all that the editor holds. */
+export async function replaceText(within: Page | Locator, text: string): Promise<void> {
+  const editor = within.locator(".cm-content").first();
+  await editor.press("ControlOrMeta+a");
+  await editor.page().keyboard.insertText(text);
+}
+
+/** The name of the folder that holds a built site's release. */
+export function releaseOf(site: string): string {
+  const release = readdirSync(site).find((name) => name.startsWith("release-"));
+  if (!release) throw new Error(`${site} holds no built site.`);
+  return release;
+}
+
+export async function expectVerdict(within: Page | Locator, word: "accepted" | "refused" | "invalid"): Promise<void> {
+  await expect(verdict(within)).toHaveAttribute("data-verdict", word);
 }

@@ -3,6 +3,7 @@
 import { reportHeight } from "./embed/frame";
 import { embedOptions } from "./embed/options";
 import { Host } from "./host";
+import { keepForOffline } from "./offline";
 import { type Options, prepare, show, showFailure } from "./start";
 
 const root = document.getElementById("skew") as HTMLElement;
@@ -13,6 +14,7 @@ const options: Options = {
 };
 
 if (options.embed) reportHeight(root);
+else keepForOffline(root);
 const host = new Host();
 prepare(host, options)
   .then(() => show(root, host, options))

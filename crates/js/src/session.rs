@@ -1,0 +1,134 @@
+//! Answers requests about one review at a time.
+
+use serde::Serialize;
+use skew_engine::Engine;
+use skew_model::{
+    EngineId, FormatId, Report, Review,
+    protocol::{Reply, Request},
+};
+use wasm_bindgen::prelude::wasm_bindgen;
+use web_time::Instant;
+
+use crate::{loaded::Loaded, pace};
+
+pub(crate) type MakeEngine = fn(FormatId) -> Engine;
+
+/// Why a request has no answer here.
+enum Refusal {
+    Needs(EngineId),
+    Failed(String),
+}
+
+impl From<String> for Refusal {
+    fn from(message: String) -> Self {
+        Refusal::Failed(message)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Session {
+    id: EngineId,
+    make: MakeEngine,
+    /// The last `Load`'s review as the user has it, before intake tidied it.
+    sent: Review,
+    loaded: Option<Loaded>,
+    /// How many cells the next `More` computes.
+    cells: usize,
+}
+
+#[wasm_bindgen]
+impl Session {
+    /// Takes a [`Request`] and gives a [`Reply`], both as JSON.
+    pub fn answer(&mut self, request: &str) -> String {
+        let request = serde_json::from_str(request).map_err(|error| format!("The request cannot be read: {error}."));
+        let refusal: Reply<()> = match request.map_err(Refusal::from).and_then(|request| self.handle(request)) {
+            Ok(done) => return done,
+            Err(Refusal::Needs(engine)) => Reply::Needs(engine),
+            Err(Refusal::Failed(message)) => Reply::Failed(message),
+        };
+        json(&refusal)
+    }
+}
+
+impl Session {
+    pub fn new(id: EngineId, make: MakeEngine) -> Self {
+        Session { id, make, sent: Review::new(Vec::new()), loaded: None, cells: pace::FIRST_CELLS }
+    }
+
+    fn handle(&mut self, request: Request) -> Result<String, Refusal> {
+        Ok(match request {
+            Request::Load { review, kept } => done(self.load(*review, &kept)?),
+            Request::More => done(self.more()?),
+            Request::FullReport => done(self.loaded()?.report(Engine::report)),
+            Request::Version(index) => done(self.engine(&[index])?.version(index)),
+            Request::Pair { reader, writer } => done(self.engine(&[reader, writer])?.pair(reader, writer)),
+            Request::Fixes { reader, writer, rule, path } => {
+                done(self.engine(&[reader, writer])?.fixes(reader, writer, &rule, &path))
+            }
+            Request::Try { writer, input, framing } => {
+                done(self.engine(&[writer])?.try_message(writer, &input, framing))
+            }
+            Request::Records(block) => done(self.engine(&[block.version])?.records(&block)),
+            Request::Plan => done(self.loaded()?.plan()),
+            Request::Rehearse(_) | Request::Migration | Request::Advice(_) | Request::Record { .. } => {
+                return Err(Refusal::Failed("The engine cannot answer this yet.".into()));
+            }
+            Request::Open(files) => done(skew_intake::open(&files)),
+            Request::Link => done(self.loaded().map(|_| skew_intake::link::encode(&self.sent))?),
+            Request::Glance(review) => done(self.prepare(*review, None)?.report(|it| it.overview(usize::MAX))),
+        })
+    }
+
+    fn load(&mut self, mut review: Review, kept: &[(usize, usize)]) -> Result<Report, Refusal> {
+        for &(index, earlier) in kept {
+            let (Some(version), Some(source)) = (review.versions.get_mut(index), self.sent.versions.get(earlier))
+            else {
+                return Err(format!("There is no version {earlier} to keep as version {index}.").into());
+            };
+            version.text.clone_from(&source.text);
+            version.files.clone_from(&source.files);
+        }
+        self.sent = review.clone();
+        self.cells = pace::FIRST_CELLS;
+        let earlier = self.loaded.take();
+        let loaded = self.prepare(review, earlier)?;
+        Ok(self.loaded.insert(loaded).report(|engine| engine.overview(pace::FIRST_CELLS)))
+    }
+
+    fn prepare(&self, mut review: Review, earlier: Option<Loaded>) -> Result<Loaded, Refusal> {
+        let prepared = skew_intake::prepare(&mut review);
+        // Any engine can say that a review is unusable, which saves a download.
+        if prepared.engine != self.id && !prepared.problems.iter().any(|problem| problem.is_error()) {
+            return Err(Refusal::Needs(prepared.engine));
+        }
+        Ok(Loaded::new(review, prepared.problems, earlier, self.make))
+    }
+
+    fn more(&mut self) -> Result<Report, Refusal> {
+        let started = Instant::now();
+        let report = self.loaded()?.report(|engine| engine.overview(self.cells));
+        self.cells = pace::next_cells(self.cells, started.elapsed(), report.versions.len());
+        Ok(report)
+    }
+
+    fn loaded(&self) -> Result<&Loaded, String> {
+        self.loaded.as_ref().ok_or_else(|| "No review is loaded.".into())
+    }
+
+    /// The engine, provided that its review has these versions.
+    fn engine(&self, versions: &[usize]) -> Result<&Engine, String> {
+        let engine = self.loaded()?.engine()?;
+        match versions.iter().find(|&&index| index >= engine.review().versions.len()) {
+            Some(index) => Err(format!("The review has no version at index {index}.")),
+            None => Ok(engine),
+        }
+    }
+}
+
+fn done(answer: impl Serialize) -> String {
+    json(&Reply::Done(answer))
+}
+
+fn json(reply: &impl Serialize) -> String {
+    serde_json::to_string(reply).expect("a reply's maps have only text keys")
+}

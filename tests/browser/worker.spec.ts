@@ -1,0 +1,63 @@
+import type { Page } from "@playwright/test";
+import { expect, expectVerdict, fragment, replaceText, test } from "./harness";
+import { AVRO, HISTORIES, reviewOf } from "./harness/samples";
+
+/** Each runs inside the worker. */
+const FAULTS = {
+  "is killed": () => void setTimeout(() => self.close()),
+  "runs away": () => {
+    self.onmessage = () => {
+      for (;;);
+    };
+  },
+  "traps inside the engine": () => {
+    TextDecoder.prototype.decode = () => {
+      throw new WebAssembly.RuntimeError("unreachable");
+    };
+  },
+};
+
+async function waitForRestartNotice(page: Page): Promise<void> {
+  await expect(async () => {
+    await page.clock.fastForward(31_000);
+    await expect(page.getByText("so it was restarted").first()).toBeVisible({ timeout: 1000 });
+  }).toPass();
+}
+
+for (const [fault, cause] of Object.entries(FAULTS)) {
+  test(`a worker that ${fault} is restarted, and the text is kept`, async ({ page, server }) => {
+    await page.clock.install();
+    await page.goto(fragment(reviewOf(AVRO)));
+    await expectVerdict(page, "refused");
+    await expect(page.getByText("no default").first()).toBeVisible();
+    await page.workers()[0]?.evaluate(cause);
+
+    await replaceText(page, AVRO[0].replace("Order", "Kept"));
+    await waitForRestartNotice(page);
+    await expect(page.locator(".cm-content")).toContainText("Kept");
+
+    await replaceText(page, AVRO[0]);
+    await expectVerdict(page, "accepted");
+    expect(server.requests.filter((path) => path.endsWith("/avro.wasm"))).toHaveLength(1);
+  });
+}
+
+for (const [engine, history] of Object.entries(HISTORIES)) {
+  test(`${engine} is downloaded when it is needed, and no other format is`, async ({ page, server }) => {
+    await page.goto(fragment(reviewOf(history)));
+    await expectVerdict(page, "refused");
+    const engines = server.requests.flatMap((path) => /([\w-]+)\.wasm$/.exec(path)?.[1] ?? []);
+    expect(engines.sort()).toEqual([...new Set(["page", "avro", engine])].sort());
+  });
+}
+
+test("an engine that could not be downloaded is tried again", async ({ page, watch }) => {
+  watch.expectedErrors.push(/protobuf\.wasm/);
+  await page.route("**/protobuf.wasm", (route) => route.fulfill({ status: 503 }));
+  await page.goto(fragment(reviewOf(HISTORIES.protobuf)));
+  await expect(page.getByText("could not be downloaded").first()).toBeVisible();
+  await expect(page.locator('[data-verdict="accepted"]')).toHaveCount(0);
+  await page.unrouteAll();
+  await replaceText(page, HISTORIES.protobuf[0]);
+  await expectVerdict(page, "accepted");
+});

@@ -1,0 +1,45 @@
+// Checks what a visitor downloads against the budgets. Chromium loads dist/, and each file asked for is counted.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { brotliCompressSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import { ENGINES } from "../ts/engines";
+import { releaseOf } from "./browser/harness";
+import { launchOptions } from "./browser/harness/chromium";
+import { AVRO } from "./browser/harness/samples";
+import { StaticServer } from "./browser/harness/server";
+
+/** In KB of brotli. */
+const FIRST_VERDICT = 450;
+const READ_ONLY_EMBED = 330;
+const FURTHER_FORMAT = 650;
+
+const server = await StaticServer.start();
+server.folders.set("/skew/", "dist");
+const schemas = AVRO.map((text) => `<pre>${text}</pre>`).join("");
+server.texts.set("/index.html", `<script src="skew/embed.js"></script><skew-playground readonly>${schemas}</skew-playground>`);
+const browser = await chromium.launch(launchOptions());
+
+check("first verdict, with the editor", await downloads("/skew/", ["[data-verdict]", ".cm-content"]), FIRST_VERDICT);
+check("read-only embed", await downloads("/", ["[data-verdict]"]), READ_ONLY_EMBED);
+for (const engine of ENGINES.slice(1)) check(engine, [`${releaseOf("dist")}/${engine}.wasm`], FURTHER_FORMAT);
+await browser.close();
+server.stop();
+
+async function downloads(path: string, selectors: string[]): Promise<string[]> {
+  const page = await browser.newPage({ serviceWorkers: "block" });
+  server.requests.length = 0;
+  await page.goto(server.origin + path);
+  for (const selector of selectors) await page.waitForSelector(selector, { timeout: 120_000 });
+  await page.close();
+  return server.requests.filter((it) => it.startsWith("/skew/")).map((it) => it.slice("/skew/".length) || "index.html");
+}
+
+function check(what: string, files: string[], budget: number): void {
+  const sizes = files.map((file) => ({ file, size: brotliCompressSync(readFileSync(join("dist", file))).length / 1024 }));
+  const total = sizes.reduce((sum, { size }) => sum + size, 0);
+  console.log(`${what}: ${total.toFixed(1)} KB of ${budget}${total > budget ? ", TOO LARGE" : ""}`);
+  for (const { file, size } of sizes) console.log(`${size.toFixed(1).padStart(9)}  ${file}`);
+  if (total > budget) process.exitCode = 1;
+}
