@@ -6,7 +6,7 @@ use skew_model::{Version, limits};
 
 use crate::{
     needs::Needs,
-    paths::{are_versions, base_name, extension, shared_folders, without_extension},
+    paths::{are_versions, base_name, extension, natural_order, shared_folders, without_extension},
 };
 
 pub struct TextFile {
@@ -34,6 +34,8 @@ pub struct History {
     pub subject: Option<String>,
     pub mains: Vec<(usize, String)>,
 }
+
+type Naming<'a> = fn(&Tree<'a>, usize) -> Option<&'a str>;
 
 pub struct Tree<'a> {
     files: &'a [TextFile],
@@ -143,40 +145,51 @@ impl<'a> Tree<'a> {
     /// One history, unless several folders each hold several main files. The longest comes first.
     pub fn histories(&self) -> Vec<History> {
         let mains = self.mains();
-        let neighbours = || mains.iter().zip(mains.iter().skip(1)).map(|(&a, &b)| (a, b));
-        let in_one_folder = |&(a, b): &(usize, usize)| self.folder(a) == self.folder(b);
-        let are_versions_by_name = |(a, b): (usize, usize)| are_versions(self.inside_folder(a), self.inside_folder(b));
-        let all_in_folders = mains.iter().all(|&main| self.folder(main).is_some());
-        let crowded = neighbours().filter(in_one_folder).count();
-        let folders_are_versions = neighbours().any(|(a, b)| self.in_other_version(a, b));
-        let files_are_versions = neighbours().filter(in_one_folder).all(are_versions_by_name);
-        if !all_in_folders || crowded == 0 || crowded + 1 == mains.len() || folders_are_versions && files_are_versions {
+        let mut subjects: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
+        let subject_of = self.division(&mains);
+        for &main in &mains {
+            subjects.entry(subject_of.and_then(|it| it(self, main))).or_default().push(main);
+        }
+        if subjects.len() <= 1 || subjects.len() == mains.len() {
             return vec![History { subject: None, mains: self.named(&mains) }];
         }
-        let mut subjects: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for &main in &mains {
-            let subject = if files_are_versions {
-                self.folder(main).unwrap_or_default()
-            } else {
-                without_extension(self.inside_folder(main))
-            };
-            subjects.entry(subject).or_default().push(main);
-        }
-        let history =
-            |(subject, mains): (&str, Vec<usize>)| History { subject: Some(subject.into()), mains: self.named(&mains) };
+        let history = |(subject, mains): (Option<&str>, Vec<usize>)| History {
+            subject: subject.map(str::to_owned),
+            mains: self.named(&mains),
+        };
         let mut histories: Vec<History> = subjects.into_iter().map(history).collect();
         histories.sort_by_key(|history| usize::MAX - history.mains.len());
         histories
     }
 
+    /// What names a file's subject: its folder in `orders/v1.avsc`, the file in `v1/orders.avsc`, or nothing.
+    fn division(&self, mains: &[usize]) -> Option<Naming<'a>> {
+        let neighbours = || mains.windows(2).map(|pair| (pair[0], pair[1]));
+        let in_one_folder = || neighbours().filter(|&(a, b)| self.folder(a) == self.folder(b));
+        let counts_up = |(a, b): (usize, usize)| {
+            let (a, b) = (self.inside_folder(a), self.inside_folder(b));
+            are_versions(a, b) && natural_order(a, b).is_lt()
+        };
+        if mains.iter().any(|&main| self.folder(main).is_none())
+            || in_one_folder().next().is_none()
+            || neighbours().all(counts_up)
+        {
+            None
+        } else if !in_one_folder().all(counts_up) {
+            Some(|tree, file| Some(without_extension(tree.inside_folder(file))))
+        } else if neighbours().any(|(a, b)| self.in_other_version(a, b)) {
+            None
+        } else {
+            Some(Self::folder)
+        }
+    }
+
     /// Names versions by their folders if each has its own, else by their files, else by their whole paths.
     fn named(&self, mains: &[usize]) -> Vec<(usize, String)> {
-        let namings: [&dyn Fn(usize) -> Option<&'a str>; 2] =
-            [&|it| self.folder(it), &|it| Some(self.files[it].stem())];
-        let is_distinct = |naming: &&dyn Fn(usize) -> Option<&'a str>| {
-            mains.iter().filter_map(|&main| naming(main)).collect::<BTreeSet<_>>().len() == mains.len()
-        };
-        let naming = namings.into_iter().find(is_distinct);
-        mains.iter().map(|&main| (main, naming.and_then(|it| it(main)).unwrap_or(self.paths[main]).into())).collect()
+        let namings: [Naming; 2] = [Self::folder, |tree, file| Some(tree.files[file].stem())];
+        let names = |naming: &Naming<'a>| mains.iter().filter_map(|&main| naming(self, main)).collect::<BTreeSet<_>>();
+        let naming = namings.into_iter().find(|naming| names(naming).len() == mains.len());
+        let name = |main| naming.and_then(|naming| naming(self, main)).unwrap_or(self.paths[main]);
+        mains.iter().map(|&main| (main, name(main).into())).collect()
     }
 }

@@ -60,7 +60,8 @@ const ANSWER_KEYS: &str = "subject version id guid schemaType references schema 
 
 /// Whether one of the first records is plainly a registry's. An event with a `schema` field of its own is not.
 pub fn is_from_registry(text: &str) -> bool {
-    let text = scan::skip_blank(text);
+    // A dump with no keys opens with the null values of the registry's own markers.
+    let text = scan::skip_blank(text).trim_start_matches("null\n");
     if text.starts_with('[') {
         return scan::items(text).take(3).take_while(|item| !is_schema(item)).any(is_record);
     }
