@@ -1,8 +1,8 @@
 //! The two answers in two sentences, and a third on why they differ.
 
-use skew_model::{Admission, Headline, Mode, Order, Report, Tone, Transition, Verdict, Wire, text};
+use skew_model::{Admission, Headline, Mode, Order, Problem, Report, Tone, Transition, Verdict, Wire, text};
 
-use crate::{Engine, order};
+use crate::{Engine, order, services::Fleet};
 
 /// What happens on the wire, and the reader and writer that show it best.
 pub(crate) struct WireAnswer {
@@ -13,7 +13,7 @@ pub(crate) struct WireAnswer {
 
 impl Engine {
     /// Fills in `headline` and `focus` from the rest of the report.
-    pub(crate) fn write_headline(&self, report: &mut Report) {
+    pub(crate) fn write_headline(&self, report: &mut Report, fleet: Option<Result<Fleet, Vec<Problem>>>) {
         if let Some(error) = report.problems.iter().find(|problem| problem.is_error()) {
             let broken: Vec<usize> = (0..self.len()).filter(|&index| self.side(index).is_none()).collect();
             let verb = if broken.len() == 1 { "does" } else { "do" };
@@ -23,7 +23,15 @@ impl Engine {
             report.headline.detail = format!("{place}{}", error.message);
             return;
         }
-        let wire = self.answer_for_versions(report);
+        let for_services = fleet.and_then(|fleet| match fleet {
+            Ok(fleet) => fleet.wire_answer(),
+            Err(errors) => {
+                let answer =
+                    WireAnswer { sentence: "The services are not checked.".into(), tone: Tone::Warning, focus: None };
+                Some((answer, errors.into_iter().find(Problem::is_error).map(|error| error.message)))
+            }
+        });
+        let (wire, service_cause) = for_services.unwrap_or_else(|| (self.answer_for_versions(report), None));
         let refusal = report.transitions.iter().rfind(|it| it.accepted == Some(false));
         let refused_newest = refusal.filter(|it| Some(it.to) == self.newest()).and_then(|it| it.refused_by);
         report.focus = refused_newest.or(wire.focus).or(refusal.and_then(|it| it.refused_by));
@@ -34,7 +42,7 @@ impl Engine {
                 .map_or(Verdict::Invalid, |yes| if yes { Verdict::Accepted } else { Verdict::Refused }),
             registry: self.registry_sentence(report),
             detail: match report.accepted {
-                Some(true) => self.why_accepted(report, wire.focus),
+                Some(true) => service_cause.unwrap_or_else(|| self.why_accepted(report, wire.focus)),
                 Some(false) => self.why_refused(refusal),
                 None => self.why_unanswered(report),
             },

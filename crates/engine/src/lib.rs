@@ -3,6 +3,7 @@
 //! Invariants: no I/O, no clock, no DOM, and no knowledge of any one schema language. Old and new exist here; formats
 //! see only a reader and a writer. Sentences and witnesses are made only for the pairs that someone asks about.
 
+mod advice;
 mod cells;
 mod changes;
 mod concerns;
@@ -12,11 +13,15 @@ mod fixes;
 mod headline;
 mod lineage;
 mod markup;
+mod migration;
 mod order;
 mod pair_report;
+mod record;
 mod registration;
 mod report;
+mod rollout;
 mod rules;
+mod services;
 mod trial;
 
 pub use engine::Engine;

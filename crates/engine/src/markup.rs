@@ -47,6 +47,12 @@ fn escape_markdown(plain: &str, out: &mut String) {
     }
 }
 
+/// Encodes all but ASCII letters, digits and `kept`.
+pub(crate) fn percent_encode(text: &str, kept: &str) -> String {
+    let keeps = |byte: u8| byte.is_ascii_alphanumeric() || kept.as_bytes().contains(&byte);
+    text.bytes().map(|byte| if keeps(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+}
+
 pub(crate) fn escape_html(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -5,6 +5,7 @@ use skew_model::{Admission, Mode, Problem, Report, Transition, text::code};
 use crate::{
     Engine,
     registration::{self, Effort, Judgement, Registration},
+    services::Fleet,
 };
 
 const MEANING_NOTE: &str = "Not checked: whether a field still means the same thing.";
@@ -28,7 +29,7 @@ impl Engine {
     /// cells and leaves the others pending.
     pub fn overview(&self, cells: usize) -> Report {
         let (mode, registry) = (self.review.mode, self.review.registry);
-        let problems = self.problems();
+        let mut problems = self.version_problems();
         let Some(newest) = self.newest() else { return Report::unusable(self.format.id(), mode, problems) };
         let registrations = self.registrations(registry);
         let steps = registrations.iter().map(|it| (it.from, it.to)).chain((0..self.len()).map(|other| (other, newest)));
@@ -42,6 +43,15 @@ impl Engine {
             registrations.iter().enumerate().map(|(index, it)| self.transition(it, elsewhere.get(index))).collect();
 
         let usable = !problems.iter().any(Problem::is_error);
+        let fleet = (usable && !self.review.services.is_empty()).then(|| Fleet::new(self));
+        match &fleet {
+            Some(Ok(fleet)) => problems.extend(fleet.warnings.iter().cloned()),
+            // The registry's answer stands without the services.
+            Some(Err(errors)) => {
+                problems.extend(errors.iter().filter(|it| it.is_error()).map(|it| Problem::warning(&it.message)))
+            }
+            None => {}
+        }
         let overall = |answer: &dyn Fn(&Transition) -> Option<bool>| match self.admission(newest, registry) {
             _ if !usable => None,
             Some(Admission::Refused(_)) => Some(false),
@@ -63,7 +73,7 @@ impl Engine {
             ..Report::unusable(self.format.id(), mode, problems)
         };
         report.transitions = transitions;
-        self.write_headline(&mut report);
+        self.write_headline(&mut report, fleet);
         report
     }
 
@@ -118,7 +128,7 @@ impl Engine {
         }
     }
 
-    pub(crate) fn problems(&self) -> Vec<Problem> {
+    pub(crate) fn version_problems(&self) -> Vec<Problem> {
         let mut problems: Vec<Problem> = self.refusal.iter().cloned().collect();
         for index in 0..self.len() {
             let admission = match self.admission(index, self.review.registry) {

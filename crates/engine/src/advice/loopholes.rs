@@ -1,0 +1,110 @@
+//! For each mode that falls short, a change to the user's own schema that it accepts and that breaks someone.
+
+use std::cell::OnceCell;
+
+use skew_model::{Loophole, Mode, Review, Service, Variation, Version, text};
+
+use super::Demand;
+use crate::{Engine, services::Fleet};
+
+/// The newest version alone, followed by typical edits.
+pub(crate) struct Future {
+    pub engine: Engine,
+    pub titles: Vec<String>,
+}
+
+impl Future {
+    pub fn accepted(&self, mode: Mode) -> Option<bool> {
+        let registrations = self.engine.registrations(self.engine.review.registry);
+        crate::registration::all(registrations.iter().map(|it| it.accepted(&self.engine, mode)))
+    }
+
+    /// Each way to go on by one more edit.
+    pub fn next(&self) -> impl Iterator<Item = Future> {
+        let (engine, last) = (&self.engine, self.titles.len());
+        let variations = engine.side(last).map(|side| engine.format.variations(side, engine.settings()));
+        variations.into_iter().flatten().filter_map(move |Variation { title, text }| {
+            let mut review = engine.review.clone();
+            let name = Some(if last == 0 { "the next version" } else { "the one after" }.into());
+            review.versions.push(Version { name, text, files: review.versions[0].files.clone(), ..Version::default() });
+            let future = Future { engine: engine.variant(review), titles: [self.titles.clone(), vec![title]].concat() };
+            (future.accepted(Mode::None) == Some(true)).then_some(future)
+        })
+    }
+
+    /// The demand's consumers that break: those that stay on today's version, or those that move and meet its data.
+    fn victims(&self, demand: &Demand) -> Vec<String> {
+        let last = self.titles.len();
+        let (reader, writer) = if demand.mode.checks_forward() { (0, last) } else { (last, 0) };
+        if last > 1 && !demand.mode.is_transitive()
+            || !self.engine.wire(reader, writer).is_some_and(|wire| wire.breaks())
+        {
+            return Vec::new();
+        }
+        let today = |consumer: &Service| {
+            let needs = consumer.needs.iter().filter(|path| self.engine.has_path(0, path)).cloned().collect();
+            Service { version: self.engine.names[0].clone(), needs, ..consumer.clone() }
+        };
+        let engine = self
+            .engine
+            .variant(Review { services: demand.consumers.iter().map(today).collect(), ..self.engine.review.clone() });
+        let Ok(fleet) = Fleet::new(&engine) else { return Vec::new() };
+        let broken = fleet.consumers().filter(|(_, consumer)| fleet.reading(consumer, reader, writer).0.breaks());
+        broken.map(|(_, consumer)| consumer.name.clone()).collect()
+    }
+}
+
+impl Engine {
+    pub(crate) fn future(&self) -> Option<Future> {
+        let newest = self.newest()?;
+        let Version { text, files, .. } = self.review.versions[newest].clone();
+        let versions = vec![Version { name: Some(self.names[newest].clone()), text, files, ..Version::default() }];
+        let review = Review { versions, services: Vec::new(), ..self.review.clone() };
+        Some(Future { engine: self.variant(review), titles: Vec::new() })
+    }
+
+    pub(super) fn loopholes(&self, advised: Mode, demands: &[Demand]) -> Vec<Loophole> {
+        let Some(today) = self.future() else { return Vec::new() };
+        let once: Vec<(Future, OnceCell<Vec<Future>>)> = today.next().map(|future| (future, OnceCell::new())).collect();
+        let falls_short = |mode: &Mode| !mode.covers(advised) && (advised.covers(*mode) || *mode == self.review.mode);
+        let loophole = |mode: Mode| {
+            let accepted = || once.iter().filter(|(future, _)| future.accepted(mode) == Some(true));
+            let twice = accepted().flat_map(|(future, next)| next.get_or_init(|| future.next().collect()));
+            let mut futures = accepted().map(|(future, _)| future).chain(twice);
+            futures.find_map(|future| through(future, mode, advised, demands)).unwrap_or_else(|| Loophole {
+                mode,
+                message: format!(
+                    "{mode} checks less than {advised}, though no typical edit of this schema shows the gap."
+                ),
+                breaks: Vec::new(),
+                texts: Vec::new(),
+            })
+        };
+        Mode::SEVEN.into_iter().filter(falls_short).map(loophole).collect()
+    }
+}
+
+fn through(future: &Future, mode: Mode, advised: Mode, demands: &[Demand]) -> Option<Loophole> {
+    if future.accepted(mode) != Some(true) || future.accepted(advised) != Some(false) {
+        return None;
+    }
+    let unmet = demands.iter().filter(|demand| !mode.covers(demand.mode));
+    let (demand, breaks) =
+        unmet.map(|demand| (demand, future.victims(demand))).find(|(_, victims)| !victims.is_empty())?;
+    let today = &future.engine.names[0];
+    let when = if demand.mode.checks_forward() {
+        format!("still on {today} or older")
+    } else {
+        format!("on reading {today} data")
+    };
+    Some(Loophole {
+        mode,
+        message: format!(
+            "{mode} lets you {}. That breaks {}, {when}.",
+            future.titles.join(", and next time "),
+            text::list(&breaks)
+        ),
+        breaks,
+        texts: future.engine.review.versions[1..].iter().map(|version| version.text.clone()).collect(),
+    })
+}

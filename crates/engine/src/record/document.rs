@@ -1,0 +1,83 @@
+//! A document of sentences, written as Markdown or HTML.
+
+use crate::markup::{Markup, escape_html, html, markdown, percent_encode};
+
+pub(super) struct Document {
+    markup: Markup,
+    blocks: Vec<String>,
+}
+
+impl Document {
+    pub fn new(markup: Markup) -> Self {
+        Document { markup, blocks: Vec::new() }
+    }
+
+    fn push(&mut self, as_markdown: impl FnOnce() -> String, as_html: impl FnOnce() -> String) {
+        self.blocks.push(if self.markup == Markup::Markdown { as_markdown() } else { as_html() });
+    }
+
+    pub fn heading(&mut self, level: usize, text: &str) {
+        self.push(
+            || format!("{} {}", "#".repeat(level), markdown(text)),
+            || format!("<h{level}>{}</h{level}>", html(text)),
+        );
+    }
+
+    /// One paragraph for each line of `text`.
+    pub fn paragraph(&mut self, text: &str) {
+        for line in text.lines().filter(|line| !line.trim().is_empty()) {
+            self.push(|| markdown(line), || format!("<p>{}</p>", html(line)));
+        }
+    }
+
+    pub fn list(&mut self, numbered: bool, items: &[String]) {
+        if items.is_empty() {
+            return;
+        }
+        let marker = |index: usize| if numbered { format!("{}.", index + 1) } else { "-".into() };
+        let tag = if numbered { "ol" } else { "ul" };
+        self.push(
+            || {
+                items
+                    .iter()
+                    .enumerate()
+                    .map(|(index, it)| format!("{} {}", marker(index), markdown(it)))
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            },
+            || format!("<{tag}>{}</{tag}>", tagged("li", items)),
+        );
+    }
+
+    pub fn table(&mut self, header: &[&str], rows: &[Vec<String>]) {
+        let header: Vec<String> = header.iter().map(|&cell| cell.into()).collect();
+        let line = |cells: &Vec<String>| {
+            format!("| {} |", cells.iter().map(|cell| markdown(cell)).collect::<Vec<_>>().join(" | "))
+        };
+        let rule = format!("|{}", " --- |".repeat(header.len()));
+        let body = || rows.iter().map(|row| format!("<tr>{}</tr>", tagged("td", row))).collect::<String>();
+        self.push(
+            || [line(&header), rule].into_iter().chain(rows.iter().map(line)).collect::<Vec<_>>().join("\n"),
+            || format!("<table><thead><tr>{}</tr></thead><tbody>{}</tbody></table>", tagged("th", &header), body()),
+        );
+    }
+
+    /// An address that is not a web or file address is left out.
+    pub fn link(&mut self, label: &str, address: &str) {
+        if ["https://", "http://", "file://"].iter().any(|scheme| address.starts_with(scheme)) {
+            let address = percent_encode(address, "-_.~:/?#=&%+,;@");
+            self.push(
+                || format!("[{}]({address})", markdown(label)),
+                || format!("<p><a href=\"{}\">{}</a></p>", escape_html(&address), html(label)),
+            );
+        }
+    }
+
+    pub fn finish(self) -> String {
+        self.blocks.join("\n\n") + "\n"
+    }
+}
+
+fn tagged(tag: &str, sentences: &[String]) -> String {
+    sentences.iter().map(|sentence| format!("<{tag}>{}</{tag}>", html(sentence))).collect()
+}

@@ -1,0 +1,59 @@
+//! Why there is no plan.
+
+use skew_model::text;
+
+use super::{puzzle::Puzzle, search};
+use crate::services::{Exposure, Fleet, Member};
+
+/// Past this many, more reasons help nobody.
+const MOST: usize = 10;
+
+impl Fleet<'_> {
+    fn cause(&self, exposure: Option<Exposure>) -> String {
+        self.as_breaks(exposure).pop().map(|it| it.message).unwrap_or_default()
+    }
+
+    /// Consumers that would be broken even after everyone had moved and all old data had gone.
+    pub(super) fn blockers_at_the_end(&self) -> Vec<String> {
+        let mut written: Vec<usize> = self.producers().map(|(_, producer)| self.goal(producer)).collect();
+        written.sort_unstable_by(|one, other| other.cmp(one));
+        written.dedup();
+        let blocker = |consumer: &Member| {
+            let exposure = self.exposure(consumer, self.goal(consumer), written.iter().copied());
+            let exposure = exposure.filter(|it| it.wire.can_read() != Some(true))?;
+            let pinned: Vec<_> = self
+                .producers()
+                .filter(|(_, it)| it.pinned && it.runs == exposure.writer)
+                .map(|(_, it)| &it.name)
+                .collect();
+            let obstacle = match pinned.len() {
+                0 if consumer.pinned => format!("{} is pinned.", consumer.name),
+                0 => format!("{} cannot run {}.", consumer.name, self.name(self.newest)),
+                1 => format!("{} is pinned, and keeps writing {}.", pinned[0], self.name(exposure.writer)),
+                _ => format!("{} are pinned, and keep writing {}.", text::list(pinned), self.name(exposure.writer)),
+            };
+            Some(format!("{obstacle} {}", self.cause(Some(exposure))))
+        };
+        self.consumers().filter_map(|(_, consumer)| blocker(consumer)).take(MOST).collect()
+    }
+
+    /// Consumers for which no order works even alone; failing that, the clash among them.
+    pub(super) fn blockers_on_the_way(&self) -> Vec<String> {
+        let stuck = |(index, _): &(usize, &Member)| search::solve(&Puzzle::new(self, &[*index], false)).none_proved;
+        let blocker = |(_, consumer): (usize, &Member)| {
+            let written = self.producers().map(|(_, producer)| producer.runs);
+            let staying = self.exposure(consumer, consumer.runs, [self.newest].into_iter());
+            let moving = self.exposure(consumer, self.newest, written).filter(|_| !consumer.pinned);
+            let causes = [staying, moving].map(|it| self.cause(it.filter(|it| it.wire.can_read() != Some(true))));
+            format!("No order works for {}. {}", consumer.name, causes.join(" ").trim())
+        };
+        let mut blockers: Vec<String> = self.consumers().filter(stuck).take(MOST).map(blocker).collect();
+        if blockers.is_empty() {
+            blockers.push(
+                "Each consumer could be taken there alone, but no one sequence of producer versions suits them all."
+                    .into(),
+            );
+        }
+        blockers
+    }
+}
