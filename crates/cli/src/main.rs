@@ -1,1 +1,71 @@
-fn main() {}
+//! The `skew` command: files, git and terminal output around the engine.
+//!
+//! Invariants: every verdict and every sentence about a schema comes from the engine. Whatever is printed passes
+//! through [`screen`], so control characters in users' text never reach the terminal. Nothing here uses the network.
+
+mod args;
+mod commands;
+mod formats;
+mod git;
+mod input;
+mod notice;
+mod output;
+mod progress;
+mod project;
+mod review_settings;
+mod screen;
+mod terminal;
+mod verdict;
+
+use std::{env, process::ExitCode};
+
+use clap::Parser;
+use skew_model::{FormatId, Mode, Plan, Report};
+
+use crate::{args::Cli, input::Unusable, screen::Screen, verdict::Status};
+
+fn main() -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => {
+            cli.color.apply();
+            commands::run(cli.command)
+        }
+        Err(error) if error.use_stderr() && wants_json() => Err(anyhow::anyhow!(first_paragraph(&error))),
+        Err(error) => error.exit(),
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        explain(error);
+        Status::Unusable
+    });
+    ExitCode::from(status as u8)
+}
+
+/// Read from the bare arguments, because a bad flag must be answered in JSON too.
+fn wants_json() -> bool {
+    let words: Vec<_> = env::args_os().take_while(|word| word != "--").collect();
+    words.iter().any(|word| word == "--json" || word == "--output=json")
+        || words.windows(2).any(|pair| pair[0] == "--output" && pair[1] == "json")
+}
+
+fn first_paragraph(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let lines: Vec<_> = text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+    lines.join(" ").trim_start_matches("error: ").to_owned()
+}
+
+fn explain(error: anyhow::Error) {
+    let problems = Unusable::problems_of(error);
+    if wants_json() {
+        let printed = if env::args_os().any(|word| word == "plan") {
+            screen::print_json(&Plan { problems: problems.clone(), ..Plan::default() })
+        } else {
+            screen::print_json(&Report::unusable(FormatId::default(), Mode::default(), problems.clone()))
+        };
+        if printed.is_ok() {
+            return;
+        }
+    }
+    let mut screen = Screen::default();
+    problems.iter().for_each(|problem| terminal::loose_problem(&mut screen, problem));
+    screen.print_aside();
+}

@@ -4,6 +4,7 @@
 //! see only a reader and a writer. Sentences and witnesses are made only for the pairs that someone asks about.
 
 mod advice;
+mod audit;
 mod cells;
 mod changes;
 mod concerns;

@@ -6,6 +6,7 @@
 //! Sentences mark names and values with backticks; see [`text`].
 
 mod advice;
+mod audit;
 mod change;
 mod finding;
 mod fix;
@@ -25,6 +26,7 @@ pub mod text;
 mod witness;
 
 pub use advice::{Advice, Answers, Loophole, ModeName};
+pub use audit::{AuditFlag, AuditFlagKind, AuditModes, SubjectAudit};
 pub use change::{Change, ChangeClass, Field};
 pub use finding::{Finding, Wire};
 pub use fix::{ExpandContract, Fix, FixEdit, Migration, Remedy, RemedyEdit, Role, Variation};

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Answers, Block, EngineId, Framing, InputFile, Move, Review};
+use crate::{Answers, AuditModes, Block, EngineId, Framing, InputFile, Move, Review};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
@@ -44,6 +44,8 @@ pub enum Request {
     Link,
     /// Leaves the loaded review alone. Answers [`Report`](crate::Report), whole but with no findings.
     Glance(Box<Review>),
+    /// Leaves the loaded review alone. Answers [`SubjectAudit`](crate::SubjectAudit) for one subject of an export.
+    Audit { review: Box<Review>, modes: AuditModes },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,0 +1,92 @@
+//! `skew audit`.
+
+use std::{collections::BTreeSet, iter, mem, sync::Mutex, thread};
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+use skew_model::{AuditModes, Problem, Review, SubjectAudit, Tone, text};
+
+use crate::{
+    args::{AuditArgs, AuditOutput},
+    input::{Subject, Tree, open},
+    output,
+    progress::Progress,
+    project::Project,
+    screen, terminal,
+    verdict::Status,
+};
+
+/// As much as the main thread has, which is what the formats are tested on.
+const STACK_BYTES: usize = 8 * 1024 * 1024;
+
+#[derive(Serialize)]
+pub struct Audit {
+    pub summary: String,
+    /// By name.
+    pub subjects: Vec<SubjectAudit>,
+    pub problems: Vec<Problem>,
+}
+
+pub fn run(args: &AuditArgs) -> Result<Status> {
+    let project = Project::find(args.config.as_deref())?;
+    let mut opened = open::reviews(&open::read(&Tree::Working, &args.exports)?)?;
+    if opened.reviews.iter().any(|review| review.subject.is_none()) {
+        bail!("This names no subjects, so it is not a registry's export. `skew audit --help` shows how to get one.");
+    }
+    let mode_known: BTreeSet<String> = mem::take(&mut opened.mode_known).into_iter().collect();
+    let exported: BTreeSet<String> = opened.reviews.iter().filter_map(|review| review.subject.clone()).collect();
+    let jobs = opened.reviews.into_iter().map(|mut review| {
+        let name = review.subject.clone().unwrap_or_default();
+        let in_force = Some(review.mode).filter(|_| mode_known.contains(&name)).or(args.settings.mode);
+        let approved = project.as_ref().and_then(|project| project.describe(&name, &mut review));
+        args.settings.apply(&mut review);
+        (review, AuditModes { in_force, approved })
+    });
+    let mut subjects = audit_all(jobs.collect())?;
+    subjects.sort_by(|a, b| skew_intake::natural_order(&a.subject, &b.subject));
+
+    let listed = project.iter().flat_map(|project| project.config.subjects.keys());
+    let absent = text::list(listed.filter(|name| !exported.contains(*name)).map(text::code));
+    if !absent.is_empty() {
+        opened.problems.push(Problem::warning(format!("In skew.toml but not in this export: {absent}.")));
+    }
+    let status = Status::passed_if(subjects.iter().all(|subject| subject.tone() != Tone::Bad));
+    let audit = Audit { summary: summary(&subjects), subjects, problems: opened.problems };
+    match if args.json { AuditOutput::Json } else { args.output } {
+        AuditOutput::Human => terminal::audit(&audit).print(),
+        AuditOutput::Json => screen::print_json(&audit),
+        AuditOutput::Markdown => screen::print_document(&output::audit_markdown(&audit)),
+    }?;
+    Ok(status)
+}
+
+fn summary(subjects: &[SubjectAudit]) -> String {
+    let count = |tone| subjects.iter().filter(|subject| subject.tone() == tone).count();
+    let (bad, warned, good) = (count(Tone::Bad), count(Tone::Warning), count(Tone::Good));
+    format!("{}: {bad} with errors, {warned} with only warnings, {good} clean.", text::count(subjects.len(), "subject"))
+}
+
+/// Subjects share nothing, so every core takes the next one.
+fn audit_all(jobs: Vec<(Review, AuditModes)>) -> Result<Vec<SubjectAudit>> {
+    let progress = Progress::new("subjects", jobs.len());
+    let jobs = Mutex::new(jobs.into_iter());
+    let work = || {
+        let next = || jobs.lock().ok()?.next();
+        iter::from_fn(next).map(audit_one).inspect(|_| progress.advance(1)).collect::<Vec<_>>()
+    };
+    thread::scope(|scope| {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let workers = (0..cores).map(spawn).collect::<Result<Vec<_>, _>>()?;
+        Ok(workers.into_iter().flat_map(|worker| worker.join().expect("a panic has been printed")).collect())
+    })
+}
+
+fn audit_one((review, modes): (Review, AuditModes)) -> SubjectAudit {
+    let mut subject = Subject::new(review, Vec::new());
+    subject.load();
+    match subject.engine() {
+        Some(engine) => engine.audit(modes),
+        None => SubjectAudit::unusable(&subject.review, modes, &subject.overview().problems),
+    }
+}

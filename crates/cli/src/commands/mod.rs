@@ -1,0 +1,69 @@
+//! One function for each subcommand.
+
+mod audit;
+mod check;
+mod link;
+mod plan;
+mod rules;
+mod trial;
+
+use std::{fs::File, io::Write};
+
+use anyhow::{Context, Result, bail};
+use clap::CommandFactory;
+use skew_model::text::{self, code};
+
+pub use self::audit::Audit;
+use crate::{
+    args::{Cli, Command, InitArgs, InputArgs},
+    input::{Recipe, Subject, paths},
+    project::{self, Project},
+    screen::{self, PLAIN, Screen},
+    verdict::Status,
+};
+
+pub fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Check(args) => return check::run(&args),
+        Command::Plan(args) => return plan::run(&args),
+        Command::Try(args) => return trial::run(&args),
+        Command::Audit(args) => return audit::run(&args),
+        Command::Link(args) => link::run(&args)?,
+        Command::Init(args) => init(&args)?,
+        Command::Rules { name } => rules::run(name.as_deref())?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "skew", &mut script);
+            screen::print_document(&String::from_utf8(script)?)?;
+        }
+    }
+    Ok(Status::Passed)
+}
+
+fn one_subject(args: &InputArgs) -> Result<Subject> {
+    if args.inputs.is_empty() {
+        return Project::require(args.config.as_deref())?.only_subject(args);
+    }
+    match &Recipe::from_arguments(args)?[..] {
+        [recipe] => recipe.assemble(),
+        _ => bail!("With `--against` or `--history` each file is a subject, and this takes only one."),
+    }
+}
+
+fn init(args: &InitArgs) -> Result<()> {
+    let (draft, subjects) = project::init::draft(&args.folder)?;
+    if args.print {
+        return screen::print_document(&draft);
+    }
+    let path = args.folder.join(project::FILE_NAME);
+    let shown = code(paths::shown(&path));
+    if path.exists() {
+        bail!("{shown} exists already, and is left as it is. `skew init --print` shows what would be written.");
+    }
+    let written = File::create_new(&path).and_then(|mut file| file.write_all(draft.as_bytes()));
+    written.with_context(|| format!("Cannot write {shown}"))?;
+    let subjects = text::count(subjects, "subject");
+    Screen::default()
+        .line(PLAIN, format!("Wrote {shown} with {subjects}. Set the modes, then run `skew check`."))
+        .print()
+}

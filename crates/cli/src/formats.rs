@@ -1,0 +1,20 @@
+//! The one place that names the format crates.
+
+use skew_engine::Engine;
+use skew_model::{EngineId, FormatId};
+
+pub fn engine(id: EngineId, format: Option<FormatId>) -> Option<Engine> {
+    match id {
+        EngineId::Avro => None,
+        EngineId::AvroIdl => None,
+        EngineId::Protobuf => None,
+        EngineId::JsonSchema if format == Some(FormatId::JsonSample) => None,
+        EngineId::JsonSchema => None,
+    }
+}
+
+pub fn all() -> impl Iterator<Item = Engine> {
+    let ids = [EngineId::Avro, EngineId::AvroIdl, EngineId::Protobuf, EngineId::JsonSchema];
+    let samples = engine(EngineId::JsonSchema, Some(FormatId::JsonSample));
+    ids.into_iter().filter_map(|id| engine(id, None)).chain(samples)
+}

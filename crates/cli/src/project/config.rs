@@ -1,0 +1,164 @@
+//! The shape of `skew.toml`. It is public: add keys, and never rename or remove one.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, de::Error};
+use skew_model::{
+    Decodes, Encoding, FormatId, Mode, Policy, Problem, Registry, Service, ServiceRole, Source, Span, Version,
+};
+
+use super::waivers::Waiver;
+use crate::review_settings::ReviewSettings;
+
+pub const FILE_FORMAT: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    #[serde(rename = "skew")]
+    _file_format: u32,
+    pub playground: Option<String>,
+    #[serde(default)]
+    pub subjects: BTreeMap<String, SubjectConfig>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SubjectConfig {
+    #[serde(default, deserialize_with = "one_or_more")]
+    pub versions: Vec<String>,
+    pub history: Option<String>,
+    #[serde(default, deserialize_with = "one_or_more")]
+    pub references: Vec<String>,
+    #[serde(default, deserialize_with = "one_or_more")]
+    pub include: Vec<String>,
+    pub owner: Option<String>,
+    pub reason: Option<String>,
+    pub mode: Option<Mode>,
+    format: Option<FormatId>,
+    registry: Option<Registry>,
+    policy: Option<Policy>,
+    message: Option<String>,
+    encoding: Option<Encoding>,
+    strict_parse: Option<bool>,
+    undeclared_properties: Option<bool>,
+    enforce_format: Option<bool>,
+    retention_days: Option<u32>,
+    #[serde(default)]
+    pub facts: BTreeMap<String, Facts>,
+    #[serde(default)]
+    pub services: Vec<ServiceConfig>,
+    #[serde(default)]
+    pub waivers: Vec<Waiver>,
+}
+
+/// What a version's text does not say.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Facts {
+    deleted: Option<bool>,
+    last_written_days_ago: Option<u32>,
+    #[serde(default)]
+    renamed: BTreeMap<String, String>,
+    /// Old paths that were removed, whatever Skew guesses. TOML has no null to put in `renamed`.
+    #[serde(default)]
+    not_renamed: Vec<String>,
+    #[serde(default)]
+    meaning_changed: Vec<String>,
+}
+
+/// A review's service, except that a misspelt key is an error: in CI, an ignored `needs` would be a wrong pass.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ServiceConfig {
+    name: String,
+    role: ServiceRole,
+    version: String,
+    owner: Option<String>,
+    #[serde(default, deserialize_with = "one_or_more")]
+    needs: Vec<String>,
+    #[serde(default)]
+    decodes: Decodes,
+    #[serde(default)]
+    strict: bool,
+    #[serde(default)]
+    pinned: bool,
+    share: Option<f64>,
+    replay_days: Option<u32>,
+}
+
+fn one_or_more<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    match toml::Value::deserialize(input)? {
+        toml::Value::String(one) => Ok(vec![one]),
+        more => more.try_into().map_err(|_| D::Error::custom("expected a string, or a list of strings")),
+    }
+}
+
+impl Config {
+    pub fn parse(text: &str) -> Result<Config, Problem> {
+        #[derive(Deserialize)]
+        struct Stamp {
+            skew: Option<u32>,
+        }
+        let located = |error: toml::de::Error| {
+            let span = Span::new(0, error.span().unwrap_or_default());
+            Problem::error(error.message().trim()).at(&Source::alone(text), span)
+        };
+        // The stamp is read first, since a later format's keys would be unknown here.
+        match toml::from_str::<Stamp>(text).map_err(located)?.skew {
+            Some(FILE_FORMAT) => toml::from_str(text).map_err(located),
+            Some(other) => Err(Problem::error(format!(
+                "This file has `skew = {other}`, and this release reads only `skew = {FILE_FORMAT}`. Upgrade Skew."
+            ))),
+            None => {
+                Err(Problem::error(format!("Start the file with `skew = {FILE_FORMAT}`, the version of its format.")))
+            }
+        }
+    }
+}
+
+impl SubjectConfig {
+    pub fn settings(&self) -> ReviewSettings {
+        ReviewSettings {
+            mode: self.mode,
+            format: self.format,
+            registry: self.registry,
+            policy: self.policy,
+            message: self.message.clone(),
+            encoding: self.encoding,
+            strict_parse: self.strict_parse,
+            undeclared_properties: self.undeclared_properties,
+            enforce_format: self.enforce_format,
+            retention_days: self.retention_days,
+        }
+    }
+
+    pub fn has_files(&self) -> bool {
+        self.history.is_some() || !self.versions.is_empty()
+    }
+}
+
+impl Facts {
+    pub fn apply(&self, version: &mut Version) {
+        version.deleted = self.deleted.unwrap_or(version.deleted);
+        version.last_written_days_ago = self.last_written_days_ago.or(version.last_written_days_ago);
+        version.renamed.extend(self.renamed.iter().map(|(old, new)| (old.clone(), Some(new.clone()))));
+        version.renamed.extend(self.not_renamed.iter().map(|old| (old.clone(), None)));
+        version.meaning_changed.extend_from_slice(&self.meaning_changed);
+    }
+}
+
+impl ServiceConfig {
+    pub fn service(&self) -> Service {
+        Service {
+            owner: self.owner.clone(),
+            needs: self.needs.clone(),
+            decodes: self.decodes,
+            strict: self.strict,
+            pinned: self.pinned,
+            share: self.share,
+            replay_days: self.replay_days,
+            ..Service::new(&self.name, self.role, &self.version)
+        }
+    }
+}

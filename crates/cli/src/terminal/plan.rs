@@ -1,0 +1,106 @@
+//! Who breaks, the rollout, the migration and the mode advice.
+
+use skew_model::{Advice, Migration, Plan, text};
+
+use super::{evidence, loose_problem};
+use crate::{
+    input::Subject,
+    notice::{Level, Notice},
+    screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, wire_style},
+};
+
+const BREAKS_SHOWN: usize = 5;
+
+pub fn plan(subject: &Subject, plan: &Plan, migration: Option<&Migration>, advice: &Advice) -> Screen {
+    let mut screen = Screen::default();
+    plan.problems.iter().for_each(|problem| loose_problem(&mut screen, problem));
+    screen.gap().line(if plan.feasible { GOOD } else { BAD }.bold(), &plan.summary);
+    let names: Vec<String> = (0..subject.origins.len()).map(|index| subject.review.name_of(index)).collect();
+    outcomes(&mut screen, &names, plan);
+    let groups =
+        [("Broken already", &plan.already_broken), ("Why they break", &plan.breaks), ("Not proved", &plan.unproven)];
+    for (heading, breaks) in groups.into_iter().filter(|(_, breaks)| !breaks.is_empty()) {
+        screen.heading(heading);
+        for broken in breaks.iter().take(BREAKS_SHOWN) {
+            evidence::notice(&mut screen, subject, &Notice::of_break(subject, Level::Warning, broken), false);
+        }
+        screen.gap();
+        breaks.iter().skip(BREAKS_SHOWN).for_each(|broken| _ = screen.line(WARNING, format!("  {}", broken.message)));
+    }
+    steps(&mut screen, plan);
+    if !plan.blockers.is_empty() {
+        screen.heading("What blocks it").block("  ", PLAIN, &plan.blockers.join("\n"));
+    }
+    if let Some(migration) = migration {
+        self::migration(&mut screen, subject, migration);
+    }
+    self::advice(&mut screen, subject, advice);
+    screen
+}
+
+pub fn outcomes(screen: &mut Screen, versions: &[String], plan: &Plan) {
+    let rows = plan.outcomes.iter().map(|outcome| {
+        let label = (outcome.wire.map_or(DIM, wire_style), outcome.label.clone());
+        vec![(PLAIN, outcome.service.clone()), (DIM, format!("runs {}", versions[outcome.runs])), label]
+    });
+    if !plan.outcomes.is_empty() {
+        screen.heading("Services, if the newest version ships now").table("  ", &rows.collect::<Vec<_>>());
+    }
+}
+
+fn steps(screen: &mut Screen, plan: &Plan) {
+    let Some(last) = plan.steps.last() else { return };
+    screen.heading("Rollout");
+    for (number, step) in (1..).zip(&plan.steps) {
+        screen.put(BOLD, format!("{number:>4}. ")).put(PLAIN, &step.text);
+        if last.day > 0 {
+            screen.put(DIM, format!(" (day {})", step.day));
+        }
+        screen.end();
+        if let Some(rollback) = &step.rollback {
+            screen.line(if rollback.possible { DIM } else { WARNING }, format!("      {}", rollback.text));
+        }
+    }
+}
+
+fn numbered(screen: &mut Screen, steps: &[String]) {
+    for (number, step) in (1..).zip(steps) {
+        screen.put(BOLD, format!("{number:>4}. ")).line(PLAIN, step);
+    }
+}
+
+fn migration(screen: &mut Screen, subject: &Subject, migration: &Migration) {
+    screen.heading("Migration").line(PLAIN, format!("  {}", migration.summary));
+    numbered(screen, &migration.steps);
+    let before = subject.tidied().versions[..migration.replaces].iter().rfind(|version| !version.deleted);
+    for (earlier, version) in before.into_iter().chain(&migration.versions).zip(&migration.versions) {
+        screen.gap().line(BOLD, format!("  {}", version.name.as_deref().unwrap_or("The next version")));
+        evidence::diff(screen, &earlier.text, &version.text, false);
+    }
+    if !migration.versions.is_empty() {
+        screen.gap().line(DIM, "  --migrate prints the review with these versions in it.");
+    }
+    if !migration.new_topic.is_empty() {
+        numbered(screen.heading("Through a new topic"), &migration.new_topic);
+    }
+}
+
+fn advice(screen: &mut Screen, subject: &Subject, advice: &Advice) {
+    let chosen = subject.review.mode;
+    let contrast = if chosen == advice.mode { "as now".into() } else { format!("now {chosen}") };
+    screen.heading(format!("Advised mode: {} ({contrast})", advice.mode));
+    advice.reasons.iter().for_each(|reason| _ = screen.line(PLAIN, format!("  {reason}")));
+    if subject.review.services.is_empty() {
+        screen
+            .line(DIM, "  No services are listed. Say what holds with --old-consumers, --old-producers and --replay.");
+    }
+    for loophole in &advice.loopholes {
+        screen.line(DIM, format!("  {}", loophole.message));
+    }
+    if chosen != advice.mode {
+        for name in &advice.names {
+            screen.gap().line(PLAIN, format!("  {}: {}", name.registry, text::code(&name.name)));
+            screen.block("    ", DIM, &name.request);
+        }
+    }
+}
