@@ -1,7 +1,7 @@
 //! A review that intake has prepared, in the engine that reads it.
 
 use skew_engine::Engine;
-use skew_model::{FormatId, Mode, Plan, Problem, Report, Review};
+use skew_model::{AuditModes, FormatId, Mode, Plan, Problem, Report, Review, SubjectAudit};
 
 use crate::session::MakeEngine;
 
@@ -31,6 +31,10 @@ impl Loaded {
             Some(problem) => Err(problem.message.clone()),
             None => Ok(&self.engine),
         }
+    }
+
+    pub fn audit(&self, review: &Review, modes: AuditModes) -> SubjectAudit {
+        self.engine().map_or_else(|_| SubjectAudit::unusable(review, modes, &self.problems), |it| it.audit(modes))
     }
 
     pub fn report(&self, ask: impl FnOnce(&Engine) -> Report) -> Report {

@@ -76,6 +76,7 @@ impl Session {
             Request::Open(files) => done(skew_intake::open(&files)),
             Request::Link => done(self.loaded().map(|_| skew_intake::link::encode(&self.sent))?),
             Request::Glance(review) => done(self.prepare(*review, None)?.report(|it| it.overview(usize::MAX))),
+            Request::Audit { review, modes } => done(self.prepare(Review::clone(&review), None)?.audit(&review, modes)),
         })
     }
 
