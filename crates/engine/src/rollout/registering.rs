@@ -60,8 +60,9 @@ impl Fleet<'_> {
             return vec![register];
         }
         let accepting = Mode::SEVEN.into_iter().filter(|&mode| registration.accepted(self.engine, mode) == Some(true));
-        let strength = |mode: &Mode| Mode::SEVEN.into_iter().filter(|&other| mode.covers(other)).count();
-        let closest = accepting.max_by_key(|mode| (*mode != Mode::None && chosen.covers(*mode), strength(mode)));
+        let kept = |mode: Mode| Mode::SEVEN.into_iter().filter(|&it| chosen.covers(it) && mode.covers(it)).count();
+        let closest = accepting
+            .max_by_key(|&mode| (kept(mode), mode != Mode::None, mode.is_transitive() == chosen.is_transitive()));
         let set = |mode| Move { mode: Some(mode), ..bare(Action::SetMode) };
         vec![set(closest.unwrap_or(Mode::None)), register, set(chosen)]
     }

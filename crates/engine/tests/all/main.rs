@@ -1,0 +1,3 @@
+mod modes;
+mod planner;
+mod table;
