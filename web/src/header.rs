@@ -1,0 +1,72 @@
+//! The two bars at the top: the review's name with the main actions, and the modes.
+
+use leptos::prelude::*;
+use skew_model::{FormatId, Mode, Registry};
+
+use crate::{
+    opening, settings, share,
+    state::State,
+    ui::{all, button, div, fading, live, select, sign, span, verdict_look},
+};
+
+pub fn bar(state: State) -> AnyView {
+    let settings_open = RwSignal::new(false);
+    let subject = live(move || {
+        let subject = state.with(|review| review.subject.clone()).unwrap_or_else(|| "Untitled".into());
+        button(subject, move || settings_open.set(true)).class("subject").hint("Rename this review")
+    });
+    let actions = all![
+        span("muted promise", "Nothing leaves this browser"),
+        opening::open_button(state),
+        button("Settings", move || settings_open.set(true)),
+        share::share_button(state),
+    ];
+    let content = all![subject, format(state), div("actions", actions), settings::dialog(state, settings_open)];
+    view! { <header class="bar"><h1>"Skew"</h1>{content}</header> }.into_any()
+}
+
+fn format(state: State) -> AnyView {
+    let choice = live(move || {
+        let chosen = state.with(|review| review.format);
+        let detect = if chosen.is_some() { "Detect".into() } else { format!("{} (detected)", state.format().label()) };
+        let options = [detect].into_iter().chain(FormatId::ALL.iter().map(|it| it.label().into())).collect();
+        let position = FormatId::ALL.iter().position(|&it| Some(it) == chosen).map_or(0, |it| it + 1);
+        select("Format", options, position, move |index| {
+            state.edit(|review| review.format = index.checked_sub(1).map(|it| FormatId::ALL[it]))
+        })
+    });
+    div("format", choice)
+}
+
+pub fn modes(state: State) -> AnyView {
+    let buttons = live(move || {
+        let chosen = state.with(|review| review.mode);
+        let modes = Mode::SEVEN.into_iter().chain(Some(chosen).filter(|it| !Mode::SEVEN.contains(it)));
+        modes.map(|mode| mode_button(state, mode, mode == chosen)).collect::<Vec<_>>()
+    });
+    let group = view! { <div class="mode-list" role="group" aria-label="Mode">{buttons}</div> }.into_any();
+    let registry = (!state.options.embed).then(|| live(move || registry(state)));
+    div("bar modes", all![span("muted", "Mode"), fading(move || state.is_current(), group), div("actions", registry)])
+}
+
+fn mode_button(state: State, mode: Mode, chosen: bool) -> AnyView {
+    let answer = state.report().and_then(|it| if it.mode == mode { it.accepted } else { *it.modes.get(&mode)? });
+    let (tone, glyph) = verdict_look(answer);
+    let meaning = answer.map_or("has no answer", |accepts| if accepts { "accepts" } else { "refuses" });
+    let content = all![mode.name(), sign(tone, glyph, &format!(" {meaning}"))];
+    let choose = move || {
+        state.cell.set(None);
+        state.edit(|review| review.mode = mode);
+    };
+    all![button(content, choose).class("button mode").pressed(chosen).hint(mode.meaning())]
+}
+
+/// Sample events have no registry.
+fn registry(state: State) -> Option<AnyView> {
+    let choose = move |registry| state.edit(|review| review.registry = registry);
+    let chosen = state.with(|review| review.registry);
+    let options = Registry::ALL.iter().map(|it| it.label().into()).collect();
+    let position = Registry::ALL.iter().position(|&it| it == chosen)?;
+    (state.format() != FormatId::JsonSample)
+        .then(|| select("Registry", options, position, move |index| choose(Registry::ALL[index])))
+}

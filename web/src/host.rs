@@ -1,0 +1,117 @@
+//! The TypeScript side: `ts/host.ts`, `ts/page/` and `ts/editor/`.
+
+use js_sys::Promise;
+use skew_model::InputFile;
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    pub type Host;
+    #[wasm_bindgen(method)]
+    pub fn ask(this: &Host, engine: &str, request: &str) -> Promise;
+    /// Resolves to an [`EditorModule`].
+    #[wasm_bindgen(method)]
+    pub fn editor(this: &Host) -> Promise;
+    /// Resolves to the text of one of the site's files.
+    #[wasm_bindgen(method)]
+    pub fn asset(this: &Host, path: &str) -> Promise;
+    /// A host that holds a review of its own.
+    #[wasm_bindgen(method)]
+    pub fn fork(this: &Host) -> Host;
+    #[wasm_bindgen(method)]
+    pub fn close(this: &Host);
+    #[wasm_bindgen(method, getter)]
+    pub fn browser(this: &Host) -> Browser;
+
+    pub type Browser;
+    /// Calls `done` with whether the browser allowed it.
+    #[wasm_bindgen(method)]
+    pub fn copy(this: &Browser, text: &str, done: JsValue);
+    #[wasm_bindgen(method)]
+    pub fn download(this: &Browser, name: &str, text: &str);
+    #[wasm_bindgen(method, js_name = linkInAddress)]
+    pub fn link_in_address(this: &Browser) -> Option<String>;
+    /// Once the view has settled, scrolls the first match under `scope` into sight.
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Browser, scope: &Element, selector: &str, focus: bool);
+    /// Once the view has settled, centres the first match in `strip` without scrolling the page.
+    #[wasm_bindgen(method)]
+    pub fn centre(this: &Browser, strip: &Element, selector: &str);
+    #[wasm_bindgen(method, js_name = chooseFiles)]
+    pub fn choose_files(this: &Browser, folder: bool, receive: JsValue);
+    #[wasm_bindgen(method, js_name = watchInput)]
+    pub fn watch_input(this: &Browser, root: &Element, whole_page: bool, receive: JsValue, undo: JsValue);
+    #[wasm_bindgen(method, js_name = savedTheme)]
+    pub fn saved_theme(this: &Browser) -> String;
+    #[wasm_bindgen(method, js_name = saveTheme)]
+    pub fn save_theme(this: &Browser, theme: &str);
+    #[wasm_bindgen(method, js_name = openDesk)]
+    pub fn open_desk(this: &Browser, show: JsValue, snapshot: JsValue, warn: JsValue) -> Desk;
+
+    pub type PickedFile;
+    #[wasm_bindgen(method, getter)]
+    fn path(this: &PickedFile) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn bytes(this: &PickedFile) -> Vec<u8>;
+
+    /// This tab's saved work and browser history.
+    #[derive(Clone)]
+    pub type Desk;
+    #[wasm_bindgen(method)]
+    pub fn arrive(this: &Desk);
+    #[wasm_bindgen(method)]
+    pub fn begin(this: &Desk, review: &str);
+    #[wasm_bindgen(method)]
+    pub fn changed(this: &Desk, title: &str, versions: usize);
+    /// Stops this tab from saving over the review that it was shown.
+    #[wasm_bindgen(method)]
+    pub fn detach(this: &Desk);
+    #[wasm_bindgen(method)]
+    pub fn earlier(this: &Desk) -> Vec<Saved>;
+    #[wasm_bindgen(method)]
+    pub fn reopen(this: &Desk, id: &str);
+    #[wasm_bindgen(method)]
+    pub fn forget(this: &Desk, id: &str);
+
+    pub type Saved;
+    #[wasm_bindgen(method, getter)]
+    pub fn id(this: &Saved) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn title(this: &Saved) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn detail(this: &Saved) -> String;
+
+    pub type EditorModule;
+    #[wasm_bindgen(method, js_name = createEditor)]
+    pub fn create_editor(this: &EditorModule, parent: &Element, typed: JsValue, pasted: JsValue) -> Editor;
+
+    #[derive(Clone)]
+    pub type Editor;
+    #[wasm_bindgen(method)]
+    pub fn show(this: &Editor, arrangement: usize, name: &str, text: &str, previous: Option<&str>);
+    #[wasm_bindgen(method, js_name = mark)]
+    pub fn set_marks(this: &Editor, marks: &str);
+    #[wasm_bindgen(method, js_name = goTo)]
+    pub fn go_to(this: &Editor, line: u32, column: u32);
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Editor);
+}
+
+/// A callback for files that were dropped, pasted or chosen, or for the reason why they could not be read.
+pub fn file_receiver(receive: impl Fn(Result<Vec<InputFile>, String>) + 'static) -> JsValue {
+    let callback = move |files: Vec<PickedFile>, refusal: Option<String>| {
+        let files = files.iter().map(|file| InputFile { path: file.path(), bytes: file.bytes() });
+        receive(refusal.map_or_else(|| Ok(files.collect()), Err));
+    };
+    Closure::<dyn Fn(Vec<PickedFile>, Option<String>)>::new(callback).into_js_value()
+}
+
+pub fn flag_receiver(receive: impl Fn(bool) + 'static) -> JsValue {
+    Closure::<dyn Fn(bool)>::new(receive).into_js_value()
+}
+
+pub fn text_receiver(receive: impl Fn(String) + 'static) -> JsValue {
+    Closure::<dyn Fn(String)>::new(receive).into_js_value()
+}

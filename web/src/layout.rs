@@ -1,0 +1,111 @@
+//! Where the panels go.
+
+use leptos::prelude::*;
+use skew_model::{Review, protocol::Request};
+
+use crate::{
+    changes, findings, header,
+    host::Host,
+    matrix, meaning, opening,
+    options::Options,
+    state::State,
+    ui::{Part, all, button, div, live, para, sentence, span, tone_class, when},
+    verdict, versions,
+};
+
+pub fn playground(state: State) -> AnyView {
+    let panel = |name: &str, make: fn(State) -> AnyView| state.options.shows(name).then(|| make(state));
+    let embed = state.options.embed;
+    let inbox = opening::provide(state);
+    let trial = findings::provide_trial(state);
+    let work = all![panel("editor", versions::card), panel("editor", opening::records), panel("matrix", matrix::card),];
+    let answers = all![
+        verdict::headline(state),
+        panel("findings", findings::pair),
+        panel("order", verdict::order),
+        panel("changes", changes::card),
+        panel("changes", meaning::notes),
+    ];
+    let body = all![
+        panel("modes", header::modes),
+        storage_warning(state),
+        div("columns", all![div("column", work), div("column", answers)]),
+        notice(state),
+        inbox,
+        trial,
+    ];
+    let content = match embed {
+        true => all![body, full_page_link(state)],
+        false => all![header::bar(state), view! { <main>{body}</main> }.into_any()],
+    };
+    let theme = move || Some(state.theme.get()).filter(|it| !it.is_empty());
+    let class = if embed { "skew embed" } else { "skew" };
+    view! { <div node_ref=state.root class=class data-theme=theme>{content}</div> }.into_any()
+}
+
+/// A live playground inside another, with its own review and worker. It never touches saved work.
+#[component]
+pub fn Playground(
+    review: Review,
+    /// Names from [`PANELS`](crate::options::PANELS).
+    panels: &'static [&'static str],
+    /// Is handed the new playground's state, to watch or to edit.
+    #[prop(optional)]
+    ready: Option<Box<dyn FnOnce(State)>>,
+) -> AnyView {
+    struct Fork(Host);
+    impl Drop for Fork {
+        fn drop(&mut self) {
+            self.0.close();
+        }
+    }
+
+    let outer = State::here();
+    let options = Options {
+        embed: true,
+        panels: Some(panels.iter().map(|&it| it.into()).collect()),
+        theme: Some(outer.theme.get_untracked()),
+        page_url: outer.options.page_url.clone(),
+        ..Options::default()
+    };
+    // An owner of its own keeps the new state out of its siblings' context.
+    let owner = Owner::new();
+    let view = owner.with(|| {
+        let host = outer.host().fork();
+        StoredValue::new_local(Fork(host.clone()));
+        let state = State::provide(host, options);
+        state.show(review);
+        ready.into_iter().for_each(|ready| ready(state));
+        untrack(|| playground(state))
+    });
+    leptos::tachys::reactive_graph::OwnedView::new_with_owner(view, owner).into_any()
+}
+
+fn notice(state: State) -> AnyView {
+    let content = live(move || {
+        let notice = state.notice.get()?;
+        let action = notice.action.map(|(label, act)| button(label, move || act()).class("button small"));
+        let dismiss = button("✕", move || state.notice.set(None)).class("icon").named("Dismiss");
+        let line = all![span("", sentence(&notice.text)), action, dismiss];
+        Some(view! { <div class=format!("notice {}", tone_class(notice.tone))>{line}</div> }.into_any())
+    });
+    view! { <div class="notices" role="status">{content}</div> }.into_any()
+}
+
+fn storage_warning(state: State) -> AnyView {
+    when(
+        move || !state.storage_warning.read().is_empty(),
+        move || {
+            let download = button("Download it as a file", move || crate::share::download(state)).class("link");
+            let text = all![live(move || state.storage_warning.get()), " ", download];
+            view! { <p class="banner" role="alert">{text}</p> }.into_any()
+        },
+    )
+}
+
+fn full_page_link(state: State) -> AnyView {
+    let payload = state.answer::<String>(|| Some(Request::Link));
+    let href = move || payload.get().map_or_else(|| state.options.page_url.clone(), |it| state.options.link(&it));
+    let link = view! { <a href=href target="_blank" rel="noopener">"Open in Skew"</a> };
+    para("embed-foot", link.into_any().into_part())
+}

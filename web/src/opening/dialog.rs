@@ -1,0 +1,74 @@
+//! "Open": paste, choose files, start afresh, or go back to earlier work.
+
+use leptos::prelude::*;
+
+use super::{Inbox, pasted};
+use crate::{
+    example,
+    host::Saved,
+    state::State,
+    ui::{Dialog, all, button, div, item, list, live, para, span, subheading, text_area},
+};
+
+pub fn open_button(state: State) -> AnyView {
+    let inbox: Inbox = expect_context();
+    let open = RwSignal::new(false);
+    let subjects = live(move || {
+        let count = inbox.subjects.read().as_ref()?.reviews.len();
+        Some(button(format!("Subjects ({count})"), move || inbox.picking.set(true)))
+    });
+    all![
+        subjects,
+        button("Open", move || open.set(true)),
+        view! { <Dialog title="Open" open>{all![ways_in(inbox, open), earlier(state, open)]}</Dialog> }.into_any(),
+    ]
+}
+
+fn ways_in(inbox: Inbox, open: RwSignal<bool>) -> AnyView {
+    let (state, text) = (inbox.state, RwSignal::new(String::new()));
+    let choose = move |folder: bool| {
+        state.browser().choose_files(folder, inbox.receiver());
+        open.set(false);
+    };
+    let take = move || {
+        inbox.take(pasted(text.get()));
+        open.set(false);
+    };
+    let start = move || {
+        state.open(example::blank());
+        open.set(false);
+    };
+    let buttons = all![
+        live(move || button("Open this text", take).class("button primary").disabled(text.read().trim().is_empty())),
+        button("Choose files…", move || choose(false)),
+        button("Choose a folder…", move || choose(true)),
+        button("New review", start),
+    ];
+    all![
+        text_area("Paste schemas, sample events, a registry's answer or export, a review or a link", text),
+        div("buttons", buttons),
+        para("muted", "You can also drop files or folders anywhere on the page."),
+    ]
+}
+
+fn earlier(state: State, open: RwSignal<bool>) -> AnyView {
+    // Deleting cannot be undone, so it takes a second click.
+    let doomed = RwSignal::new(String::new());
+    let row = move |saved: &Saved| {
+        let (id, other_id, sure) = (saved.id(), saved.id(), *doomed.read() == saved.id());
+        let reopen = move || {
+            state.desk().inspect(|desk| desk.reopen(&id));
+            open.set(false);
+        };
+        let delete = move || {
+            state.desk().filter(|_| sure).inspect(|desk| desk.forget(&other_id));
+            doomed.set(other_id.clone());
+        };
+        let delete = button(if sure { "Delete for good" } else { "Delete" }, delete).class("link quiet");
+        item("saved", all![button(saved.title(), reopen).class("link"), span("muted", saved.detail()), delete])
+    };
+    live(move || {
+        let rows: Vec<_> = state.desk()?.earlier().iter().map(row).collect();
+        (!rows.is_empty()).then(|| all![subheading("", "Earlier reviews in this browser"), list("plain", rows)])
+    })
+}

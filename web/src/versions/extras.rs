@@ -1,0 +1,155 @@
+//! What stands around the editor when a version needs it: its files, its problems, its roots and its inferred schema.
+
+use leptos::prelude::*;
+use skew_model::{FormatId, Problem, Review, Tone, VersionReport, protocol::Request, text::code};
+
+use crate::{
+    findings::place,
+    host::file_receiver,
+    state::State,
+    ui::{all, button, chip, disclosure, div, item, list, live, para, scroller, select, sentence, when},
+};
+
+const PROBLEMS_SHOWN: usize = 8;
+
+pub fn add_file(state: State, index: usize, name: String, text: String) {
+    if !name.is_empty() {
+        state.edit_version(index, |version| drop(version.files.entry(name.clone()).or_insert(text)));
+        state.version.set(index);
+        state.file.set(Some(name));
+    }
+}
+
+pub fn files(state: State) -> Option<AnyView> {
+    let (index, shown) = (state.version.get(), state.file.get());
+    let names: Vec<_> = state.with(|it| Some(it.versions.get(index)?.files.keys().cloned().map(Some).collect()))?;
+    if names.is_empty() {
+        return None;
+    }
+    let tab = |file: Option<String>| {
+        let (label, pressed) = (file.clone().unwrap_or_else(|| "Main schema".into()), file == shown);
+        all![button(label, move || state.file.set(file.clone())).class("button small").pressed(pressed)]
+    };
+    let tabs: Vec<_> = [None].into_iter().chain(names).map(tab).collect();
+    let remove = shown.filter(|_| !state.options.readonly).map(|file| {
+        let remove = move || {
+            state.edit_version(index, |version| drop(version.files.remove(&file)));
+            state.confirm(format!("Removed {}.", code(&file)));
+        };
+        button("Remove this file", remove).class("link")
+    });
+    Some(div("buttons files", all![tabs, remove]))
+}
+
+/// The problems of the version in the editor and of the review as a whole, then the other versions' errors.
+pub fn problems(state: State) -> Option<AnyView> {
+    let (report, index) = (state.report()?, state.version.get());
+    let here = |problem: &&Problem| problem.version.is_none_or(|it| it == index);
+    let elsewhere = report.problems.iter().filter(|it| !here(it) && it.is_error());
+    let problems: Vec<_> = report.problems.iter().filter(here).chain(elsewhere).collect();
+    let mut rows: Vec<_> = problems.iter().take(PROBLEMS_SHOWN).map(|it| problem(state, it)).collect();
+    if problems.len() > PROBLEMS_SHOWN {
+        rows.push(item("muted", format!("And {} more.", problems.len() - PROBLEMS_SHOWN)));
+    }
+    (!rows.is_empty()).then(|| list("plain spaced problems", rows))
+}
+
+fn problem(state: State, problem: &Problem) -> AnyView {
+    let label = if problem.is_error() { chip("bad", "error") } else { chip("warning", "warning") };
+    let at = problem.version.map(|version| match problem.location() {
+        Some(at) => place(state, version, &at),
+        None => all![button(state.name(version), move || state.select(version)).class("chip muted")],
+    });
+    let missing = problem.version.zip(problem.missing_file.clone()).filter(|_| !state.options.readonly);
+    let prompt = missing.map(|(version, name)| {
+        let (label, chosen) = (sentence(&format!("Choose {}…", code(&name))), name.clone());
+        let choose = button(label, move || choose_file(state, chosen.clone())).class("button small");
+        let paste = button("Paste its text", move || add_file(state, version, name.clone(), String::new()));
+        div("buttons", all![choose, paste.class("button small")])
+    });
+    item("lead-in", all![label, div("stack", all![div("", all![sentence(&problem.message), " ", at]), prompt])])
+}
+
+/// Gives the chosen file to every version that asks for it.
+fn choose_file(state: State, name: String) {
+    let receive = file_receiver(move |files| {
+        let text = files.and_then(|files| {
+            let bytes = files.into_iter().next().map(|it| it.bytes).unwrap_or_default();
+            String::from_utf8(bytes).map_err(|_| "That file is not UTF-8 text.".into())
+        });
+        let problems = untrack(|| state.report()).map(|it| it.problems.clone()).unwrap_or_default();
+        let asking = problems.iter().filter(|it| it.missing_file.as_ref() == Some(&name)).filter_map(|it| it.version);
+        match text {
+            Ok(text) => {
+                state.edit(|review| {
+                    for index in asking {
+                        review.versions.get_mut(index).map(|it| it.files.insert(name.clone(), text.clone()));
+                    }
+                });
+                state.confirm(format!("Added {} to each version that asked for it.", code(&name)));
+            }
+            Err(why) => state.tell(Tone::Bad, why),
+        }
+    });
+    state.browser().choose_files(false, receive);
+}
+
+pub fn roots(state: State) -> Option<AnyView> {
+    let chosen = state.with(|review| review.message.clone());
+    let mut roots = state.shown().get().map(|it| it.roots.clone()).unwrap_or_default();
+    if roots.len() < 2 && chosen.is_none() {
+        return None;
+    }
+    roots.extend(chosen.clone().filter(|it| !roots.contains(it)));
+    let position = roots.iter().position(|it| Some(it) == chosen.as_ref()).map_or(0, |it| it + 1);
+    let options = ["Automatic".into()].into_iter().chain(roots.iter().cloned()).collect();
+    let label = if state.format() == FormatId::Protobuf { "Message to follow" } else { "Record to follow" };
+    Some(select(label, options, position, move |index| {
+        state.edit(|review| review.message = index.checked_sub(1).map(|it| roots[it].clone()))
+    }))
+}
+
+pub fn inferred(state: State) -> AnyView {
+    let conversions = move || state.shown().get().map(|it| it.conversions.clone()).unwrap_or_default();
+    let offer = move |format: FormatId| {
+        all![button(format!("Take over as {}", format.label()), move || take_over(state, format, Vec::new()))]
+    };
+    let content = move || {
+        let conversions = conversions();
+        let text = conversions.first()?.text.clone();
+        let offers: Vec<_> =
+            conversions.iter().filter(|_| !state.options.readonly).map(|it| offer(it.format)).collect();
+        Some(all![scroller("snippet tall", "Inferred schema", text.into_any()), div("buttons", offers)])
+    };
+    let hint =
+        "These are sample events, so their schema is inferred. Add more samples to show which properties are optional.";
+    when(
+        move || !conversions().is_empty(),
+        move || all![para("muted", hint), disclosure("The inferred schema", live(content))],
+    )
+}
+
+/// Asks for each version's schema in turn, then replaces all the samples in one step.
+fn take_over(state: State, format: FormatId, mut texts: Vec<String>) {
+    let (index, revision) = (texts.len(), state.revision.get_untracked());
+    if index == state.peek(|review| review.versions.len()) {
+        state.edit(|review: &mut Review| {
+            review.format = Some(format);
+            review.versions.iter_mut().zip(texts).for_each(|(version, text)| version.text = text);
+        });
+        return state.confirm(format!("Each version is now its inferred schema, as {}.", format.label()));
+    }
+    state.ask(Request::Version(index), move |answer: Result<VersionReport, String>| {
+        match answer.ok().and_then(|it| it.conversions.into_iter().find(|it| it.format == format)) {
+            _ if state.revision.get_untracked() != revision => {}
+            Some(conversion) => {
+                texts.push(conversion.text);
+                take_over(state, format, texts);
+            }
+            None => {
+                let name = state.peek(|review| review.name_of(index));
+                state.tell(Tone::Bad, format!("{name} has no {} form, so nothing was changed.", format.label()));
+            }
+        }
+    });
+}

@@ -1,0 +1,47 @@
+//! The card with the versions and the editor.
+
+mod editor;
+mod extras;
+mod listing;
+mod marks;
+mod tabs;
+mod tools;
+
+use leptos::prelude::*;
+pub use tools::append;
+
+use crate::{
+    state::State,
+    ui::{all, button, div, live, when},
+};
+
+pub fn card(state: State) -> AnyView {
+    let editable = !state.options.readonly;
+    let (tools_open, diff) = (RwSignal::new(false), RwSignal::new(true));
+    let actions = move || {
+        let name = state.name(state.version.get());
+        let add = button("+ Version", move || tools::add(state)).hint("Add a copy of the newest version");
+        let more = button("⋯", move || tools_open.set(!tools_open.get()));
+        all![add, more.named(format!("Rename, move or remove {name}")).expanded(tools_open.get())]
+    };
+    let content = all![
+        div("version-bar", all![tabs::strip(state), editable.then(|| live(actions))]),
+        when(move || tools_open.get(), move || tools::tools(state)),
+        live(move || extras::files(state)),
+        if editable { editor::editor(state, diff) } else { listing::listing(state) },
+        live(move || extras::problems(state)),
+        live(move || extras::roots(state)),
+        extras::inferred(state),
+        editable.then(|| div("editor-foot", live(move || foot(state, diff)))),
+    ];
+    view! { <section class="card versions" aria-label="Versions">{content}</section> }.into_any()
+}
+
+fn foot(state: State, diff: RwSignal<bool>) -> AnyView {
+    let previous = editor::previous(state).map(|index| format!("Changes from {}", state.name(index)));
+    all![
+        button("Undo", move || state.undo()).class("link quiet").disabled(!state.can_undo()),
+        button("Redo", move || state.redo()).class("link quiet").disabled(!state.can_redo()),
+        previous.map(|label| crate::ui::checkbox(&label, diff.get(), move |on| diff.set(on))),
+    ]
+}
