@@ -1,9 +1,11 @@
 // All that the page's Rust asks of JavaScript. Each playground has a host of its own.
 
 import { download } from "./files";
+import * as browser from "./page";
 import { Session } from "./session";
 
 export class Host {
+  readonly browser = browser;
   readonly #sessions = new Map<string, Session>();
 
   /**

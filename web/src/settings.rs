@@ -64,6 +64,8 @@ fn of_format(state: State) -> AnyView {
             switch("Validators enforce `format`", settings.enforce_format, |review, on| review.enforce_format = on),
             undeclared(),
         ],
-        FormatId::JsonSample => prose("muted", "Sample events have no settings. Take over their schema to get some."),
+        FormatId::JsonSample => {
+            prose("muted", "Samples have no settings. Take over their inferred schema to change it.")
+        }
     }
 }

@@ -83,19 +83,24 @@ fn embedding(state: State, payload: RwSignal<String>, status: RwSignal<String>) 
         div("buttons", Vec::from(panels.map(|(name, on)| switch(name, on)))),
         live(move || select("Theme", THEMES.map(Into::into).into(), theme.get(), move |index| theme.set(index))),
         switch("Read-only", readonly),
-        switch("Use an `iframe`, for sites that allow no scripts", iframe),
+        switch("Use an `iframe` instead of the element", iframe),
         scroller("snippet", "Embed code", live(code)),
         div("buttons", button("Copy embed code", move || copy(state, "Embed code", &code(), status))),
     ]
 }
 
-fn element_code(page: &str, payload: &str, settings: &[(&str, String)]) -> String {
+/// Defines the element, and sizes iframes.
+fn script(page: &str) -> String {
     let folder = &page[..page.rfind('/').map_or(0, |slash| slash + 1)];
-    let mut code = format!("<script type=\"module\" src=\"{folder}embed.js\"></script>\n<skew-playground");
+    format!("<script type=\"module\" src=\"{folder}embed.js\"></script>")
+}
+
+fn element_code(page: &str, payload: &str, settings: &[(&str, String)]) -> String {
+    let mut code = format!("{}\n<skew-playground", script(page));
     for (name, value) in settings {
         code += &if value.is_empty() { format!(" {name}") } else { format!(" {name}=\"{value}\"") };
     }
-    format!("{code} review=\"{page}#review={payload}\"></skew-playground>")
+    format!("{code} review=\"{payload}\"></skew-playground>")
 }
 
 fn iframe_code(page: &str, payload: &str, settings: &[(&str, String)]) -> String {
@@ -104,5 +109,5 @@ fn iframe_code(page: &str, payload: &str, settings: &[(&str, String)]) -> String
         source += &if value.is_empty() { format!("&amp;{name}") } else { format!("&amp;{name}={value}") };
     }
     let looks = r#"title="Skew" loading="lazy" width="100%" height="560" style="border: 0""#;
-    format!("<iframe {looks} src=\"{source}#review={payload}\"></iframe>")
+    format!("<iframe {looks} src=\"{source}#review={payload}\"></iframe>\n{}", script(page))
 }

@@ -167,7 +167,8 @@ impl State {
 
     /// Empties the page while a review is on its way, and returns the value of `opened` until that one comes.
     pub fn clear(self) -> usize {
-        self.show(example::blank());
+        // The format tells which engine to ask, so that no other is downloaded.
+        self.show(Review { format: self.options.format.as_ref().and_then(|it| it.parse().ok()), ..example::blank() });
         self.skip_check();
         self.opened.get_untracked()
     }

@@ -14,7 +14,7 @@ const PROBLEMS_SHOWN: usize = 8;
 
 pub fn add_file(state: State, index: usize, name: String, text: String) {
     if !name.is_empty() {
-        state.edit_version(index, |version| drop(version.files.entry(name.clone()).or_insert(text)));
+        state.edit_version(index, |version| _ = version.files.entry(name.clone()).or_insert(text));
         state.version.set(index);
         state.file.set(Some(name));
     }

@@ -1,0 +1,141 @@
+// One tab's saved work and browser history. Each review that is opened gets a history entry, and is saved under an id
+// of its own once it is edited, so that opening one never overwrites another.
+
+import * as store from "./store";
+
+/** How long typing must pause before the review is saved. Leaving the page saves it at once. */
+const QUIET_MS = 800;
+const FULL = "This browser's storage is full, so this review is not saved. Delete earlier reviews under Open.";
+const BLOCKED = "This browser blocks storage, so this review will be lost when the tab closes.";
+
+/** A history entry's state. With neither field, it is the opening example. */
+interface Entry {
+  id?: string;
+  /** A review that is not in storage: it is unedited, or storage refused it. */
+  review?: string;
+}
+
+/** Shows a link, or a review's JSON, or with neither the opening example. */
+type Show = (link?: string, review?: string) => void;
+
+export function linkInAddress(): string | undefined {
+  return location.hash.startsWith("#review=") ? location.hash : undefined;
+}
+
+export function openDesk(show: Show, snapshot: () => string, warn: (warning: string) => void): Desk {
+  return new Desk(show, snapshot, warn);
+}
+
+function record(how: "pushState" | "replaceState", entry: Entry): void {
+  const address = location.pathname + location.search;
+  try {
+    history[how](entry, "", address);
+  } catch {
+    // Browsers limit the size of an entry.
+    history[how]({ id: entry.id }, "", address);
+  }
+}
+
+class Desk {
+  #id: string | undefined;
+  /** The stamp of the stored review that this tab's text comes from. */
+  #stamp: string | undefined;
+  /** Absent until this tab edits the review. */
+  #edit: Omit<store.About, "stamp"> | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly show: Show,
+    private readonly snapshot: () => string,
+    private readonly warn: (warning: string) => void,
+  ) {
+    addEventListener("pagehide", () => this.#flush());
+    document.addEventListener("visibilitychange", () => this.#flush());
+    addEventListener("popstate", () => {
+      // The entry that the edit belongs to is no longer the current one.
+      if (this.#timer !== undefined) this.#save();
+      this.arrive();
+    });
+    addEventListener("storage", ({ key, newValue }) => {
+      const savedOver = this.#id && store.isAbout(key, this.#id) && newValue !== null;
+      if (savedOver && this.#edit) record("replaceState", this.#save());
+    });
+  }
+
+  /** Shows what the current history entry stands for. A new tab takes up the latest work. */
+  arrive(): void {
+    this.detach();
+    const link = linkInAddress();
+    if (link) return this.show(link);
+    const entry = (history.state as Entry | null) ?? { id: store.all()[0]?.id };
+    const saved = entry.id && !entry.review ? store.review(entry.id) : undefined;
+    if (entry.id && saved) [this.#id, this.#stamp] = [entry.id, store.about(entry.id)?.stamp];
+    if (!history.state) history.replaceState(entry, "");
+    this.show(undefined, entry.review ?? saved);
+  }
+
+  begin(review: string): void {
+    this.#flush();
+    this.detach();
+    record("pushState", { review });
+  }
+
+  reopen(id: string): void {
+    this.#flush();
+    record("pushState", { id });
+    this.arrive();
+  }
+
+  detach(): void {
+    this.#id = this.#stamp = this.#edit = undefined;
+    this.warn("");
+  }
+
+  changed(title: string, versions: number): void {
+    if (!this.#id) {
+      this.#id = store.newId();
+      record("replaceState", { id: this.#id });
+    }
+    this.#edit = { title, versions, editedAt: Date.now() };
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#flush(), QUIET_MS);
+  }
+
+  /** The saved reviews other than the one on screen. */
+  earlier(): { id: string; title: string; detail: string }[] {
+    const others = store.all().filter(({ id }) => id !== this.#id);
+    return others.map(({ id, title, versions, editedAt }) => {
+      const when = new Date(editedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+      return { id, title: title || "Untitled", detail: `${versions} version${versions === 1 ? "" : "s"}, ${when}` };
+    });
+  }
+
+  forget(id: string): void {
+    store.remove(id);
+    // There may now be room.
+    if (this.#edit) record("replaceState", this.#save());
+  }
+
+  #flush(): void {
+    if (this.#timer !== undefined) record("replaceState", this.#save());
+  }
+
+  /** Saves the review, under a new id if another tab has taken this one, and gives the entry that finds it again. */
+  #save(): Entry {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const review = this.snapshot();
+    if (!this.#id || !this.#edit) return { review };
+    if (store.about(this.#id)?.stamp !== this.#stamp) [this.#id, this.#stamp] = [store.newId(), undefined];
+    try {
+      const stamp = store.newId();
+      store.save(this.#id, { ...this.#edit, stamp }, review);
+      this.#stamp = stamp;
+      this.warn("");
+      return { id: this.#id };
+    } catch (error) {
+      this.warn(error instanceof DOMException && error.name === "QuotaExceededError" ? FULL : BLOCKED);
+      return { review };
+    }
+  }
+}

@@ -1,0 +1,100 @@
+// Files, folders and text that are dropped, pasted or chosen.
+
+/** `limits::REVIEW_BYTES`, checked here so that a huge drop is refused before it is read. */
+const MOST_BYTES = 64 * 1024 * 1024;
+/** A container file is wanted for its schema and first records, however long it is. */
+const CONTAINER_BYTES = 8 * 1024 * 1024;
+
+interface Found {
+  path: string;
+  file: Blob;
+}
+
+type Receive = (files: { path: string; bytes: Uint8Array }[], refusal?: string) => void;
+
+export function chooseFiles(folder: boolean, receive: Receive): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.webkitdirectory = folder;
+  input.onchange = () => {
+    const found = [...(input.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+    void deliver(Promise.resolve(found.filter(({ path }) => !path.split("/").slice(1).some(isClutter))), receive);
+  };
+  input.click();
+}
+
+/** Takes drops, pastes and the undo keys, wherever a field or the editor has no use of its own for them. */
+export function watchInput(root: HTMLElement, wholePage: boolean, receive: Receive, undo: (redo: boolean) => void): void {
+  const target = wholePage ? document.body : root;
+  const isOurs = (event: Event) => !root.querySelector(".skew")?.contains(event.composedPath()[0] as Node);
+  const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && isOurs(event);
+  const take = (event: Event, data: DataTransfer | null) => {
+    if (!data || !isOurs(event) || (data.files.length === 0 && (isEditable(event) || !data.getData("text")))) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void deliver(contents(data), receive);
+  };
+  // These capture, so that files dropped on the editor are opened and not inserted.
+  target.addEventListener("paste", (event) => take(event, event.clipboardData), true);
+  target.addEventListener("drop", (event) => (root.removeAttribute("data-dropping"), take(event, event.dataTransfer)), true);
+  target.addEventListener("dragleave", () => root.removeAttribute("data-dropping"));
+  target.addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    root.setAttribute("data-dropping", "");
+  });
+  target.addEventListener("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isEditable(event) || !isOurs(event)) return;
+    event.preventDefault();
+    undo(event.shiftKey);
+  });
+}
+
+function isEditable(event: Event): boolean {
+  const [element] = event.composedPath();
+  return element instanceof Element && element.closest("textarea, input:not([type=checkbox]), .cm-editor") !== null;
+}
+
+function isClutter(name: string): boolean {
+  return name.startsWith(".") || name === "node_modules";
+}
+
+/** A transfer can be read only during its event, so nothing here may wait before it has been. */
+async function contents(data: DataTransfer): Promise<Found[]> {
+  if (data.files.length === 0) return [{ path: "", file: new Blob([data.getData("text")]) }];
+  const items = [...data.items].map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? walk(entry) : Promise.resolve(file ? [{ path: file.name, file }] : []);
+  });
+  return (await Promise.all(items)).flat();
+}
+
+async function walk(entry: FileSystemEntry): Promise<Found[]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [{ path: entry.fullPath.slice(1), file }];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const found: Found[][] = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return found.flat();
+    found.push(...(await Promise.all(batch.filter(({ name }) => !isClutter(name)).map(walk))));
+  }
+}
+
+async function deliver(finding: Promise<Found[]>, receive: Receive): Promise<void> {
+  let files;
+  try {
+    const found = (await finding).map(({ path, file }) => ({
+      path,
+      file: path.endsWith(".avro") ? file.slice(0, CONTAINER_BYTES) : file,
+    }));
+    const size = found.reduce((sum, { file }) => sum + file.size, 0);
+    if (found.length === 0) return receive([], "There are no files in that folder.");
+    if (size > MOST_BYTES) return receive([], `That is ${Math.ceil(size / 2 ** 20)} MB; the limit is 64 MB a review.`);
+    files = await Promise.all(found.map(async ({ path, file }) => ({ path, bytes: new Uint8Array(await file.arrayBuffer()) })));
+  } catch (error) {
+    return receive([], `That could not be read. ${error instanceof Error ? error.message : ""}`);
+  }
+  receive(files);
+}
