@@ -8,7 +8,7 @@ use skew_model::InputFile;
 pub struct Options {
     /// The compact view, which never touches storage or history.
     pub embed: bool,
-    /// A review, a link or a schema.
+    /// A review, a schema, a link, or the part of a link that follows `#review=`.
     pub review: Option<String>,
     pub files: Vec<TextFile>,
     /// Overrides the input's mode.
@@ -37,7 +37,11 @@ pub const EMBED_PANELS: [&str; 4] = ["modes", "editor", "verdict", "findings"];
 
 impl Options {
     pub fn take_input(&mut self) -> Vec<InputFile> {
-        let review = self.review.take().map(|text| TextFile { path: String::new(), text });
+        let review = self.review.take().map(|text| {
+            let is_payload =
+                text.chars().all(|it| it.is_ascii_alphanumeric() || it.is_whitespace() || "-_=".contains(it));
+            TextFile { path: String::new(), text: if is_payload { format!("#review={text}") } else { text } }
+        });
         let files = review.into_iter().chain(self.files.drain(..));
         files.map(|file| InputFile { path: file.path, bytes: file.text.into_bytes() }).collect()
     }

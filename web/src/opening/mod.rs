@@ -10,7 +10,7 @@ pub use arrival::arrive;
 pub use dialog::open_button;
 use leptos::prelude::*;
 use serde_json::Value;
-use skew_model::{FormatId, InputFile, Opened, Review, Tone, protocol::Request};
+use skew_model::{FormatId, InputFile, Opened, Review, SubjectAudit, Tone, protocol::Request};
 
 use crate::{
     host::{file_receiver, flag_receiver},
@@ -25,6 +25,8 @@ struct Inbox {
     state: State,
     /// An input with several subjects.
     subjects: RwSignal<Option<Arc<Opened>>>,
+    /// Those of `subjects` that have been audited so far, in their order.
+    audits: RwSignal<Vec<SubjectAudit>>,
     picking: RwSignal<bool>,
     /// A container file's first records, one to a line.
     records: RwSignal<String>,
@@ -33,7 +35,7 @@ struct Inbox {
 /// Listens for drops, and returns the dialog that picks a subject.
 pub fn provide(state: State) -> AnyView {
     let (subjects, picking, records) = (RwSignal::new(None), RwSignal::new(false), RwSignal::new(String::new()));
-    let inbox = Inbox { state, subjects, picking, records };
+    let inbox = Inbox { state, subjects, audits: RwSignal::default(), picking, records };
     provide_context(inbox);
     effect(move || {
         state.opened.track();
@@ -110,7 +112,12 @@ impl Inbox {
                     state.notice.set(None);
                     self.picking.set(true);
                 }
-                self.subjects.set(Some(Arc::new(opened)));
+                let opened = Arc::new(opened);
+                self.audits.write().clear();
+                self.subjects.set(Some(opened.clone()));
+                if opened.is_export {
+                    subjects::audit_next(self, opened);
+                }
             }
         }
     }

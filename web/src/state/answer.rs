@@ -110,7 +110,7 @@ impl State {
 
     fn send(self, request: Request, deliver: Deliver) {
         match request {
-            Request::Open(_) | Request::Glance(_) => self.send_alone(encode(&request), deliver),
+            Request::Open(_) | Request::Glance(_) | Request::Audit { .. } => self.send_alone(encode(&request), deliver),
             _ => self.enqueue(Job { request: encode(&request), wanted: Box::new(|| true), deliver }),
         }
     }
