@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use skew_model::{FormatId, Mode, Registry};
 
 use crate::{
-    opening, settings, share,
+    opening, review, settings, share,
     state::State,
     ui::{all, button, div, fading, live, select, sign, span, verdict_look},
 };
@@ -19,6 +19,7 @@ pub fn bar(state: State) -> AnyView {
         span("muted promise", "Nothing leaves this browser"),
         opening::open_button(state),
         button("Settings", move || settings_open.set(true)),
+        review::export_button(state),
         share::share_button(state),
     ];
     let content = all![subject, format(state), div("actions", actions), settings::dialog(state, settings_open)];
@@ -45,8 +46,12 @@ pub fn modes(state: State) -> AnyView {
         modes.map(|mode| mode_button(state, mode, mode == chosen)).collect::<Vec<_>>()
     });
     let group = view! { <div class="mode-list" role="group" aria-label="Mode">{buttons}</div> }.into_any();
+    let advice = (!state.options.embed).then(|| review::which_mode(state));
     let registry = (!state.options.embed).then(|| live(move || registry(state)));
-    div("bar modes", all![span("muted", "Mode"), fading(move || state.is_current(), group), div("actions", registry)])
+    div(
+        "bar modes",
+        all![span("muted", "Mode"), fading(move || state.is_current(), group), advice, div("actions", registry)],
+    )
 }
 
 fn mode_button(state: State, mode: Mode, chosen: bool) -> AnyView {

@@ -8,6 +8,7 @@ use crate::{
     host::Host,
     matrix, meaning, opening,
     options::Options,
+    review,
     state::State,
     ui::{Part, all, button, div, live, para, sentence, span, tone_class, when},
     verdict, versions,
@@ -18,11 +19,20 @@ pub fn playground(state: State) -> AnyView {
     let embed = state.options.embed;
     let inbox = opening::provide(state);
     let trial = findings::provide_trial(state);
-    let work = all![panel("editor", versions::card), panel("editor", opening::records), panel("matrix", matrix::card),];
+    review::provide(state);
+    let work = all![
+        panel("editor", versions::card),
+        panel("editor", opening::records),
+        panel("services", review::services),
+        panel("matrix", matrix::card),
+    ];
     let answers = all![
         verdict::headline(state),
+        panel("services", review::who_breaks),
         panel("findings", findings::pair),
         panel("order", verdict::order),
+        panel("plan", review::rollout),
+        panel("plan", review::migration),
         panel("changes", changes::card),
         panel("changes", meaning::notes),
     ];
@@ -36,7 +46,7 @@ pub fn playground(state: State) -> AnyView {
     ];
     let content = match embed {
         true => all![body, full_page_link(state)],
-        false => all![header::bar(state), view! { <main>{body}</main> }.into_any()],
+        false => all![header::bar(state), view! { <main>{body}</main> }.into_any(), review::printout()],
     };
     let theme = move || Some(state.theme.get()).filter(|it| !it.is_empty());
     let class = if embed { "skew embed" } else { "skew" };

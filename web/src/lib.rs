@@ -16,6 +16,7 @@ mod matrix;
 mod meaning;
 mod opening;
 mod options;
+mod review;
 mod settings;
 mod share;
 mod state;

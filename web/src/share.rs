@@ -26,7 +26,7 @@ pub fn download(state: State) {
     state.browser().download(&format!("{subject}.skew.json"), &state.review_json());
 }
 
-fn copy(state: State, what: &'static str, text: &str, status: RwSignal<String>) {
+pub fn copy(state: State, what: &'static str, text: &str, status: RwSignal<String>) {
     let done = flag_receiver(move |copied| {
         status.try_set(match copied {
             true => format!("{what} copied."),
