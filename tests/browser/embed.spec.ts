@@ -64,7 +64,7 @@ test("a crash in one embed costs the others nothing", async ({ page, visit }) =>
     };
   });
   await replaceText(first, "Fatal");
-  await expect(first).toContainText("so it was restarted");
+  await expect(first).toContainText("was restarted");
   await replaceText(second, AVRO[0]);
   await expectVerdict(second, "accepted");
   await expect(second).not.toContainText("restarted");

@@ -20,7 +20,7 @@ const FAULTS = {
 async function waitForRestartNotice(page: Page): Promise<void> {
   await expect(async () => {
     await page.clock.fastForward(31_000);
-    await expect(page.getByText("so it was restarted").first()).toBeVisible({ timeout: 1000 });
+    await expect(page.getByText("was restarted").first()).toBeVisible({ timeout: 1000 });
   }).toPass();
 }
 

@@ -5,7 +5,6 @@ import { compile, once } from "../files";
 import type { FromWorker, ToWorker } from "./messages";
 
 const RUNAWAY_SECONDS = 30;
-const KEPT = "so it was restarted. Your text is kept.";
 
 /** A worker's life, from its start to its death. */
 export class Run {
@@ -18,18 +17,18 @@ export class Run {
   constructor(engine: string, module: WebAssembly.Module) {
     this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if ("reply" in data) this.#waiting?.resolve(data.reply);
-      else this.#end(`The engine stopped on this input (${data.crash}), ${KEPT}`);
+      else this.#end(`It crashed (${data.crash}).`);
     };
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      this.#end(`The engine stopped, ${KEPT}`);
+      this.#end("Its worker stopped, or could not be loaded.");
     };
     this.#send({ kind: "start", engine, module });
   }
 
   /** One at a time. A worker that the browser kills sends no word, so it too is found by the clock. */
   async ask(session: number, request: string): Promise<string> {
-    const giveUp = () => this.#end(`The engine gave no answer in ${RUNAWAY_SECONDS} seconds, ${KEPT}`);
+    const giveUp = () => this.#end(`It gave no answer in ${RUNAWAY_SECONDS} seconds.`);
     const timer = setTimeout(giveUp, RUNAWAY_SECONDS * 1000);
     try {
       return await new Promise((resolve, reject) => {

@@ -45,7 +45,7 @@ impl Loaded {
     }
 
     pub fn plan(&self) -> Plan {
-        let mut plan = self.engine().map_or_else(|summary| Plan { summary, ..Plan::default() }, |_| Plan::default());
+        let mut plan = self.engine().map_or_else(|summary| Plan { summary, ..Plan::default() }, Engine::plan);
         plan.problems = [self.problems.as_slice(), &plan.problems].concat();
         plan
     }

@@ -1,7 +1,7 @@
 //! Answers requests about one review at a time.
 
 use serde::Serialize;
-use skew_engine::Engine;
+use skew_engine::{Engine, Markup};
 use skew_model::{
     EngineId, FormatId, Report, Review,
     protocol::{Reply, Request},
@@ -70,8 +70,11 @@ impl Session {
             }
             Request::Records(block) => done(self.engine(&[block.version])?.records(&block)),
             Request::Plan => done(self.loaded()?.plan()),
-            Request::Rehearse(_) | Request::Migration | Request::Advice(_) | Request::Record { .. } => {
-                return Err(Refusal::Failed("The engine cannot answer this yet.".into()));
+            Request::Rehearse(moves) => done(self.engine(&[])?.rehearse(&moves)),
+            Request::Migration => done(self.engine(&[])?.migration()),
+            Request::Advice(answers) => done(self.engine(&[])?.advice(answers)),
+            Request::Record { date, link, html } => {
+                done(self.engine(&[])?.record(&date, &link, if html { Markup::Html } else { Markup::Markdown }))
             }
             Request::Open(files) => done(skew_intake::open(&files)),
             Request::Link => done(self.loaded().map(|_| skew_intake::link::encode(&self.sent))?),
