@@ -1,0 +1,153 @@
+//! Reading a record: fields that are skipped, filled in or lost.
+
+use serde_json::Value;
+use skew_model::{
+    MarkKind, Reading, Wire,
+    text::{code, list},
+};
+
+use super::{Read, Reader};
+use crate::{
+    issue::{Inspection, Issue, Step, join},
+    message::{Datum, Pointer, render},
+    rules::{defaults, fields},
+    schema::{Ty, defaults::Fallback},
+};
+
+fn pointer_to(pointer: &Pointer, key: &str) -> Option<String> {
+    let mut inner = Pointer(pointer.0.clone());
+    inner.enter(key);
+    Some(inner.0)
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn record(&mut self, reader: Ty<'a>, writer: Ty<'a>, values: &[Datum], rest: &[&str]) -> Read {
+        let mut level = Inspection::default();
+        fields::inspect(reader, writer, &mut level);
+        let is_wanted = |at: usize| rest.first().is_none_or(|name| **name == *reader.fields()[at].name);
+        let mut sources = vec![None; reader.fields().len()];
+        for (step, ..) in &level.below {
+            if let Step::Field { reader, writer } = *step {
+                sources[reader] = Some(writer);
+            }
+        }
+        let wanted = || (0..sources.len()).filter(|&at| is_wanted(at));
+        if let Some(error) =
+            self.obstacle(reader, writer, &level.issues, &mut wanted().filter(|&at| sources[at].is_none()))
+        {
+            self.stop(error)?;
+        }
+        let mut meant_for = vec![None; sources.len()];
+        for issue in level.issues.iter().filter(|issue| issue.wire == Wire::Misreads) {
+            issue.field.into_iter().for_each(|at| meant_for[at] = self.lost_source(issue, reader, writer));
+        }
+        if rest.is_empty() {
+            self.mark_skipped(writer, &level.issues, &meant_for);
+        }
+        let mut read = serde_json::Map::with_capacity(sources.len());
+        for at in wanted() {
+            let value = match sources[at] {
+                Some(source) => self.field((reader, at), (writer, source), &values[source], rest)?,
+                None => {
+                    let lost = meant_for[at].map(|source| (writer, source, &values[source]));
+                    self.fill_in(reader, at, lost, !rest.is_empty())?
+                }
+            };
+            read.insert(reader.fields()[at].name.to_string(), value);
+        }
+        Ok(Value::Object(read))
+    }
+
+    /// What stops the reader before it looks at any field.
+    fn obstacle(
+        &self,
+        reader: Ty,
+        writer: Ty,
+        issues: &[Issue],
+        absent: &mut dyn Iterator<Item = usize>,
+    ) -> Option<String> {
+        let (what, names): (&str, Vec<String>) = if self.manner.reading == Reading::Strict {
+            let unknown =
+                issues.iter().filter(|issue| issue.is(&fields::UNKNOWN_FIELD)).filter_map(|issue| issue.source);
+            ("Unknown field", unknown.map(|source| code(&writer.fields()[source].declared)).collect())
+        } else {
+            let missing = absent.map(|at| &reader.fields()[at]).filter(|field| field.default.is_none());
+            ("Missing required field", missing.map(|field| code(&field.name)).collect())
+        };
+        let plural = if names.len() > 1 { "s" } else { "" };
+        (!names.is_empty()).then(|| format!("{what}{plural} {} in {}.", list(names), code(reader.short_name())))
+    }
+
+    fn lost_source(&self, issue: &Issue, reader: Ty, writer: Ty) -> Option<usize> {
+        let path = join(&self.path, &reader.fields()[issue.field?].name);
+        let writer_path = join(&self.writer_path, &writer.fields()[issue.source?].declared);
+        issue.source.filter(|_| !issue.assumes_rename || !self.resolver.is_declared(&path, &writer_path))
+    }
+
+    fn mark_skipped(&mut self, writer: Ty, issues: &[Issue], meant_for: &[Option<usize>]) {
+        let lost: rustc_hash::FxHashSet<usize> = meant_for.iter().flatten().copied().collect();
+        let unknown = issues.iter().filter(|issue| issue.is(&fields::UNKNOWN_FIELD)).filter_map(|issue| issue.source);
+        for source in unknown.filter(|source| !lost.contains(source)) {
+            let name = &writer.fields()[source].declared;
+            let text = format!("{} was skipped", code(join(&self.writer_path, name)));
+            self.mark(MarkKind::Skipped, pointer_to(&self.written, name), None, text);
+        }
+    }
+
+    fn field(
+        &mut self,
+        (reader, at): (Ty<'a>, usize),
+        (writer, source): (Ty<'a>, usize),
+        datum: &Datum,
+        rest: &[&str],
+    ) -> Read {
+        let (name, declared) = (&reader.fields()[at].name, &writer.fields()[source].declared);
+        let pointers = (self.written.enter(declared), self.read.enter(name));
+        let paths = (extend(&mut self.writer_path, declared), extend(&mut self.path, name));
+        let read =
+            self.value(reader.field_type(at), writer.field_type(source), datum, rest.get(1..).unwrap_or_default())?;
+        self.written.leave(pointers.0);
+        self.read.leave(pointers.1);
+        self.writer_path.truncate(paths.0);
+        self.path.truncate(paths.1);
+        Ok(read)
+    }
+
+    /// Gives a field its default. `lost` is the written value that it should have had.
+    fn fill_in(&mut self, reader: Ty, at: usize, lost: Option<(Ty, usize, &Datum)>, is_needed: bool) -> Read {
+        let field = &reader.fields()[at];
+        let built = self.defaults.value(field).ok().filter(|_| field.fallback != Fallback::EmptyArrayInUnion);
+        let Some(value) = built.map(|datum| render::json(reader.at(field.ty), &datum)) else {
+            if self.manner.reading == Reading::Strict || field.default.is_none() {
+                return Ok(Value::Null);
+            }
+            let reason = defaults::reason(field, &mut self.defaults);
+            return self.stop(format!("{} is not in the message, and {reason}.", code(&field.name)));
+        };
+        let (path, shown) = (code(join(&self.path, &field.name)), render::brief(&value));
+        let read = pointer_to(&self.read, &field.name);
+        match lost {
+            Some((writer, source, datum)) => {
+                let name = &writer.fields()[source].declared;
+                let written = render::brief(&render::json(writer.field_type(source), datum));
+                let text = format!("{path} took its default, {shown}, instead of {written} from {}", code(name));
+                self.mark(MarkKind::Lost, pointer_to(&self.written, name), read, text);
+            }
+            None => {
+                let kind = if is_needed { MarkKind::Lost } else { MarkKind::Defaulted };
+                self.mark(kind, None, read, format!("{path} took its default, {shown}"));
+            }
+        }
+        Ok(value)
+    }
+}
+
+/// Adds a name to a dotted path, and returns the length that it had.
+fn extend(path: &mut String, name: &str) -> usize {
+    let before = path.len();
+    if before > 0 {
+        path.push('.');
+    }
+    path.push_str(name);
+    before
+}

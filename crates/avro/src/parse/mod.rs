@@ -1,0 +1,162 @@
+//! Reads schemas as Java 1.12.1 does with validation off, and notes what stricter parsers would refuse.
+
+mod fields;
+mod hints;
+pub mod link;
+mod names;
+mod types;
+
+use std::{cell::OnceCell, rc::Rc};
+
+use rustc_hash::FxHashMap;
+use skew_json_text::Node;
+use skew_model::{Parsed, Problem, Source, Span};
+
+use crate::{
+    schema::{Graph, Objection, Schema, Type, TypeId, shape::Shapes},
+    wire::aliases::Aliases,
+};
+
+/// More than this many warnings of one schema would bury each other.
+const MOST_WARNINGS: usize = 20;
+
+/// Boxed to keep the frames of the recursive descent small.
+type Parse<T> = Result<T, Box<Problem>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// JSON that goes to the registry as it stands.
+    Json,
+    /// Another syntax, from which a tool will write the JSON with every definition before its uses.
+    Translated,
+}
+
+pub fn json(source: &Source, shapes: &Shapes) -> Parsed<Schema> {
+    let mut parser = Parser::new(source, Origin::Json);
+    let root = parser.read_files();
+    parser.finish(root, shapes)
+}
+
+pub fn trees(source: &Source, main: &Node, references: &[Node], shapes: &Shapes) -> Parsed<Schema> {
+    let mut parser = Parser::new(source, Origin::Translated);
+    let root = references.iter().try_for_each(|node| parser.ty(node, None).map(drop));
+    let root = root.and_then(|()| parser.ty(main, None));
+    parser.finish(root, shapes)
+}
+
+struct Parser<'a> {
+    source: &'a Source,
+    origin: Origin,
+    types: Vec<Type>,
+    /// Finished definitions, by full name.
+    defined: FxHashMap<Rc<str>, TypeId>,
+    /// The records whose definitions enclose the current place.
+    open: Vec<Rc<str>>,
+    mentions: Vec<link::Mention>,
+    /// Second definitions, each with the first.
+    repeats: Vec<(TypeId, TypeId)>,
+    /// The fields whose defaults did not fit their types as far as those were known at that point.
+    early_defaults: rustc_hash::FxHashSet<Span>,
+    warnings: Vec<Problem>,
+    objections: Vec<Objection>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a Source, origin: Origin) -> Self {
+        Parser {
+            source,
+            origin,
+            types: Vec::new(),
+            defined: FxHashMap::default(),
+            open: Vec::new(),
+            mentions: Vec::new(),
+            repeats: Vec::new(),
+            early_defaults: Default::default(),
+            warnings: Vec::new(),
+            objections: Vec::new(),
+        }
+    }
+
+    fn read_files(&mut self) -> Parse<TypeId> {
+        for (file, _, _) in self.source.others() {
+            self.read_file(file)?;
+        }
+        self.read_file(0)
+    }
+
+    fn read_file(&mut self, file: u32) -> Parse<TypeId> {
+        let source = self.source;
+        let document = skew_json_text::parse(source.text(file), file).map_err(|error| error.into_problem(source))?;
+        if let Some(&comment) = document.comments.iter().find(|comment| comment.start >= document.root.span.end) {
+            return self.fail(comment, "Nothing may follow the schema, not even a comment. Move this above it.");
+        }
+        if let Some(&comment) = document.comments.first() {
+            self.karapace_refuses(comment, "Karapace refuses comments in a schema.");
+        }
+        self.ty(&document.root, None)
+    }
+
+    fn finish(mut self, root: Parse<TypeId>, shapes: &Shapes) -> Parsed<Schema> {
+        let root = match root.and_then(|root| self.link(root)) {
+            Ok(root) => root,
+            Err(problem) => return Parsed::failed(*problem),
+        };
+        let graph = Graph::new(self.types, root, shapes);
+        let schema = Schema {
+            aliases: Aliases::of(&graph).map(Rc::new),
+            graph: Rc::new(graph),
+            objections: self.objections,
+            confluent_form: OnceCell::new(),
+            karapace_form: OnceCell::new(),
+            rust_reader: OnceCell::new(),
+        };
+        Parsed { schema: Some(schema), problems: self.warnings }
+    }
+
+    fn error(&self, span: Span, message: &str) -> Box<Problem> {
+        Box::new(Problem::error(message).at(self.source, span))
+    }
+
+    fn fail<T>(&self, span: Span, message: &str) -> Parse<T> {
+        Err(self.error(span, message))
+    }
+
+    fn warn(&mut self, span: Span, message: &str) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(Problem::warning(message).at(self.source, span));
+        }
+    }
+
+    /// Warns of something that only a lenient parser takes.
+    fn lenient_only(&mut self, span: Span, message: &str) {
+        let message = format!("{message} Confluent 8.0.4 and later refuse a new schema for this.");
+        if !self.objections.iter().any(|objection| matches!(objection, Objection::StrictConfluent)) {
+            self.objections.push(Objection::StrictConfluent);
+            // A refusal must never go without its reason.
+            self.warnings.truncate(MOST_WARNINGS - 1);
+        }
+        self.warn(span, &message);
+    }
+
+    fn karapace_refuses(&mut self, span: Span, message: &str) {
+        self.object(Objection::Karapace, span, message);
+    }
+
+    fn object(&mut self, objection: fn(Problem) -> Objection, span: Span, message: &str) {
+        if self.objections.len() < MOST_WARNINGS {
+            self.objections.push(objection(Problem::warning(message).at(self.source, span)));
+        }
+    }
+
+    /// For what depends on how the JSON is laid out, which a translation does afresh.
+    fn karapace_refuses_json(&mut self, span: Span, message: &str) {
+        if self.origin == Origin::Json {
+            self.karapace_refuses(span, message);
+        }
+    }
+
+    fn add(&mut self, ty: Type) -> TypeId {
+        self.types.push(ty);
+        self.types.len() - 1
+    }
+}

@@ -1,0 +1,123 @@
+//! One level of the registry's check.
+
+use skew_model::{Registry, Wire};
+
+use super::{Answer, Checker, may_cycle};
+use crate::{
+    issue::{Inspection, Issue, Step},
+    rules::{Check, aliases, enums, fields, names, types},
+    schema::{Field, Kind, Ty},
+};
+
+/// In a larger union only the branches whose names match are tried, to keep the check linear.
+const MOST_BRANCHES_TRIED: usize = 64;
+
+fn refusal(check: &'static Check, code: &'static str, reader: Ty, writer: Ty) -> Issue {
+    Issue { code: Some(code), ..Issue::new(check, Wire::Safe, reader, writer) }
+}
+
+impl<'a> Checker<'a> {
+    /// Adds to `out`, and gives the answer as it stands before the pairs below are checked.
+    pub(super) fn inspect(&self, reader: Ty<'a>, writer: Ty<'a>, out: &mut Inspection<'a>) -> Answer {
+        let python = self.registry == Registry::Karapace;
+        let mut refuse = |check, code| out.issues.push(refusal(check, code, reader, writer));
+        if writer.is_union() {
+            out.below.extend(writer.branches().enumerate().map(|(at, branch)| (Step::Branch(at), reader, branch)));
+        } else if reader.is_union() {
+            self.list_candidates(reader, writer, out);
+            return Answer::Fails;
+        } else if python && reader.is_error() {
+            return Answer::Throws;
+        } else if !reader.same_kind(&writer) || python && writer.is_error() {
+            if !writer.promotes_to(&reader) {
+                refuse(&types::TYPE_MISMATCH, "TYPE_MISMATCH");
+            }
+        } else {
+            if !self.names_match(reader, writer) {
+                refuse(&names::NAME_MISMATCH, "NAME_MISMATCH");
+            }
+            match (&reader.kind, &writer.kind) {
+                (Kind::Fixed(wanted), Kind::Fixed(size)) if wanted != size => {
+                    refuse(&types::FIXED_SIZE, "FIXED_SIZE_MISMATCH");
+                }
+                (Kind::Enum(known), _)
+                    if known.default.is_none() && enums::unknown(reader, writer).next().is_some() =>
+                {
+                    refuse(&enums::MISSING_SYMBOL, "MISSING_ENUM_SYMBOLS");
+                }
+                (&Kind::Array(inner), &Kind::Array(written)) | (&Kind::Map(inner), &Kind::Map(written)) => {
+                    out.below.push((Step::Element, reader.at(inner), writer.at(written)));
+                }
+                (Kind::Record(_), _) => self.inspect_fields(reader, writer, out),
+                _ => {}
+            }
+        }
+        let answer = |issue: &Issue| if issue.is(&aliases::AMBIGUOUS_ALIAS) { Answer::Throws } else { Answer::Fails };
+        out.issues.iter().map(answer).max().unwrap_or(Answer::Passes)
+    }
+
+    pub(super) fn names_match(&self, reader: Ty, writer: Ty) -> bool {
+        let in_namespace = |name: &str| name.contains('.');
+        reader.short_name() == writer.short_name()
+            || reader.aliases().iter().any(|alias| match self.registry {
+                // Java lists an alias in the null namespace with a leading dot, which no full name has.
+                Registry::Confluent => {
+                    *alias.full == *writer.label() && (in_namespace(&alias.full) || !in_namespace(reader.label()))
+                }
+                Registry::Karapace => *alias.spelled == *writer.label(),
+            })
+    }
+
+    /// The checker tries every branch in turn. One that cannot match matters only if trying it can throw, or can
+    /// leave an answer behind inside a cycle.
+    fn list_candidates(&self, reader: Ty<'a>, writer: Ty<'a>, out: &mut Inspection<'a>) {
+        let has_effects = |branch: Ty| branch.facts().irregular || may_cycle(branch, writer);
+        let choice = |branch| (Step::Choice, branch, writer);
+        if writer.name.is_some() && (reader.branch_ids().len() > MOST_BRANCHES_TRIED || !has_effects(reader)) {
+            out.below.extend(reader.branches_called(writer.short_name()).iter().map(|&at| choice(reader.branch(at))));
+        } else {
+            let is_tried = |branch: &Ty| {
+                branch.is_error()
+                    || writer.promotes_to(branch)
+                    || branch.same_kind(&writer) && (has_effects(*branch) || self.names_match(*branch, writer))
+            };
+            out.below.extend(reader.branches().filter(is_tried).map(choice));
+        }
+    }
+
+    fn inspect_fields(&self, reader: Ty<'a>, writer: Ty<'a>, out: &mut Inspection<'a>) {
+        let mut likely = 0;
+        for (at, field) in reader.fields().iter().enumerate() {
+            let mut sources =
+                [&field.name].into_iter().chain(&field.aliases).filter_map(|it| writer.position_of(it, likely));
+            let (source, rival) = (sources.next(), sources.next());
+            let about = |issue| Issue { field: Some(at), ..issue };
+            match source {
+                Some(_) if rival.is_some() && self.registry == Registry::Confluent => {
+                    let issue = Issue::new(&aliases::AMBIGUOUS_ALIAS, Wire::Safe, reader, writer);
+                    out.issues.push(about(Issue { source: rival, ..issue }));
+                }
+                Some(source) => {
+                    likely = source + 1;
+                    let step = Step::Field { reader: at, writer: source };
+                    out.below.push((step, reader.at(field.ty), writer.field_type(source)));
+                }
+                None if field.default.is_some() => {}
+                None => out.issues.push(about(refusal(
+                    &fields::MISSING_DEFAULT,
+                    absence_code(reader, field),
+                    reader,
+                    writer,
+                ))),
+            }
+        }
+    }
+}
+
+/// For a missing field whose enum has a default, the checker compares that enum with the writer's whole record.
+fn absence_code(reader: Ty, field: &Field) -> &'static str {
+    match &reader.at(field.ty).kind {
+        Kind::Enum(enumeration) if enumeration.default.is_some() => "TYPE_MISMATCH",
+        _ => "READER_FIELD_MISSING_DEFAULT_VALUE",
+    }
+}

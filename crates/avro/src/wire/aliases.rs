@@ -1,0 +1,176 @@
+//! Java does not match by alias. It renames the writer's types and fields throughout the schema, checks the result
+//! as if it were a new schema, and then does all that once more.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    parse::link::repeated_branch,
+    schema::{
+        Graph, Kind, Name, Record, Schema, Ty, Type, TypeId,
+        defaults::{Defaults, has_valid_default},
+        shape::Shapes,
+    },
+};
+
+/// How many readers' renamings a writer keeps. Most histories have fewer different sets of aliases.
+const RENAMINGS_KEPT: usize = 4;
+
+type Renames = FxHashMap<Rc<str>, Rc<str>>;
+
+/// All of a reader's aliases, from the old name to the new.
+#[derive(Default, PartialEq)]
+pub struct Aliases {
+    types: Renames,
+    /// By a record's full name, an index into `field_renames`. A record shares its entry with its aliases.
+    records: FxHashMap<Rc<str>, usize>,
+    field_renames: Vec<Renames>,
+}
+
+/// Why Java cannot rebuild the writer's schema. No message can then be read.
+#[derive(Clone, Copy)]
+pub struct Failure {
+    pub cause: Cause,
+    pub writer: TypeId,
+}
+
+#[derive(Clone, Copy)]
+pub enum Cause {
+    TwoBranches,
+    /// With the position of the second.
+    TwoFields(usize),
+    InvalidDefault(usize),
+}
+
+pub struct Renaming {
+    aliases: Rc<Aliases>,
+    /// `None` if no alias names anything in the writer.
+    pub graph: Option<Rc<Graph>>,
+    failure: Option<Failure>,
+}
+
+impl Aliases {
+    /// In Java's order, because of two aliases that clash the later wins.
+    pub fn of(graph: &Graph) -> Option<Aliases> {
+        let has_alias = |ty: Ty| !ty.aliases().is_empty() || ty.fields().iter().any(|field| !field.aliases.is_empty());
+        if !graph.all().any(has_alias) {
+            return None;
+        }
+        enum Task {
+            Enter(TypeId),
+            Field(TypeId, usize),
+            Leave(TypeId),
+        }
+        let (mut aliases, mut seen, mut tasks) =
+            (Aliases::default(), FxHashSet::default(), vec![Task::Enter(graph.root)]);
+        while let Some(task) = tasks.pop() {
+            match task {
+                Task::Enter(id) => {
+                    let ty = graph.at(id);
+                    aliases.add_type(&ty);
+                    if !ty.is_record() {
+                        tasks.extend(ty.children().rev().map(Task::Enter));
+                    } else if seen.insert(id) {
+                        tasks.push(Task::Leave(id));
+                        tasks.extend((0..ty.fields().len()).rev().map(|position| Task::Field(id, position)));
+                    }
+                }
+                Task::Field(id, position) => {
+                    aliases.add_field(&graph.types[id], position);
+                    tasks.push(Task::Enter(graph.types[id].fields()[position].ty));
+                }
+                Task::Leave(id) => aliases.share_fields(&graph.types[id]),
+            }
+        }
+        Some(aliases)
+    }
+
+    fn add_type(&mut self, ty: &Type) {
+        if let Some(name) = &ty.name {
+            self.types.extend(name.aliases.iter().map(|alias| (alias.full.clone(), name.full.clone())));
+        }
+    }
+
+    fn add_field(&mut self, record: &Type, position: usize) {
+        let field = &record.fields()[position];
+        for alias in &field.aliases {
+            let index = *self.records.entry(record.label().into()).or_insert_with(|| {
+                self.field_renames.push(Renames::default());
+                self.field_renames.len() - 1
+            });
+            self.field_renames[index].insert(alias.clone(), field.name.clone());
+        }
+    }
+
+    fn share_fields(&mut self, record: &Type) {
+        if let Some(&index) = self.records.get(record.label()) {
+            self.records.extend(record.aliases().iter().map(|alias| (alias.full.clone(), index)));
+        }
+    }
+
+    /// `None` if nothing in it changes.
+    fn rename(&self, ty: &Type) -> Option<Type> {
+        let name = ty.name.as_ref()?;
+        let full = self.types.get(&name.full).unwrap_or(&name.full);
+        let renames = self.records.get(full).map(|&index| &self.field_renames[index]);
+        let new_name = |old: &Rc<str>| renames?.get(old).filter(|new| *new != old);
+        if *full == name.full && !ty.fields().iter().any(|field| new_name(&field.name).is_some()) {
+            return None;
+        }
+        let mut renamed = Type { name: Some(Rc::new(Name { full: full.clone(), ..Name::clone(name) })), ..ty.clone() };
+        if let Kind::Record(record) = &mut renamed.kind {
+            let mut fields = record.fields.clone();
+            fields.iter_mut().for_each(|field| field.name = new_name(&field.name).unwrap_or(&field.name).clone());
+            *record = Rc::new(Record::new(fields, record.is_error));
+        }
+        Some(renamed)
+    }
+}
+
+/// The writer's schema as the decoder has it.
+pub fn apply(reader: &Schema, writer: &Schema, shapes: &Shapes) -> (Rc<Graph>, Option<Failure>) {
+    let mut graph = writer.graph.clone();
+    let Some(aliases) = &reader.aliases else { return (graph, None) };
+    for _ in 0..2 {
+        let renaming = renaming(&graph, aliases, shapes);
+        if renaming.graph.is_none() && renaming.failure.is_none() || graph.equals_in_java(&reader.graph) {
+            break;
+        }
+        graph = renaming.graph.clone().unwrap_or(graph);
+        if renaming.failure.is_some() {
+            return (graph, renaming.failure);
+        }
+    }
+    (graph, None)
+}
+
+fn renaming(writer: &Graph, aliases: &Rc<Aliases>, shapes: &Shapes) -> Rc<Renaming> {
+    let mut kept = writer.renamings.borrow_mut();
+    if let Some(known) = kept.iter().find(|it| Rc::ptr_eq(&it.aliases, aliases) || it.aliases == *aliases) {
+        return known.clone();
+    }
+    let changes: Vec<(TypeId, Type)> = writer.all().filter_map(|ty| Some((ty.id, aliases.rename(&ty)?))).collect();
+    let graph = (!changes.is_empty()).then(|| {
+        let mut types = writer.types.clone();
+        changes.into_iter().for_each(|(id, ty)| types[id] = ty);
+        Rc::new(Graph::new(types, writer.root, shapes))
+    });
+    let failure = first_failure(graph.as_deref().unwrap_or(writer));
+    let renaming = Rc::new(Renaming { aliases: aliases.clone(), graph, failure });
+    kept.truncate(RENAMINGS_KEPT - 1);
+    kept.insert(0, renaming.clone());
+    renaming
+}
+
+fn first_failure(graph: &Graph) -> Option<Failure> {
+    let mut defaults = Defaults::new(&graph.types);
+    graph.all().find_map(|ty| {
+        let is_renamed = ty.fields().iter().any(|field| field.name != field.declared);
+        let mut names = FxHashSet::default();
+        let twice = is_renamed.then(|| ty.fields().iter().position(|field| !names.insert(&field.name))).flatten();
+        let invalid = || ty.fields().iter().position(|field| !has_valid_default(&mut defaults, field));
+        let cause = twice.map(Cause::TwoFields).or(repeated_branch(&graph.types, &ty).map(|_| Cause::TwoBranches));
+        Some(Failure { cause: cause.or_else(|| { invalid }().map(Cause::InvalidDefault))?, writer: ty.id })
+    })
+}
