@@ -5,7 +5,7 @@ use skew_model::{EngineId, FormatId};
 
 pub fn engine(id: EngineId, format: Option<FormatId>) -> Option<Engine> {
     match id {
-        EngineId::Avro => None,
+        EngineId::Avro => Some(Engine::new(skew_avro::Avro::default())),
         EngineId::AvroIdl => None,
         EngineId::Protobuf => None,
         EngineId::JsonSchema if format == Some(FormatId::JsonSample) => None,

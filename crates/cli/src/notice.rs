@@ -65,7 +65,7 @@ impl Notice {
         };
         let mut message = source.map(|source| source + ": ").unwrap_or_default() + &problem.message;
         if problem.missing_file.is_some() {
-            message += " Give its file with `--reference`, or its folder with `--include`.";
+            message += " (See `--reference` and `--include`.)";
         }
         let place = at.as_ref().and_then(|(version, at)| subject.place(*version, at));
         Notice { place, at, ..Notice::new(level, "skew/input", message) }

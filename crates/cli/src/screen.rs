@@ -105,7 +105,8 @@ impl Screen {
         let widths: Vec<usize> = (0..columns).filter_map(width).collect();
         for row in rows {
             self.put(PLAIN, indent);
-            for ((style, text), width) in row.iter().zip(&widths) {
+            let filled = row.iter().rposition(|(_, text)| !text.is_empty()).map_or(0, |last| last + 1);
+            for ((style, text), width) in row[..filled].iter().zip(&widths) {
                 self.put(*style, text).put(PLAIN, " ".repeat(width + 2 - text.chars().count()));
             }
             self.end();

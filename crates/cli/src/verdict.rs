@@ -173,6 +173,12 @@ impl Checked {
         self.report.transitions.last().is_some_and(|transition| transition.to >= self.subject.first_new)
     }
 
+    pub fn fails_for_its_past(&self) -> bool {
+        let is_newest_accepted = self.report.transitions.last().is_some_and(|it| it.accepted == Some(true));
+        let is_refused = self.status == Status::Failed && self.report.accepted == Some(false);
+        is_refused && is_newest_accepted && self.subject.first_new == 0
+    }
+
     /// The gist, in a line.
     pub fn summary(&self) -> String {
         let headline = &self.report.headline;

@@ -33,7 +33,8 @@ fn escape_markdown(plain: &str, out: &mut String) {
         match character {
             '_' if inside_word => {}
             '\\' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '~' | '!' | '$' => out.push('\\'),
-            '-' | '+' | '=' | '.' | ')' if opens_block() => out.push('\\'),
+            '-' | '+' | '=' if out.is_empty() => out.push('\\'),
+            '.' | ')' if opens_block() => out.push('\\'),
             // Keeps bare addresses from turning into links.
             ':' if rest.peek() == Some(&'/') => out.push('\\'),
             '.' if out.to_ascii_lowercase().ends_with("www") => out.push('\\'),

@@ -163,10 +163,11 @@ pub fn listed_since(recipe: &Recipe, base: &Path, patterns: &[String], revision:
     if files.is_empty() {
         return Ok(subject);
     }
-    let before = take_versions(&mut recipe.complete(open::inputs(&tree, &files, recipe.subject.as_deref())?)?);
+    let mut before = recipe.complete(open::inputs(&tree, &files, recipe.subject.as_deref())?)?;
+    subject.stated_modes.0 = before.stated_modes.0;
     let mut now = take_versions(&mut subject);
     let mut first_new = None;
-    for (old, old_origin) in before {
+    for (old, old_origin) in take_versions(&mut before) {
         let counterpart = now.iter().position(|(version, _)| version.name == old.name);
         let counterpart = counterpart.or_else(|| now.iter().position(|(version, _)| same(version, &old)));
         let name = old.name.clone().unwrap_or_default();

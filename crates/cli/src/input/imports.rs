@@ -74,37 +74,41 @@ pub fn load_with_imports(subject: &mut Subject, include: &[PathBuf]) -> Result<(
     }
 }
 
-/// Looks under the include paths, beside the file that asks, and then in the folders above it within its repository.
+/// Looks beside the file that asks, in the folders above it, and under the include paths.
 ///
-/// A review that someone sent may name any path, and what is found ends up in links and comments. So only a schema
-/// file of the user's own looks beside itself, and only schema files are ever taken.
+/// Someone else's schema may name any path, and what is found ends up in links and comments. So only schema files are
+/// taken, and only from the asking file's repository or an include path.
 fn find(origin: &Origin, asker: Option<&str>, name: &str, include: &[PathBuf]) -> Result<Option<(PathBuf, Vec<u8>)>> {
     let asker = asker.and_then(|asker| origin.files.get(asker)).or(origin.main.as_ref()).map(|path| paths::real(path));
-    let beside = asker.as_deref().map(paths::parent);
-    let repository = beside.and_then(|folder| folder.ancestors().find(|folder| folder.join(".git").exists()));
-    let top = repository.map_or_else(|| paths::real(Path::new(".")), Path::to_owned);
-    let above = beside.into_iter().flat_map(|it| it.ancestors().skip(1)).take_while(|folder| folder.starts_with(&top));
-    for folder in include.iter().map(PathBuf::as_path).chain(beside).chain(above) {
-        for candidate in file_names(name).into_iter().filter(|it| beside.is_some() || !it.contains("..")) {
-            let path = folder.join(candidate);
-            if let Some(bytes) = origin.tree.read(&path)? {
-                return Ok(Some((paths::real(&path), bytes)));
+    let include: Vec<PathBuf> = include.iter().map(|folder| paths::real(folder)).collect();
+    let mut nearby: Vec<&Path> = asker.iter().flat_map(|asker| asker.ancestors().skip(1)).collect();
+    if let Some(top) = nearby.iter().position(|folder| folder.join(".git").exists()) {
+        nearby.truncate(top + 1);
+    }
+    let bounds: Vec<&Path> = nearby.last().copied().into_iter().chain(include.iter().map(PathBuf::as_path)).collect();
+    // Protobuf's imports start at a root. Each version may have its own, so the one that holds this file comes first.
+    let roots = include.iter().map(PathBuf::as_path);
+    let own_roots = roots.clone().filter(|root| name.ends_with(".proto") && nearby.contains(root));
+    for folder in own_roots.chain(nearby.iter().copied()).chain(roots) {
+        for path in file_names(name).iter().map(|candidate| paths::real(&folder.join(candidate))) {
+            if bounds.iter().any(|bound| path.starts_with(bound))
+                && let Some(bytes) = origin.tree.read(&path)?
+            {
+                return Ok(Some((path, bytes)));
             }
         }
     }
     Ok(None)
 }
 
-/// An import names its file. An Avro reference names a type, whose file is by custom called after it.
-fn file_names(name: &str) -> Vec<String> {
-    if [".proto", ".avdl", ".avpr", ".avsc", ".json"].iter().any(|extension| name.ends_with(extension))
-        && !name.contains(':')
-    {
-        return vec![name.trim_start_matches('/').into()];
-    }
-    if !name.chars().all(|character| character.is_alphanumeric() || "._".contains(character)) {
-        return Vec::new();
-    }
+/// An import names its file. An Avro reference is asked for by its type's full name, which people spell in several ways.
+fn file_names(file: &str) -> Vec<String> {
+    let is_type = |name: &&str| name.chars().all(|character| character.is_alphanumeric() || "._".contains(character));
+    let Some(name) = file.strip_suffix(".avsc").filter(is_type) else {
+        let is_schema =
+            [".proto", ".avdl", ".avpr", ".avsc", ".json"].iter().any(|extension| file.ends_with(extension));
+        return Vec::from_iter((is_schema && !file.contains(':')).then(|| file.trim_start_matches('/').into()));
+    };
     let short = name.rsplit('.').next().unwrap_or(name);
     let words: Vec<String> = short.chars().fold(Vec::new(), |mut words, character| {
         match words.last_mut() {

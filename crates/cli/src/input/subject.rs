@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use skew_engine::Engine;
 use skew_model::{
-    Block, EngineId, FormatId, Location, Problem, Report, Review, Version,
+    Block, EngineId, FormatId, Location, Mode, Problem, Report, Review, Version,
     text::{self, code},
 };
 
@@ -26,6 +26,8 @@ pub struct Subject {
     pub block: Option<Block>,
     /// The versions before this one were out already at the revision that is compared with.
     pub first_new: usize,
+    /// The mode that the input itself states, as a review file does: at that revision, and now.
+    pub stated_modes: (Mode, Mode),
     /// Met while tidying.
     problems: Vec<Problem>,
     engine: Option<(EngineId, Option<FormatId>, Engine)>,
@@ -61,7 +63,18 @@ impl fmt::Display for Place {
 impl Subject {
     pub fn new(review: Review, origins: Vec<Origin>) -> Self {
         let (understood, warnings, problems) = Default::default();
-        Subject { review, origins, understood, warnings, block: None, first_new: 0, problems, engine: None }
+        let stated_modes = (review.mode, review.mode);
+        Subject {
+            review,
+            origins,
+            understood,
+            warnings,
+            block: None,
+            first_new: 0,
+            stated_modes,
+            problems,
+            engine: None,
+        }
     }
 
     pub fn push(&mut self, version: Version, origin: Origin) {

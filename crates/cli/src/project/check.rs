@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use skew_engine::Engine;
-use skew_model::text::code;
+use skew_model::{Mode, text::code};
 
 use super::{Project, Waivers, config::SubjectConfig};
 use crate::{
@@ -34,7 +34,8 @@ impl Project {
         let progress = Progress::new("subjects", chosen.len());
         for (name, config) in chosen {
             let mut checked = self.check_subject(name, config, args);
-            if let Some(notice) = earlier.as_ref().and_then(|earlier| self.weakening(earlier, name, revision)) {
+            let stated = checked.subject.stated_modes;
+            if let Some(notice) = earlier.as_ref().and_then(|earlier| self.weakening(earlier, name, stated, revision)) {
                 checked.add(notice);
             }
             run.subjects.push(checked);
@@ -44,7 +45,9 @@ impl Project {
         for (name, before) in &earlier.config.subjects {
             match self.config.subjects.get(name) {
                 Some(now) if now.has_files() => {}
-                Some(_) if !before.has_files() => run.notices.extend(self.weakening(&earlier, name, revision)),
+                Some(_) if !before.has_files() => {
+                    run.notices.extend(self.weakening(&earlier, name, Default::default(), revision))
+                }
                 _ => {
                     let message = format!("{} was listed in {}, and is no longer checked.", code(name), code(revision));
                     run.notices.push(self.notice(name, Level::Warning, "skew/subject-removed", message));
@@ -78,9 +81,9 @@ impl Project {
     }
 
     /// A weaker mode fails the check, unless it comes with a new reason.
-    fn weakening(&self, earlier: &Project, name: &str, revision: &str) -> Option<Notice> {
+    fn weakening(&self, earlier: &Project, name: &str, stated: (Mode, Mode), revision: &str) -> Option<Notice> {
         let (before, now) = (earlier.config.subjects.get(name)?, self.config.subjects.get(name)?);
-        let (old, new) = (before.mode.unwrap_or_default(), now.mode.unwrap_or_default());
+        let (old, new) = (before.mode.unwrap_or(stated.0), now.mode.unwrap_or(stated.1));
         let (level, sequel) =
             match now.reason.as_ref().filter(|it| now.reason != before.reason && !it.trim().is_empty()) {
                 _ if new.covers(old) => return None,

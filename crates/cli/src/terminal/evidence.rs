@@ -47,6 +47,9 @@ pub fn notice(screen: &mut Screen, subject: &Subject, notice: &Notice, all: bool
     if let Some(proof) = &finding.witness {
         witness(screen, proof, all);
     }
+    if finding.guessed_from.is_some() {
+        labelled(screen, "guess", PLAIN, "Settle it with `renamed` in the review, or with `facts` in skew.toml.");
+    }
     if notice.level != Level::Note {
         fixes(screen, subject, finding, all);
     }

@@ -53,6 +53,11 @@ pub fn run(run: &Run, in_full: bool, all: bool) -> Screen {
         vec![(style, word.into()), (BOLD, checked.subject.name()), (DIM, mode.into()), (PLAIN, checked.summary())]
     });
     screen.gap().table("", &rows.collect::<Vec<_>>());
+    if run.subjects.iter().any(|checked| checked.fails_for_its_past()) {
+        screen
+            .gap()
+            .line(DIM, "An older version is refused. Waive its findings, or judge only what is new: --against main");
+    }
     screen.gap().line(if run.status() == Status::Passed { GOOD } else { BAD }.bold(), run.summary());
     screen
 }

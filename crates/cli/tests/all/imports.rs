@@ -1,0 +1,76 @@
+//! References and imports, on disk and as they stood in git.
+
+use serde_json::json;
+
+use crate::{sandbox::Sandbox, schemas::*};
+
+const TOTAL: &str = r#"{"name": "total", "type": "Money"}"#;
+
+fn money(kind: &str) -> String {
+    json!({"type": "record", "name": "Money", "fields": [{"name": "cents", "type": kind}]}).to_string()
+}
+
+#[test]
+fn an_avro_reference_is_given_or_found_by_its_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("order.avsc", order(&[TOTAL])).write("lib/types.avsc", money("long"));
+    sandbox.skew("check order.avsc").exits(2).says("--reference");
+    sandbox.skew("check --reference lib/types.avsc order.avsc").exits(0);
+    sandbox.skew("check --reference lib/typo.avsc order.avsc").exits(2).says("No file matches");
+    sandbox.write("money.avsc", money("long")).skew("check order.avsc").exits(0);
+}
+
+#[test]
+fn each_version_takes_the_imports_of_its_own_folder() {
+    let sandbox = Sandbox::new();
+    for (version, kind) in [("v1", "int64"), ("v2", "string")] {
+        sandbox.write(&format!("{version}/shop/order.proto"), ORDER_PROTO);
+        sandbox.write(&format!("{version}/shop/money.proto"), money_proto(kind));
+    }
+    for inputs in
+        ["v1/shop/order.proto v2/shop/order.proto", "-I v1 -I v2 v1/shop/order.proto v2/shop/order.proto", "v1 v2", "."]
+    {
+        sandbox.skew(&format!("check {inputs}")).says("v2/shop/money.proto:3:").says("cents");
+    }
+}
+
+#[test]
+fn an_import_is_found_under_an_include_path() {
+    let sandbox = Sandbox::new();
+    sandbox.write("order.proto", ORDER_PROTO).write("lib/shop/money.proto", money_proto("int64"));
+    let files =
+        |flags| sandbox.skew(&format!("link --review {flags} order.proto")).json()["versions"][0]["files"].clone();
+    assert_eq!(files(""), json!(null));
+    for flags in ["-I lib", "--reference shop/money.proto=lib/shop/money.proto"] {
+        assert_eq!(files(flags), json!({"shop/money.proto": money_proto("int64")}));
+    }
+}
+
+#[test]
+fn a_commit_that_changes_only_an_import_is_a_version() {
+    let repo = Sandbox::repository();
+    repo.write("order.avsc", order(&[TOTAL])).write("Money.avsc", money("int")).commit();
+    repo.write("Money.avsc", money("long")).commit().write("README.md", "Orders").commit();
+    repo.write("Money.avsc", money("int"));
+    let report = repo.skew("check --json --history order.avsc").json();
+    assert_eq!(report["wire"][0], json!(["safe", "fails", "safe"]));
+    repo.skew("check --against main order.avsc").exits(1).says("Money.avsc@");
+}
+
+#[test]
+fn protobuf_imports_are_read_as_they_stood() {
+    let repo = Sandbox::repository();
+    repo.write("proto/shop/order.proto", ORDER_PROTO).write("proto/shop/money.proto", money_proto("int64")).commit();
+    repo.write("proto/shop/money.proto", money_proto("int32")).commit();
+    assert_eq!(repo.skew("check --json --history proto/shop/order.proto").json()["wire"][1][0], "misreads");
+}
+
+#[test]
+fn a_schema_cannot_pull_in_files_from_outside_its_repository() {
+    let repo = Sandbox::repository();
+    repo.write("../outside.json", r#"{"title": "private"}"#).write("inside.json", r#"{"title": "shared"}"#);
+    let schema = |target| json!({"type": "object", "properties": {"a": {"$ref": target}}}).to_string();
+    repo.write("a/in.json", schema("../inside.json")).skew("link --review a/in.json").says("shared");
+    repo.write("a/out.json", schema("../../outside.json")).skew("link --review a/out.json").never_says("private");
+    repo.piped(&schema("inside.json"), "link --review -").never_says("shared");
+}

@@ -1,0 +1,56 @@
+//! `skew plan`.
+
+use serde_json::{Value, json};
+
+use crate::{sandbox::Sandbox, schemas::*};
+
+fn fleet(is_pinned: bool) -> Value {
+    json!([
+        {"name": "shop", "role": "producer", "version": "v1"},
+        {"name": "carrier", "role": "consumer", "version": "v1", "pinned": is_pinned},
+    ])
+}
+
+fn dropping_depot(services: Value) -> String {
+    review(&[&[ID, DEPOT], &[ID]], services)
+}
+
+#[test]
+fn the_exit_code_says_whether_a_plan_exists() {
+    let sandbox = Sandbox::new();
+    let plan = sandbox.piped(&dropping_depot(fleet(false)), "plan --json -").exits(0).json();
+    assert_eq!((&plan["breaks"][0]["service"], &plan["feasible"]), (&json!("carrier"), &json!(true)));
+    let deploys = plan["steps"].as_array().unwrap().iter().filter(|step| step["action"] == "deploy");
+    assert_eq!(deploys.map(|step| &step["service"]).collect::<Vec<_>>(), ["carrier", "shop"]);
+    sandbox.piped(&dropping_depot(fleet(true)), "plan -").exits(1).says("What blocks it");
+    let astray = dropping_depot(json!([{"name": "a", "role": "consumer", "version": "v7"}]));
+    assert_eq!(sandbox.piped(&astray, "plan --json -").exits(2).json()["problems"][0]["severity"], "error");
+}
+
+#[test]
+fn a_plan_reads_as_steps_and_advice() {
+    insta::assert_snapshot!(Sandbox::new().piped(&dropping_depot(fleet(false)), "plan -").stdout);
+}
+
+#[test]
+fn without_services_the_advice_follows_the_flags() {
+    let advice = |flags| Sandbox::new().piped(&dropping_depot(json!([])), &format!("plan {flags} -"));
+    advice("--replay").says("Advised mode: BACKWARD_TRANSITIVE");
+    advice("--replay --old-consumers").says("Advised mode: FULL_TRANSITIVE");
+}
+
+#[test]
+fn a_migration_turns_no_order_into_a_plan() {
+    let sandbox = Sandbox::new();
+    let retyped = review(&[&[ID, COUNT], &[ID, &COUNT.replace("\"int\"", "\"string\"")]], fleet(false));
+    sandbox.piped(&retyped, "plan -").exits(1).says("Migration").says("--migrate");
+    let migrated = sandbox.piped(&retyped, "plan --migrate -").exits(0).stdout;
+    sandbox.piped(&migrated, "plan -").exits(0);
+    sandbox.piped(&dropping_depot(fleet(false)), "plan --migrate -").exits(2).says("No migration is needed");
+}
+
+#[test]
+fn the_record_has_its_date_and_a_link() {
+    let ran = Sandbox::new().piped(&dropping_depot(fleet(false)), "plan --record --date 2031-02-03 -");
+    ran.exits(0).says("2031-02-03").says("carrier").says("http://127.0.0.1:8080/#review=");
+}
