@@ -122,7 +122,7 @@ async fn exchange(host: &Host, engine: EngineId, request: &str) -> Reply<String>
     let name = serde_json::to_string(&engine).expect("an engine's id is a word");
     let reply = JsFuture::from(host.ask(name.trim_matches('"'), request)).await;
     let Some(reply) = reply.ok().and_then(|it| it.as_string()) else {
-        return Reply::Failed("It could not be reached.".into());
+        return Reply::Failed("The engine could not be reached.".into());
     };
     match reply.strip_prefix("{\"Done\":").and_then(|rest| rest.strip_suffix('}')) {
         Some(json) => Reply::Done(json.into()),
@@ -207,7 +207,7 @@ impl State {
             && loading
             && now == revision
         {
-            let problem = Problem::error(format!("The checker could not finish. {why}"));
+            let problem = Problem::error(why);
             self.give_up(self.peek(|it| Report::unusable(it.format.unwrap_or_default(), it.mode, vec![problem])));
         }
         // Lets the panels ask their questions before the next pending cells are begun.
@@ -238,12 +238,12 @@ impl State {
         }
     }
 
-    /// Says that the worker is starting afresh, and returns whether to stop retrying.
+    /// Passes on why the worker failed, and returns whether to stop retrying.
     fn mourn(self, line: &Line, revision: usize, why: &str) -> bool {
         let deaths = line.deaths_over(revision) + 1;
         line.deaths.set((revision, deaths));
         line.forget();
-        self.tell(Tone::Warning, format!("The checker was restarted, and your text is kept. {why}"));
+        self.tell(Tone::Warning, why);
         deaths >= DEATHS
     }
 
