@@ -86,6 +86,7 @@ test("versions are added, renamed, moved, soft-deleted, duplicated and removed, 
 
 test("an answer for older text is never shown as current", async ({ page }) => {
   await page.addInitScript(() => {
+    // eslint-disable-next-line @typescript-eslint/unbound-method -- It is called with its worker.
     const post = Worker.prototype.postMessage;
     const held: (() => void)[] = [];
     const gate = { shut: false, open: () => ((gate.shut = false), held.splice(0).forEach((send) => send())) };
