@@ -6,7 +6,7 @@ use skew_model::{EngineId, FormatId};
 pub fn engine(id: EngineId, format: Option<FormatId>) -> Option<Engine> {
     match id {
         EngineId::Avro => Some(Engine::new(skew_avro::Avro::default())),
-        EngineId::AvroIdl => None,
+        EngineId::AvroIdl => Some(Engine::new(skew_avro_idl::AvroIdl::default())),
         EngineId::Protobuf => None,
         EngineId::JsonSchema if format == Some(FormatId::JsonSample) => None,
         EngineId::JsonSchema => None,
