@@ -1,1 +1,141 @@
+//! Protobuf for Skew: proto2 and proto3, sent in binary or as JSON.
+//!
+//! Invariants:
+//! - The registry's answer and the wire's are worked out apart. They meet only in `findings`.
+//! - Data is decoded as Google's runtime decodes it. A witness is really encoded and decoded, and so is every value by
+//!   which a changed type is judged.
+//! - A type in a missing import is `unknown`, never `safe`, and blocks nothing else.
+//! - Nothing recurses over the graph of types or imports without a stated bound.
+//! - An edit changes only the text that it is about.
 
+mod data;
+mod edit;
+mod findings;
+mod outline;
+mod own_message;
+mod parse;
+mod registry;
+mod roots;
+mod rules;
+mod schema;
+mod wire;
+
+use skew_model::{
+    Admission, Encoding, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload,
+    Reading, Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness, text::code,
+};
+
+use crate::{
+    schema::{Origin, Schema},
+    wire::{trial::Trials, walk::Walk},
+};
+
+/// The Protobuf [`Format`].
+#[derive(Default)]
+pub struct Protobuf {
+    trials: Trials,
+}
+
+impl Format for Protobuf {
+    type Schema = Schema;
+
+    fn id(&self) -> FormatId {
+        FormatId::Protobuf
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        rules::ALL.into()
+    }
+
+    fn parse(&self, source: &Source, settings: &Settings) -> Parsed<Schema> {
+        parse::parse(source, settings)
+    }
+
+    fn admission(&self, side: Side<Schema>, settings: &Settings) -> Admission {
+        registry::admission(side, settings.registry)
+    }
+
+    fn same(&self, pair: &Pair<Schema>) -> bool {
+        registry::same(pair)
+    }
+
+    fn registry(&self, pair: &Pair<Schema>) -> Result<bool, String> {
+        registry::refusals(pair).map(|refusals| refusals.is_empty())
+    }
+
+    fn wire(&self, pair: &Pair<Schema>, reading: Reading) -> Wire {
+        Walk::new(pair, reading, &self.trials).wire()
+    }
+
+    fn findings(&self, pair: &Pair<Schema>, reading: Reading) -> Vec<Finding> {
+        findings::with_witnesses(pair, reading, &self.trials)
+    }
+
+    fn example(&self, pair: &Pair<Schema>, through: Option<&str>) -> Option<Witness> {
+        wire::witness::example(pair, through)
+    }
+
+    fn remedies(&self, pair: &Pair<Schema>, finding: &Finding) -> Vec<Remedy> {
+        edit::remedies(pair, finding, &self.trials)
+    }
+
+    fn outline(&self, side: Side<Schema>, settings: &Settings) -> Vec<Field> {
+        outline::outline(side.schema, settings)
+    }
+
+    fn has_path(&self, schema: &Schema, settings: &Settings, path: &str) -> bool {
+        roots::of(schema, settings).into_iter().any(|root| roots::steps(schema, root, path).is_some())
+    }
+
+    fn write(&self, writer: Side<Schema>, settings: &Settings, payload: Payload) -> Result<Message, Misfit> {
+        own_message::write(writer.schema, settings, payload)
+    }
+
+    fn read(&self, pair: &Pair<Schema>, message: &Message) -> Witness {
+        own_message::read(pair, message)
+    }
+
+    fn expand_contract(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<ExpandContract> {
+        edit::expand_contract(pair, renamed, &self.trials)
+    }
+
+    fn variations(&self, side: Side<Schema>, settings: &Settings) -> Vec<Variation> {
+        edit::variations(side, settings)
+    }
+
+    fn looks_between(&self) -> bool {
+        true
+    }
+
+    fn notes(&self, settings: &Settings) -> Vec<String> {
+        let followed = match roots::chosen(settings) {
+            Some(name) => {
+                format!("Wire answers follow the message {}; the registry looks at every message.", code(name))
+            }
+            None => "Wire answers follow each top-level message that no other uses, unless you choose one.".into(),
+        };
+        let encoding = match settings.encoding {
+            Encoding::Binary => [
+                "Messages are sent in binary, and decoded as Google's runtime decodes them.",
+                "A number with a new name is taken for a rename, unless a version in between lacks the number.",
+            ],
+            Encoding::Json => [
+                "Messages are sent as JSON, with keys in lowerCamelCase or as `json_name` gives them.",
+                "Readers are taken to ignore unknown keys. Google's parsers reject them by default: mark such a consumer as strict.",
+            ],
+        };
+        let assumed = "Writers send only the enum values that they declare. What an `Any` holds is not checked.";
+        [followed].into_iter().chain(encoding.into_iter().chain([assumed]).map(String::from)).collect()
+    }
+
+    fn roots(&self, schema: &Schema) -> Vec<String> {
+        let declared = schema.messages.iter().filter(|it| it.head.file == 0 && it.origin == Origin::Declared);
+        let mut messages: Vec<_> = declared.collect();
+        messages.sort_by_key(|it| schema.roots.binary_search(&it.id).is_err());
+        messages.into_iter().map(|it| it.head.short_name.clone()).collect()
+    }
+
+    fn keep_only(&self, _schemas: &[&Schema]) {
+        self.trials.trim();
+    }
+}

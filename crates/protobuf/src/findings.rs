@@ -1,0 +1,191 @@
+//! Joins what the walk found with what the registry refuses, and gives both their words, places and witnesses.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+use skew_model::{
+    Finding, Location, Mark, MarkKind, Pair, Reading, Registry, Side, Span, Wire, Witness, limits::WITNESSES_PER_PAIR,
+    text::code,
+};
+
+use crate::{
+    data::sample::MAX_DEPTH,
+    registry::{self, Cause, Refusal},
+    roots,
+    rules::{Issue, needs, oneofs, refusals},
+    schema::{Field, Message, Schema, qualify},
+    wire::{Scope, trial::Trials, walk::Walk, witness},
+};
+
+/// One side of a finding: a field, or the message that lacks it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Site<'a> {
+    pub message: Option<&'a Message>,
+    pub field: Option<&'a Field>,
+}
+
+/// A finding, with the declarations that a remedy would edit.
+pub(crate) struct Found<'a> {
+    pub finding: Finding,
+    pub reader: Site<'a>,
+    pub writer: Site<'a>,
+    /// Its index among the walk's issues, if it is one.
+    issue: Option<usize>,
+}
+
+pub(crate) fn with_witnesses<'a>(pair: &'a Pair<'a, Schema>, reading: Reading, trials: &'a Trials) -> Vec<Finding> {
+    let walk = Walk::new(pair, reading, trials);
+    let finish = |(rank, Found { mut finding, issue, .. })| {
+        if rank < WITNESSES_PER_PAIR && !matches!(finding.wire, Wire::Safe | Wire::Unknown) {
+            finding.witness = issue.and_then(|at: usize| prove(&walk, &walk.issues[at], reading, &finding.path));
+        }
+        finding
+    };
+    list(pair, &walk, reading).into_iter().enumerate().map(finish).collect()
+}
+
+fn prove(walk: &Walk, (node, issue): &(Option<usize>, Issue), reading: Reading, path: &str) -> Option<Witness> {
+    let (root, route) = walk.route((*node)?);
+    let mut witness = witness::prove(root, &route, &issue.proof, reading)?;
+    witness.notes.extend(issue.note.map(String::from));
+    if issue.rule.id == needs::NEVER_WRITTEN.id && witness.error.is_none() {
+        witness.marks.retain(|mark| mark.kind != MarkKind::Defaulted);
+        let text = format!("{} is needed, and was never written", code(path));
+        witness.marks.push(Mark { kind: MarkKind::Lost, written: None, read: None, text });
+    }
+    Some(witness)
+}
+
+/// The worst first, without witnesses.
+pub(crate) fn list<'a>(pair: &'a Pair<'a, Schema>, walk: &Walk<'a>, reading: Reading) -> Vec<Found<'a>> {
+    let roots = roots::of(pair.reader.schema, pair.settings);
+    let mut lister = Lister { pair, walk, roots, found: Vec::new(), harms: FxHashMap::default() };
+    (0..walk.issues.len()).for_each(|at| lister.issue(at));
+    if reading == Reading::Whole {
+        let nodes =
+            walk.nodes.iter().enumerate().rev().map(|(at, node)| ((node.scope.reader.id, node.scope.writer.id), at));
+        let (nodes, wire) = (nodes.collect(), walk.wire());
+        registry::refusals(pair).unwrap_or_default().iter().for_each(|refusal| lister.refusal(refusal, &nodes, wire));
+    }
+    lister.found.sort_by_key(|it| Reverse((it.finding.wire, it.finding.refuses)));
+    lister.found
+}
+
+/// The reader's message, the writer's, and what in them a finding is about.
+type Subject = (usize, usize, Part);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Part {
+    Number(i32),
+    /// Of the reader.
+    Oneof(Option<usize>),
+}
+
+fn subject(reader: Site, writer: Site, is_oneof: bool) -> Option<Subject> {
+    let part =
+        if is_oneof { Part::Oneof(reader.field?.oneof) } else { Part::Number(writer.field.or(reader.field)?.number) };
+    Some((reader.message?.id, writer.message?.id, part))
+}
+
+struct Lister<'a, 'w> {
+    pair: &'a Pair<'a, Schema>,
+    walk: &'w Walk<'a>,
+    roots: Vec<&'a Message>,
+    found: Vec<Found<'a>>,
+    /// The findings of harm, for refusals to join.
+    harms: FxHashMap<Subject, Vec<usize>>,
+}
+
+impl<'a> Lister<'a, '_> {
+    fn path(&self, node: usize, field: Option<&Field>) -> String {
+        self.walk.path(node, field, |root: Scope<'a>| roots::prefix(&self.roots, root.reader))
+    }
+
+    fn push(&mut self, finding: Finding, reader: Site<'a>, writer: Site<'a>, issue: Option<usize>) {
+        let (reader_at, writer_at) = (locate(self.pair.reader, reader), locate(self.pair.writer, writer));
+        let finding = Finding {
+            reader_at: finding.reader_at.clone().or(reader_at),
+            writer_at: finding.writer_at.clone().or(writer_at),
+            ..finding
+        };
+        self.found.push(Found { finding, reader, writer, issue });
+    }
+
+    fn issue(&mut self, at: usize) {
+        let (node, issue) = &self.walk.issues[at];
+        let path = node.map(|node| self.path(node, issue.reader.or(issue.writer))).unwrap_or_default();
+        let finding = Finding::new(issue.rule, self.pair, issue.wire, &path, (issue.say)(&code(&path)));
+        let (reader, writer) = node.map(|node| self.sites(node, issue)).unwrap_or_default();
+        if let Some(subject) =
+            subject(reader, writer, issue.rule.id == oneofs::MERGED.id).filter(|_| issue.wire > Wire::Safe)
+        {
+            self.harms.entry(subject).or_default().push(self.found.len());
+        }
+        self.push(finding, reader, writer, Some(at));
+    }
+
+    /// A map's entry and a built-in type have no text, so their issues lie at the field that holds them.
+    fn sites(&self, node: usize, issue: &Issue<'a>) -> (Site<'a>, Site<'a>) {
+        let (mut node, mut fields) = (&self.walk.nodes[node], (issue.reader, issue.writer));
+        let has_no_text = |message: &Message| message.head.span.range().is_empty();
+        while let Some((parent, link)) =
+            node.from.filter(|_| has_no_text(node.scope.reader) || has_no_text(node.scope.writer))
+        {
+            (node, fields) = (&self.walk.nodes[parent], (Some(link.reader), Some(link.writer)));
+        }
+        (
+            Site { message: Some(node.scope.reader), field: fields.0 },
+            Site { message: Some(node.scope.writer), field: fields.1 },
+        )
+    }
+
+    fn refusal(&mut self, refusal: &Refusal<'a>, nodes: &FxHashMap<(usize, usize), usize>, wire: Wire) {
+        let reader = Site { message: refusal.reader, field: refusal.reader_field };
+        let writer = Site { message: refusal.writer, field: refusal.writer_field };
+        let subject = subject(reader, writer, refusal.cause == Cause::GatheredInOneof);
+        let harms = subject.and_then(|it| self.harms.get(&it)).map_or(&[][..], Vec::as_slice);
+        let unclaimed = harms.iter().copied().filter(|&at| !self.found[at].finding.refuses);
+        if let Some(at) = unclaimed.max_by_key(|&at| (self.found[at].finding.wire, Reverse(at))) {
+            let finding = &mut self.found[at].finding;
+            (finding.code, finding.refuses) = (Some(refusal.code.into()), true);
+            return;
+        }
+        let node = subject.and_then(|(reader, writer, _)| nodes.get(&(reader, writer))).copied();
+        let field = reader.field.or(writer.field);
+        let path = match (node.filter(|&at| self.walk.nodes[at].depth < MAX_DEPTH), writer.message) {
+            (Some(node), _) => self.path(node, field),
+            (None, Some(message)) => qualify(&message.head.short_name, field.map_or("", |it| &it.name)),
+            (None, None) => "package".into(),
+        };
+        let (change, why_harmless) = refusals::describe(self.pair, refusal, &path);
+        let is_about_contents = matches!(refusal.cause, Cause::TypeName | Cause::ImportedType | Cause::GatheredInOneof);
+        let on_the_wire = if subject.is_some() && node.is_none() {
+            " No message that Skew follows holds this field.".into()
+        } else if !harms.is_empty() || is_about_contents && wire > Wire::Safe {
+            String::new()
+        } else {
+            let extent = if wire == Wire::Safe { "It is" } else { "By itself it is" };
+            format!(" {extent} harmless on the wire: {why_harmless}.")
+        };
+        let registry = match self.pair.settings.registry {
+            Registry::Confluent => "Confluent",
+            Registry::Karapace => "Karapace",
+        };
+        let message = format!("{change}. {registry} refuses that.{on_the_wire}");
+        let mut finding = Finding::new(refusals::rule(refusal.cause), self.pair, Wire::Safe, path, message);
+        (finding.code, finding.refuses) = (Some(refusal.code.into()), true);
+        if refusal.cause == Cause::Package {
+            let package = |side: Side<Schema>| at(side, side.schema.main().package_span);
+            (finding.reader_at, finding.writer_at) = (package(self.pair.reader), package(self.pair.writer));
+        }
+        self.push(finding, reader, writer, None);
+    }
+}
+
+fn at(side: Side<Schema>, span: Span) -> Option<Location> {
+    (!span.range().is_empty()).then(|| side.locate(span))
+}
+
+fn locate(side: Side<Schema>, site: Site) -> Option<Location> {
+    at(side, site.field.map(|it| it.spans.whole).or(site.message.map(|it| it.head.name_span))?)
+}

@@ -1,0 +1,248 @@
+//! The second pass: resolves each field's type, and settles what its label and options mean for the data.
+
+use std::mem;
+
+use prost_types::{
+    FieldDescriptorProto, UninterpretedOption,
+    field_descriptor_proto::{Label as ProtoLabel, Type},
+};
+use skew_model::text::code;
+
+use super::{Flaw, declare::Pending, digest, imports::Unit, places::tag, validate};
+use crate::{
+    data::Datum,
+    schema::{Coding, Field, FieldSpans, Int, Kind, Label, Message, Schema, TypeId, qualify},
+};
+
+pub(super) fn resolve(schema: &mut Schema, units: &[Unit], pending: &[Pending]) -> Result<(), Flaw> {
+    let mut fields: Vec<Vec<Field>> = pending.iter().map(|_| Vec::new()).collect();
+    for (file, unit) in units.iter().enumerate() {
+        let linker = Linker { schema, units, file, scope: unit.proto.package(), in_entry: false };
+        linker.extensions(&unit.proto.extension, &[tag::FILE_EXTENSION], &mut fields)?;
+    }
+    // Backwards, so that a map's entry is resolved before the field that holds it.
+    for (message, (proto, path)) in schema.messages.iter().zip(pending).rev() {
+        let (file, scope) = (message.head.file, &message.head.full_name);
+        let linker = Linker { schema, units, file, scope, in_entry: message.is_entry() };
+        for (at, field) in (0..).zip(&proto.field) {
+            let mut field = linker.field(field, &[&path[..], &[tag::MESSAGE_FIELD, at]].concat())?;
+            if let (Kind::Message(entry), true) = (&field.kind, field.is_map) {
+                let entry = &mut fields[*entry];
+                field.type_name = format!("map<{}, {}>", entry[0].type_name, entry[1].type_name);
+                entry.iter_mut().for_each(|part| part.spans = field.spans);
+            }
+            fields[message.id].push(field);
+        }
+        linker.extensions(&proto.extension, &[&path[..], &[tag::MESSAGE_EXTENSION]].concat(), &mut fields)?;
+    }
+    for (message, fields) in schema.messages.iter_mut().zip(fields) {
+        index(message, fields);
+        let unit = &units[message.head.file];
+        if !unit.built_in {
+            validate::message(message, unit.is_proto3())?;
+        }
+    }
+    Ok(())
+}
+
+fn index(message: &mut Message, mut fields: Vec<Field>) {
+    fields.sort_by_key(|field| (field.number, field.spans.whole.start));
+    for (at, field) in fields.iter().enumerate() {
+        message.by_name.entry(field.name.clone()).or_insert(at);
+        message.by_json_name.entry(field.json_name.clone()).or_insert(at);
+        if let Some(oneof) = field.oneof {
+            message.oneofs[oneof].numbers.push(field.number);
+        }
+    }
+    let members: Vec<_> = fields.iter().map(|field| (field.signature, field.oneof)).collect();
+    message.signature = digest((message.origin, members));
+    message.fields = fields;
+}
+
+/// The value of a built-in boolean option.
+pub(super) fn flag(options: Option<&[UninterpretedOption]>, name: &str) -> Option<bool> {
+    let is_named =
+        |it: &&UninterpretedOption| matches!(&it.name[..], [part] if !part.is_extension && part.name_part == name);
+    options?.iter().find(is_named).map(|option| option.identifier_value() == "true")
+}
+
+struct Linker<'a> {
+    schema: &'a Schema,
+    units: &'a [Unit<'a>],
+    file: usize,
+    scope: &'a str,
+    in_entry: bool,
+}
+
+impl Linker<'_> {
+    /// Looks from the innermost scope outwards. Like the registries, it also takes a type from an import's import.
+    fn find(&self, name: &str) -> Option<TypeId> {
+        if let Some(absolute) = name.strip_prefix('.') {
+            return self.schema.types.get(absolute).copied();
+        }
+        let outer = self.scope.rmatch_indices('.').map(|(dot, _)| &self.scope[..dot]);
+        let scopes = [self.scope].into_iter().chain(outer).chain([""]);
+        let mut found = scopes.filter_map(|scope| self.schema.types.get(&qualify(scope, name)).copied()).peekable();
+        let innermost = found.peek().copied();
+        let visible =
+            |file| file == self.file || self.units[self.file].imports.contains(&file) || self.units[file].public;
+        found.find(|&id| visible(self.schema.head(id).file)).or(innermost)
+    }
+
+    /// Adds extensions to the messages that they extend. Custom options are left out: no data holds them.
+    fn extensions(&self, protos: &[FieldDescriptorProto], path: &[i32], fields: &mut [Vec<Field>]) -> Result<(), Flaw> {
+        for (at, proto) in (0..).zip(protos) {
+            let Some(TypeId::Message(id)) = self.find(proto.extendee()) else { continue };
+            let extended = &self.schema.messages[id];
+            if !self.units[extended.head.file].built_in && !extended.is_entry() {
+                let field = self.field(proto, &[path, &[at]].concat())?;
+                let json_name = format!("[{}]", qualify(self.scope, &field.name));
+                let signature = digest((field.signature, &json_name));
+                fields[id].push(Field { json_name, signature, is_extension: true, ..field });
+            }
+        }
+        Ok(())
+    }
+
+    fn kind(&self, proto: &FieldDescriptorProto) -> Option<Kind> {
+        let int = |coding, signed, bits| Kind::Int(Int { coding, signed, bits });
+        Some(match proto.r#type.map(|_| proto.r#type()) {
+            Some(Type::Int32) => int(Coding::Varint, true, 32),
+            Some(Type::Int64) => int(Coding::Varint, true, 64),
+            Some(Type::Uint32) => int(Coding::Varint, false, 32),
+            Some(Type::Uint64) => int(Coding::Varint, false, 64),
+            Some(Type::Sint32) => int(Coding::Zigzag, true, 32),
+            Some(Type::Sint64) => int(Coding::Zigzag, true, 64),
+            Some(Type::Fixed32) => int(Coding::Fixed, false, 32),
+            Some(Type::Fixed64) => int(Coding::Fixed, false, 64),
+            Some(Type::Sfixed32) => int(Coding::Fixed, true, 32),
+            Some(Type::Sfixed64) => int(Coding::Fixed, true, 64),
+            Some(Type::Bool) => Kind::Bool,
+            Some(Type::Float) => Kind::Float,
+            Some(Type::Double) => Kind::Double,
+            Some(Type::String) => Kind::String,
+            Some(Type::Bytes) => Kind::Bytes,
+            written @ (None | Some(Type::Message | Type::Group | Type::Enum)) => match self.find(proto.type_name()) {
+                Some(TypeId::Message(id)) if written == Some(Type::Group) => Kind::Group(id),
+                Some(TypeId::Message(id)) => Kind::Message(id),
+                Some(TypeId::Enum(id)) => Kind::Enum(self.schema.enums[id].clone()),
+                None => self.units[self.file].incomplete.then_some(Kind::Missing)?,
+            },
+        })
+    }
+
+    fn field(&self, proto: &FieldDescriptorProto, path: &[i32]) -> Result<Field, Flaw> {
+        let unit = &self.units[self.file];
+        let places = &unit.places;
+        let type_span = places.find(path, &[tag::FIELD_TYPE_NAME]).or_else(|| places.find(path, &[tag::FIELD_TYPE]));
+        let spans = FieldSpans {
+            whole: places.span(path, &[]),
+            kind: type_span.unwrap_or_default(),
+            name: places.span(path, &[tag::NAME]),
+            number: places.span(path, &[tag::FIELD_NUMBER]),
+        };
+        let type_flaw = |what: &str| {
+            let enclosing = || self.schema.types.get(self.scope).map(|&id| self.schema.head(id).name_span);
+            Flaw(type_span.or_else(enclosing).unwrap_or_default(), format!("{} {what}", code(proto.type_name())))
+        };
+        let kind =
+            self.kind(proto).ok_or_else(|| type_flaw("is not declared. Check its spelling, or import its file."))?;
+        let message = kind.message().map(|id| &self.schema.messages[id]);
+        let is_map = message.is_some_and(Message::is_entry);
+        if is_map && proto.r#type.is_none() {
+            return Err(type_flaw("is a map's entry, and cannot be used as a type."));
+        }
+        let oneof = proto.oneof_index.filter(|_| !proto.proto3_optional()).map(|at| at as usize);
+        let label = match proto.label() {
+            ProtoLabel::Repeated => Label::Repeated,
+            ProtoLabel::Required => Label::Required,
+            ProtoLabel::Optional if places.find(path, &[tag::FIELD_LABEL]).is_some() => Label::Optional,
+            ProtoLabel::Optional if unit.built_in && !unit.is_proto3() => Label::Optional,
+            ProtoLabel::Optional => Label::None,
+        };
+        let options = proto.options.as_ref();
+        let packed =
+            flag(options.map(|it| &it.uninterpreted_option[..]), "packed").or(options.and_then(|it| it.packed));
+        let default = default(&kind, proto.default_value.as_deref()).ok_or_else(|| {
+            let message = format!("{} is not a value of {}.", code(proto.default_value()), code(proto.type_name()));
+            Flaw(spans.whole, message)
+        })?;
+        let scalar_name = || proto.r#type().as_str_name().trim_start_matches("TYPE_").to_ascii_lowercase();
+        let mut field = Field {
+            name: proto.name().into(),
+            json_name: proto.json_name.clone().unwrap_or_else(|| camel_case(proto.name())),
+            number: proto.number(),
+            type_name: proto.type_name.clone().unwrap_or_else(scalar_name),
+            is_map,
+            is_extension: false,
+            in_entry: self.in_entry,
+            implicit: label == Label::None && oneof.is_none() && kind.is_scalar() && !self.in_entry,
+            packed: label == Label::Repeated && kind.is_number() && packed.unwrap_or(unit.is_proto3()),
+            checks_utf8: unit.is_proto3(),
+            doc: places.doc(path),
+            options: places.options(path, tag::FIELD_OPTIONS),
+            signature: 0,
+            label,
+            kind,
+            oneof,
+            default,
+            spans,
+        };
+        field.signature = signature(&field, message);
+        Ok(field)
+    }
+}
+
+fn signature(field: &Field, message: Option<&Message>) -> u64 {
+    let of_type = match &field.kind {
+        Kind::Int(int) => digest(int),
+        Kind::Enum(enumeration) => enumeration.signature,
+        _ => message.map_or(0, |it| digest((&it.head.short_name, it.special))),
+    };
+    let flags = [field.is_map, field.in_entry, field.implicit, field.packed, field.checks_utf8];
+    let identity = (&field.name, &field.json_name, field.number, field.label);
+    digest((identity, mem::discriminant(&field.kind), of_type, flags, field.default.to_key()))
+}
+
+pub(crate) fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words
+        .filter(|word| !word.is_empty())
+        .fold(first, |camel, word| camel + &word[..1].to_ascii_uppercase() + &word[1..])
+}
+
+/// protox has checked the text of a default against every type but an enum.
+fn default(kind: &Kind, text: Option<&str>) -> Option<Datum> {
+    Some(match (kind, text) {
+        (Kind::Int(_), _) => Datum::Int(text.map_or(Ok(0), str::parse).ok()?),
+        (Kind::Bool, _) => Datum::Int((text == Some("true")).into()),
+        (Kind::Float, _) => Datum::Float(text.map_or(Ok(0.0), str::parse::<f32>).ok()?.into()),
+        (Kind::Double, _) => Datum::Float(text.map_or(Ok(0.0), str::parse).ok()?),
+        (Kind::String, _) => Datum::Text(text.unwrap_or_default().into()),
+        (Kind::Bytes, _) => Datum::Bytes(unescape(text.unwrap_or_default().as_bytes())),
+        (Kind::Enum(it), Some(name)) => Datum::Int(it.named(name)?.number.into()),
+        (Kind::Enum(it), None) => Datum::Int(it.values[0].number.into()),
+        (Kind::Message(_) | Kind::Group(_), Some(_)) => return None,
+        (Kind::Message(_) | Kind::Group(_) | Kind::Missing, _) => Datum::Record(Default::default()),
+    })
+}
+
+/// A descriptor holds a default of bytes with C's escapes.
+fn unescape(mut text: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    loop {
+        let (byte, rest) = match text {
+            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', rest @ ..] => {
+                ((a & 7) << 6 | (b & 7) << 3 | c & 7, rest)
+            }
+            [b'\\', b'n', rest @ ..] => (b'\n', rest),
+            [b'\\', b'r', rest @ ..] => (b'\r', rest),
+            [b'\\', b't', rest @ ..] => (b'\t', rest),
+            [b'\\', byte, rest @ ..] | [byte, rest @ ..] => (*byte, rest),
+            [] => return bytes,
+        };
+        bytes.push(byte);
+        text = rest;
+    }
+}

@@ -1,0 +1,105 @@
+//! Which messages are sent on their own, and which of the reader's receives which of the writer's.
+
+use skew_model::{Pair, Settings};
+
+use crate::schema::{Message, Schema};
+
+pub(crate) fn chosen(settings: &Settings) -> Option<&str> {
+    settings.message.as_deref().map(str::trim).filter(|name| !name.is_empty())
+}
+
+/// The main file's top-level messages that no other uses. Of those that only use each other, the first is taken.
+pub(crate) fn unused(schema: &Schema) -> Vec<usize> {
+    let mut used = vec![false; schema.messages.len()];
+    for message in &schema.messages {
+        let outermost = std::iter::successors(Some(message.id), |&id| schema.messages[id].head.parent).last();
+        let types = message.fields.iter().filter_map(|field| field.kind.message());
+        types.filter(|&id| Some(id) != outermost).for_each(|id| used[id] = true);
+    }
+    let mut reached = vec![false; schema.messages.len()];
+    let mut roots = Vec::new();
+    for &candidate in schema.top.iter().filter(|&&id| !used[id]).chain(&schema.top) {
+        if !reached[candidate] {
+            roots.push(candidate);
+        }
+        let mut stack = vec![candidate];
+        while let Some(id) = stack.pop() {
+            if !std::mem::replace(&mut reached[id], true) {
+                stack.extend(schema.messages[id].fields.iter().filter_map(|field| field.kind.message()));
+            }
+        }
+    }
+    roots.sort_unstable();
+    roots
+}
+
+/// The messages to follow in one version.
+pub(crate) fn of<'a>(schema: &'a Schema, settings: &Settings) -> Vec<&'a Message> {
+    let all = || schema.roots.iter().map(|&id| &schema.messages[id]).collect();
+    match chosen(settings).map(|name| schema.message_named(name).or_else(|| in_another_package(schema, name))) {
+        Some(Some(message)) => vec![message],
+        Some(None) if schema.roots.len() > 1 => Vec::new(),
+        _ => all(),
+    }
+}
+
+fn in_another_package<'a>(schema: &'a Schema, name: &str) -> Option<&'a Message> {
+    name.match_indices('.').find_map(|(dot, _)| schema.message_named(&name[dot + 1..]))
+}
+
+/// Each root of the reader with the writer's root that it reads.
+pub(crate) fn matched<'a>(pair: &Pair<'a, Schema>) -> Vec<(&'a Message, &'a Message)> {
+    let (reader, writer) = (pair.reader.schema, pair.writer.schema);
+    let (readers, writers) = (of(reader, pair.settings), of(writer, pair.settings));
+    if chosen(pair.settings).is_some() {
+        return readers.into_iter().zip(writers).collect();
+    }
+    // A message that has come to be used by another may well still be sent on its own, so one side's word is enough.
+    let (mut matches, mut lone_readers, mut lone_writers) = (Vec::new(), Vec::new(), Vec::new());
+    for &root in &writers {
+        match reader.message_like(&root.head) {
+            Some(namesake) => matches.push((namesake, root)),
+            None => lone_writers.push(root),
+        }
+    }
+    for &root in &readers {
+        match writer.message_like(&root.head) {
+            Some(namesake) if writer.roots.binary_search(&namesake.id).is_err() => matches.push((root, namesake)),
+            Some(_) => {}
+            None => lone_readers.push(root),
+        }
+    }
+    if let ([reader], [writer]) = (&lone_readers[..], &lone_writers[..]) {
+        let shares_a_field =
+            || writer.fields.iter().any(|it| reader.field(it.number).is_some_and(|same| same.name == it.name));
+        if readers.len() == 1 && writers.len() == 1 || shares_a_field() {
+            matches.push((reader, writer));
+            matches.sort_by_key(|(_, writer)| writer.id);
+        }
+    }
+    matches
+}
+
+/// What paths below this root start with: nothing if it is the only one, or else its name.
+pub(crate) fn prefix<'a>(roots: &[&Message], root: &'a Message) -> &'a str {
+    if matches!(roots, [only] if only.id == root.id) { "" } else { &root.head.short_name }
+}
+
+/// The field names of `path` below `root`, if it has that path. The path may start with the root's name.
+pub(crate) fn steps<'p>(schema: &Schema, root: &Message, path: &'p str) -> Option<Vec<&'p str>> {
+    let below =
+        |name: &str| path.strip_prefix(name).and_then(|rest| rest.strip_prefix('.').or(rest.is_empty().then_some("")));
+    let forms = [Some(path), below(&root.head.short_name), below(&root.head.full_name)];
+    forms.into_iter().flatten().map(|form| form.split_terminator('.').collect::<Vec<_>>()).find(|names| {
+        let mut holder = Some(root);
+        for name in names {
+            let Some(field) = holder.and_then(|message| message.named(name)) else { return false };
+            let field = schema.entry_of(field).map_or(field, |(_, value)| value);
+            if matches!(field.kind, crate::schema::Kind::Missing) {
+                return true;
+            }
+            holder = schema.message_of(field);
+        }
+        true
+    })
+}

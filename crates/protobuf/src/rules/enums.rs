@@ -1,0 +1,171 @@
+//! Enum values that the reader lacks, or takes for others.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use skew_model::{
+    Example, Rule, Wire,
+    text::{code, count},
+};
+
+use super::{Issue, json};
+use crate::{
+    data::Datum,
+    schema::EnumValue,
+    wire::{
+        Link,
+        identity::{Evidence, Fate, fate},
+        trial,
+    },
+};
+
+pub(crate) const UNKNOWN_VALUE: Rule = Rule {
+    id: "protobuf/unknown-enum-value",
+    explanation: "The reader has no name for the value. In proto3 it gets a bare number; in proto2 and in JSON the field \
+                  stays unset.",
+    remedy: "Deploy readers that know the value first, or make sure that they handle one that they do not know.",
+    example: Example {
+        writer: proto3!("enum Status { NEW = 0; PAID = 1; HELD = 2; }", "Status status = 1;"),
+        reader: proto3!("enum Status { NEW = 0; PAID = 1; }", "Status status = 1;"),
+        ..Example::PLAIN
+    },
+};
+
+pub(crate) const RENUMBERED: Rule = Rule {
+    id: "protobuf/enum-renumbered",
+    explanation: "The bytes hold an enum value's number, not its name, so a value whose number changes is read as \
+                  another. No registry looks inside enums.",
+    remedy: "Give the values their numbers back.",
+    example: Example {
+        writer: proto3!("enum Status { NEW = 0; PAID = 1; REFUNDED = 2; }", "Status status = 1;"),
+        reader: proto3!("enum Status { NEW = 0; REFUNDED = 1; PAID = 2; }", "Status status = 1;"),
+        ..Example::PLAIN
+    },
+};
+
+pub(crate) const REUSED: Rule = Rule {
+    id: "protobuf/enum-number-reused",
+    explanation: "One number stands for two different enum values, so one is read as the other.",
+    remedy: "Give the newer value a number that was never used, and reserve the old one.",
+    example: Example {
+        writer: proto3!("enum Status { NEW = 0; HELD = 1; }", "Status status = 1;"),
+        between: Some(proto3!("enum Status { NEW = 0; }", "Status status = 1;")),
+        reader: proto3!("enum Status { NEW = 0; SHIPPED = 1; }", "Status status = 1;"),
+        ..Example::PLAIN
+    },
+};
+
+/// The writer's values that do not arrive, grouped by their fate.
+type Groups<'a> = Vec<Vec<(&'a EnumValue, Fate<'a>)>>;
+
+/// By the two enums' signatures, since many fields may share a large enum.
+#[derive(Default)]
+pub(super) struct Comparisons<'a>(FxHashMap<(u64, u64), Rc<Groups<'a>>>);
+
+pub(super) fn applies(link: Link) -> bool {
+    let are_enums = link.reader.kind.enumeration().is_some() && link.writer.kind.enumeration().is_some();
+    are_enums && (link.has_one_shape() || !link.scope.is_json())
+}
+
+impl<'a> Comparisons<'a> {
+    fn groups(&mut self, link: Link<'a>) -> Rc<Groups<'a>> {
+        let Some((reader, writer)) = link.reader.kind.enumeration().zip(link.writer.kind.enumeration()) else {
+            return Rc::default();
+        };
+        let compare = || {
+            let mut groups = vec![Vec::new(); 5];
+            for value in writer
+                .values
+                .iter()
+                .enumerate()
+                .filter(|(at, it)| writer.by_number[&it.number] == *at)
+                .map(|(_, it)| it)
+            {
+                let fate = fate(link.scope.pair, reader, writer, value);
+                let group = match fate {
+                    Fate::Kept => continue,
+                    Fate::Moved if reader.value(value.number.into()).is_some() => 0,
+                    Fate::Moved => 1,
+                    Fate::Reused(_) => 2,
+                    Fate::RenamedInJson => 3,
+                    Fate::Unknown => 4,
+                };
+                groups[group].push((value, fate));
+            }
+            Rc::new(groups)
+        };
+        self.0.entry((reader.signature, writer.signature)).or_insert_with(compare).clone()
+    }
+
+    pub fn check(&mut self, link: Link<'a>) -> Vec<Issue<'a>> {
+        let mut issues: Vec<Issue> = self.groups(link).iter().filter_map(|group| issue(link, group)).collect();
+        // Values that moved onto others and values that moved to a free number are one finding, the worse one.
+        issues.dedup_by(|next, kept| {
+            if next.rule.id == kept.rule.id && next.wire > kept.wire {
+                std::mem::swap(next, kept);
+            }
+            next.rule.id == kept.rule.id
+        });
+        issues
+    }
+
+    /// A value that can be sent and that the reader does not know.
+    pub fn unrecognised(&mut self, link: Link<'a>) -> Option<&'a EnumValue> {
+        let groups = self.groups(link);
+        [1, 3, 4]
+            .into_iter()
+            .filter_map(|at| groups.get(at))
+            .flatten()
+            .map(|(value, _)| *value)
+            .find(|it| is_sent(link, it))
+    }
+}
+
+fn is_sent(link: Link, value: &EnumValue) -> bool {
+    !link.writer.implicit || value.number != 0
+}
+
+fn issue<'a>(link: Link<'a>, group: &[(&'a EnumValue, Fate<'a>)]) -> Option<Issue<'a>> {
+    let &(value, fate) = group.iter().find(|(value, _)| is_sent(link, value))?;
+    let trial::Outcome { wire, sent, effect, .. } = trial::worst(link, [vec![Datum::Int(value.number.into())]]);
+    let others = group.len() - 1;
+    let rule = match fate {
+        Fate::Moved => &RENUMBERED,
+        Fate::Reused(_) => &REUSED,
+        Fate::RenamedInJson => &json::VALUE_RENAMED,
+        Fate::Kept | Fate::Unknown => &UNKNOWN_VALUE,
+    };
+    let say = move |path: &str| {
+        let (reading, writing) = link.scope.versions();
+        let (name, number) = (code(&value.name), value.number);
+        let cause = match fate {
+            Fate::Moved => match link.reader.kind.enumeration().and_then(|it| it.named(&value.name)) {
+                Some(moved) => format!("{name} is number {number} in {writing} and {} in {reading}", moved.number),
+                None => format!("Another value has moved to number {number} in {reading}"),
+            },
+            Fate::Reused(Evidence::Gap(version)) => {
+                format!("Number {number} is free in {version} and has another name in {reading}")
+            }
+            Fate::Reused(Evidence::OtherType) => {
+                format!("{reading} reads {} as {}", code(&link.writer.type_name), code(&link.reader.type_name))
+            }
+            Fate::RenamedInJson => {
+                format!("JSON holds an enum value's name, and {reading} has another name for {name}")
+            }
+            Fate::Kept | Fate::Unknown => format!("{reading} has no {name}"),
+        };
+        let more =
+            if others == 0 { String::new() } else { format!(" The like goes for {}.", count(others, "other value")) };
+        format!("{cause}, so in {path}, {effect}.{more}")
+    };
+    let is_closed = link.reader.kind.enumeration().is_some_and(|it| it.closed);
+    let note = match fate {
+        Fate::Unknown if link.scope.is_json() => {
+            Some("A JSON parser that is not told to ignore unknown fields fails on this.")
+        }
+        Fate::Unknown if is_closed => Some("Go, C# and Rust's prost keep the bare number, even in proto2."),
+        Fate::Unknown => Some("Java's generated getter returns `UNRECOGNIZED`, whose `getNumber()` throws."),
+        _ => None,
+    };
+    (wire > Wire::Safe).then(|| Issue::new(rule, wire, say).shown_by(link, sent).noting(note))
+}

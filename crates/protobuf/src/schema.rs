@@ -1,0 +1,418 @@
+//! One version, linked: its messages and enums, with every type name resolved.
+
+use std::{ops::RangeInclusive, rc::Rc};
+
+use rustc_hash::FxHashMap;
+use skew_model::Span;
+
+use crate::data::Datum;
+
+pub(crate) const MAX_NUMBER: i32 = 536_870_911;
+/// Field numbers that Protobuf keeps for itself.
+pub(crate) const INTERNAL_NUMBERS: RangeInclusive<i32> = 19_000..=19_999;
+
+/// A parsed `.proto` file with its imports. Declarations in built-in files have empty spans.
+#[derive(Debug, Default)]
+pub struct Schema {
+    /// The main file comes first.
+    pub(crate) files: Vec<File>,
+    pub(crate) messages: Vec<Message>,
+    pub(crate) enums: Vec<Rc<Enum>>,
+    pub(crate) services: Vec<Service>,
+    /// Every type, by full name.
+    pub(crate) types: FxHashMap<String, TypeId>,
+    /// The main file's top-level messages.
+    pub(crate) top: Vec<usize>,
+    /// Those of `top` that no other message uses.
+    pub(crate) roots: Vec<usize>,
+    /// Of all declarations, without layout or comments.
+    pub(crate) digest: u64,
+    pub(crate) comments_digest: u64,
+    /// Text that Karapace's parser cannot take, and what it is.
+    pub(crate) karapace_obstacle: Option<(Span, &'static str)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct File {
+    /// As it is imported; empty for the main file.
+    pub name: String,
+    pub package: String,
+    pub package_span: Span,
+    pub syntax_span: Span,
+    pub proto3: bool,
+    pub built_in: bool,
+    /// Whether the main file imports it.
+    pub direct: bool,
+    pub text_digest: u64,
+    pub options: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TypeId {
+    Message(usize),
+    Enum(usize),
+}
+
+/// What messages and enums have in common.
+#[derive(Debug, Default)]
+pub(crate) struct Declaration {
+    pub name: String,
+    /// With enclosing messages and without the package: `Order.Line`.
+    pub short_name: String,
+    pub full_name: String,
+    pub file: usize,
+    /// The enclosing message.
+    pub parent: Option<usize>,
+    pub span: Span,
+    pub name_span: Span,
+    pub doc: Option<String>,
+    pub options: Vec<String>,
+    pub reserved: Vec<Reserved>,
+}
+
+/// One item of a `reserved` statement.
+#[derive(Debug)]
+pub(crate) struct Reserved {
+    pub what: Reservation,
+    pub span: Span,
+    pub statement: Span,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Reservation {
+    Numbers(RangeInclusive<i32>),
+    Name(String),
+}
+
+/// Sets of numbers, sorted and merged so that a lookup is a binary search.
+#[derive(Debug, Default)]
+pub(crate) struct Ranges(Vec<RangeInclusive<i32>>);
+
+impl Ranges {
+    pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<i32>>) -> Self {
+        let mut sorted: Vec<_> = ranges.into_iter().collect();
+        sorted.sort_by_key(|range| *range.start());
+        sorted.dedup_by(|next, kept| {
+            let overlaps = next.start() <= kept.end();
+            if overlaps {
+                *kept = *kept.start()..=*kept.end().max(next.end());
+            }
+            overlaps
+        });
+        Ranges(sorted)
+    }
+
+    pub fn holding(&self, number: i32) -> Option<&RangeInclusive<i32>> {
+        self.0.get(self.0.partition_point(|range| *range.end() < number)).filter(|range| range.contains(&number))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Origin {
+    #[default]
+    Declared,
+    MapEntry,
+    Group,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Message {
+    pub id: usize,
+    pub head: Declaration,
+    pub origin: Origin,
+    /// A well-known type with a JSON form of its own, such as `Timestamp`.
+    pub special: bool,
+    /// By ascending number, extensions included.
+    pub fields: Vec<Field>,
+    pub by_name: FxHashMap<String, usize>,
+    pub by_json_name: FxHashMap<String, usize>,
+    pub oneofs: Vec<Oneof>,
+    /// The messages declared inside it with `message`.
+    pub nested: Vec<usize>,
+    pub reserved_numbers: Ranges,
+    pub extension_numbers: Ranges,
+    /// Equal for two messages whose own fields are the same in every way that data can show.
+    pub signature: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Oneof {
+    pub name: String,
+    pub span: Span,
+    /// Ascending.
+    pub numbers: Vec<i32>,
+}
+
+/// The label as it is written. A map is `Repeated`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Label {
+    None,
+    Optional,
+    Required,
+    Repeated,
+}
+
+impl Label {
+    /// What stands before the type.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Label::None => "",
+            Label::Optional => "optional ",
+            Label::Required => "required ",
+            Label::Repeated => "repeated ",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Coding {
+    Varint,
+    Zigzag,
+    Fixed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Int {
+    pub coding: Coding,
+    pub signed: bool,
+    pub bits: u32,
+}
+
+impl Int {
+    pub const INT32: Int = Int { coding: Coding::Varint, signed: true, bits: 32 };
+
+    pub fn range(self) -> RangeInclusive<i128> {
+        if self.signed { -(1 << (self.bits - 1))..=(1 << (self.bits - 1)) - 1 } else { 0..=(1 << self.bits) - 1 }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Int(Int),
+    Bool,
+    Float,
+    Double,
+    String,
+    Bytes,
+    Enum(Rc<Enum>),
+    Message(usize),
+    Group(usize),
+    /// Declared in an import that is missing.
+    Missing,
+}
+
+impl Kind {
+    pub fn message(&self) -> Option<usize> {
+        match self {
+            Kind::Message(id) | Kind::Group(id) => Some(*id),
+            _ => None,
+        }
+    }
+
+    pub fn enumeration(&self) -> Option<&Enum> {
+        match self {
+            Kind::Enum(it) => Some(it),
+            _ => None,
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Kind::Int(_) | Kind::Bool | Kind::Float | Kind::Double | Kind::Enum(_))
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        self.is_number() || matches!(self, Kind::String | Kind::Bytes)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Field {
+    pub name: String,
+    pub json_name: String,
+    pub number: i32,
+    pub label: Label,
+    pub kind: Kind,
+    /// As it is written: `int32`, `Order.Line`, `map<string, int32>`.
+    pub type_name: String,
+    pub is_map: bool,
+    pub is_extension: bool,
+    /// The key or the value of a map, which is always sent.
+    pub in_entry: bool,
+    /// Its zero is never sent, and cannot be told from no value.
+    pub implicit: bool,
+    pub packed: bool,
+    pub checks_utf8: bool,
+    pub oneof: Option<usize>,
+    /// What it means when it is not set.
+    pub default: Datum,
+    pub spans: FieldSpans,
+    pub doc: Option<String>,
+    pub options: Vec<String>,
+    /// As [`Message::signature`]. It leaves out what a message type holds.
+    pub signature: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct FieldSpans {
+    pub whole: Span,
+    pub kind: Span,
+    pub name: Span,
+    pub number: Span,
+}
+
+impl Field {
+    pub fn is_repeated(&self) -> bool {
+        self.label == Label::Repeated
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.label == Label::Required
+    }
+
+    pub fn is_always_sent(&self) -> bool {
+        self.is_required() || self.in_entry
+    }
+
+    /// The label and the type: `repeated int32`.
+    pub fn declared_as(&self) -> String {
+        format!("{}{}", if self.is_map { "" } else { self.label.prefix() }, self.type_name)
+    }
+}
+
+impl Message {
+    pub fn field(&self, number: i32) -> Option<&Field> {
+        self.fields.binary_search_by_key(&number, |field| field.number).ok().map(|at| &self.fields[at])
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Field> {
+        self.by_name.get(name).map(|&at| &self.fields[at])
+    }
+
+    pub fn json_named(&self, name: &str) -> Option<&Field> {
+        self.by_json_name.get(name).map(|&at| &self.fields[at])
+    }
+
+    /// The field that a JSON parser fills from this key.
+    pub fn for_key(&self, key: &str) -> Option<&Field> {
+        self.json_named(key).or_else(|| self.named(key))
+    }
+
+    pub fn is_entry(&self) -> bool {
+        self.origin == Origin::MapEntry
+    }
+
+    pub fn oneof_of(&self, field: &Field) -> Option<&Oneof> {
+        field.oneof.map(|at| &self.oneofs[at])
+    }
+
+    pub fn members<'a>(&'a self, oneof: &'a Oneof) -> impl Iterator<Item = &'a Field> {
+        oneof.numbers.iter().filter_map(|&number| self.field(number))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Enum {
+    pub head: Declaration,
+    /// A proto2 enum: a number that it does not declare is put among the unknown fields.
+    pub closed: bool,
+    /// In the order of their declaration. Never empty.
+    pub values: Vec<EnumValue>,
+    /// Of aliases, the first.
+    pub by_number: FxHashMap<i32, usize>,
+    pub by_name: FxHashMap<String, usize>,
+    pub reserved_numbers: Ranges,
+    pub signature: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct EnumValue {
+    pub name: String,
+    pub number: i32,
+    pub span: Span,
+    pub name_span: Span,
+    pub number_span: Span,
+}
+
+impl Enum {
+    pub fn value(&self, number: i128) -> Option<&EnumValue> {
+        self.by_number.get(&i32::try_from(number).ok()?).map(|&at| &self.values[at])
+    }
+
+    pub fn named(&self, name: &str) -> Option<&EnumValue> {
+        self.by_name.get(name).map(|&at| &self.values[at])
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Service {
+    pub name: String,
+    /// Such as `Get(Request) returns (stream Reply)`.
+    pub methods: Vec<String>,
+    pub span: Span,
+    pub doc: Option<String>,
+}
+
+/// Joins a scope, which may be empty, and a name.
+pub(crate) fn qualify(scope: &str, name: &str) -> String {
+    if scope.is_empty() || name.is_empty() { format!("{scope}{name}") } else { format!("{scope}.{name}") }
+}
+
+impl Schema {
+    pub(crate) fn main(&self) -> &File {
+        &self.files[0]
+    }
+
+    pub(crate) fn message_of(&self, field: &Field) -> Option<&Message> {
+        field.kind.message().map(|id| &self.messages[id])
+    }
+
+    /// A map's key and value.
+    pub(crate) fn entry_of(&self, field: &Field) -> Option<(&Field, &Field)> {
+        self.message_of(field).filter(|entry| entry.is_entry()).map(|entry| (&entry.fields[0], &entry.fields[1]))
+    }
+
+    /// The message with this name, with or without the main file's package.
+    pub(crate) fn message_named(&self, name: &str) -> Option<&Message> {
+        let name = name.trim().trim_start_matches('.');
+        match self.types.get(name).or_else(|| self.types.get(&qualify(&self.main().package, name)))? {
+            TypeId::Message(id) => Some(&self.messages[*id]),
+            TypeId::Enum(_) => None,
+        }
+    }
+
+    fn type_like(&self, other: &Declaration) -> Option<TypeId> {
+        let in_main = || self.types.get(&qualify(&self.main().package, &other.short_name));
+        self.types.get(&other.full_name).or_else(in_main).copied()
+    }
+
+    /// This version's message with the name of another version's.
+    pub(crate) fn message_like(&self, other: &Declaration) -> Option<&Message> {
+        match self.type_like(other)? {
+            TypeId::Message(id) => Some(&self.messages[id]),
+            TypeId::Enum(_) => None,
+        }
+    }
+
+    pub(crate) fn enum_like(&self, other: &Declaration) -> Option<&Enum> {
+        match self.type_like(other)? {
+            TypeId::Enum(id) => Some(&self.enums[id]),
+            TypeId::Message(_) => None,
+        }
+    }
+
+    pub(crate) fn has_type_like(&self, other: &Declaration) -> bool {
+        self.type_like(other).is_some()
+    }
+
+    pub(crate) fn head(&self, id: TypeId) -> &Declaration {
+        match id {
+            TypeId::Message(id) => &self.messages[id].head,
+            TypeId::Enum(id) => &self.enums[id].head,
+        }
+    }
+
+    /// The declaration of a field's message or enum.
+    pub(crate) fn head_of<'a>(&'a self, field: &'a Field) -> Option<&'a Declaration> {
+        self.message_of(field).map(|it| &it.head).or(field.kind.enumeration().map(|it| &it.head))
+    }
+}

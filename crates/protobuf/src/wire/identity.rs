@@ -1,0 +1,107 @@
+//! Whether a field or an enum value is still the same one. The bytes cannot tell; names and history can.
+
+use skew_model::{Encoding, Pair};
+
+use super::Scope;
+use crate::schema::{Declaration, Enum, EnumValue, Field, Schema};
+
+/// Why a number that has a new name has a new meaning too.
+#[derive(Clone, Copy)]
+pub(crate) enum Evidence<'a> {
+    /// This version, which lies between the two, does not have the number.
+    Gap(&'a str),
+    /// The reader's type is not the writer's under a new name, since both versions have both.
+    OtherType,
+}
+
+/// How a writer's field misses the reader's field of the same meaning.
+#[derive(Clone, Copy)]
+pub(crate) enum MixUp<'a> {
+    /// The reader's field of that name has another number.
+    Renumbered(&'a Field),
+    /// The number belongs to a field that is itself renumbered.
+    Displaced,
+    Reused(Evidence<'a>),
+    /// The reader's field goes by another key.
+    RenamedInJson(&'a Field),
+}
+
+fn are_distinct(pair: &Pair<Schema>, reader: &Declaration, writer: &Declaration) -> bool {
+    reader.short_name != writer.short_name
+        && pair.reader.schema.has_type_like(writer)
+        && pair.writer.schema.has_type_like(reader)
+}
+
+impl<'a> Scope<'a> {
+    pub fn mix_up(self, writer: &'a Field) -> Option<MixUp<'a>> {
+        let receiver = self.link_from(writer).map(|link| link.reader);
+        if receiver.is_some_and(|it| it.name == writer.name) {
+            return None;
+        }
+        let namesake = self.reader.named(&writer.name).filter(|it| !it.is_extension && !writer.is_extension);
+        if self.is_json() {
+            let is_heir = |it: &&'a Field| self.link_to(it).is_none() && self.evidence(writer.number).is_none();
+            let heir = || self.reader.field(writer.number).filter(|_| receiver.is_none()).filter(is_heir);
+            return namesake.or_else(heir).map(MixUp::RenamedInJson);
+        }
+        match (namesake, receiver) {
+            (Some(namesake), _) => Some(MixUp::Renumbered(namesake)),
+            (None, Some(receiver)) if self.writer.named(&receiver.name).is_some() => Some(MixUp::Displaced),
+            (None, Some(_)) => self.evidence(writer.number).map(MixUp::Reused),
+            (None, None) => None,
+        }
+    }
+
+    fn evidence(self, number: i32) -> Option<Evidence<'a>> {
+        let (reader, writer) = (&self.reader.head, &self.writer.head);
+        if self.reader.is_entry() || self.writer.is_entry() {
+            return None;
+        }
+        let lacks = |schema: &Schema| {
+            let message = schema.message_like(writer).or_else(|| schema.message_like(reader));
+            message.is_some_and(|it| it.field(number).is_none())
+        };
+        let gap = || self.pair.between.iter().find(|side| lacks(side.schema)).map(|side| Evidence::Gap(side.name));
+        are_distinct(self.pair, reader, writer).then_some(Evidence::OtherType).or_else(gap)
+    }
+}
+
+/// What becomes of one of the writer's enum values.
+#[derive(Clone, Copy)]
+pub(crate) enum Fate<'a> {
+    Kept,
+    /// The reader has no such value.
+    Unknown,
+    /// Its name or its number belongs with another in the reader.
+    Moved,
+    Reused(Evidence<'a>),
+    RenamedInJson,
+}
+
+pub(crate) fn fate<'a>(pair: &'a Pair<'a, Schema>, reader: &Enum, writer: &Enum, value: &EnumValue) -> Fate<'a> {
+    let (namesake, receiver) = (reader.named(&value.name), reader.value(value.number.into()));
+    let formerly = receiver.and_then(|it| writer.named(&it.name)).map(|it| it.number);
+    if pair.settings.encoding == Encoding::Json {
+        return match (namesake, receiver) {
+            (Some(_), _) => Fate::Kept,
+            (None, Some(_)) if formerly.is_none_or(|number| number == value.number) => Fate::RenamedInJson,
+            (None, _) => Fate::Unknown,
+        };
+    }
+    match (namesake.map(|it| it.number).or(formerly), receiver) {
+        (Some(number), _) if number == value.number => Fate::Kept,
+        (Some(_), _) => Fate::Moved,
+        (None, None) => Fate::Unknown,
+        (None, Some(_)) if are_distinct(pair, &reader.head, &writer.head) && value.number != 0 => {
+            Fate::Reused(Evidence::OtherType)
+        }
+        (None, Some(_)) => {
+            let lacks = |schema: &Schema| {
+                let like = schema.enum_like(&writer.head).or_else(|| schema.enum_like(&reader.head));
+                like.is_some_and(|it| it.value(value.number.into()).is_none())
+            };
+            let gap = pair.between.iter().find(|side| lacks(side.schema));
+            gap.map_or(Fate::Kept, |side| Fate::Reused(Evidence::Gap(side.name)))
+        }
+    }
+}
