@@ -7,7 +7,7 @@ pub fn engine(id: EngineId, format: Option<FormatId>) -> Option<Engine> {
     match id {
         EngineId::Avro => Some(Engine::new(skew_avro::Avro::default())),
         EngineId::AvroIdl => Some(Engine::new(skew_avro_idl::AvroIdl::default())),
-        EngineId::Protobuf => None,
+        EngineId::Protobuf => Some(Engine::new(skew_protobuf::Protobuf::default())),
         EngineId::JsonSchema if format == Some(FormatId::JsonSample) => None,
         EngineId::JsonSchema => None,
     }
