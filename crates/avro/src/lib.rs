@@ -7,6 +7,7 @@
 //! - A witness is read back from its bytes, by code that does not know which finding it is for.
 //! - This crate knows readers and writers; which is newer only changes the wording.
 
+mod edits;
 mod findings;
 mod issue;
 mod memory;
@@ -103,8 +104,15 @@ impl Format for Avro {
         bench.example(pair.writer.schema, through)
     }
 
-    fn remedies(&self, _pair: &Pair<Schema>, _finding: &Finding) -> Vec<Remedy> {
-        Vec::new()
+    fn remedies(&self, pair: &Pair<Schema>, finding: &Finding) -> Vec<Remedy> {
+        let resolver = self.resolver(pair);
+        let judged = findings::judge(pair, &resolver, Some(self.checker(pair.settings)), Reading::Whole);
+        let mut alike = judged.iter().filter(|it| it.found.issue.check.rule.id == finding.rule);
+        let is_it = |judged: &&findings::Judged| {
+            let described = findings::describe(pair, &resolver, judged);
+            described.path == finding.path && finding.message.starts_with(&described.message)
+        };
+        alike.find(is_it).map(|judged| edits::remedies::remedies(pair, &judged.found)).unwrap_or_default()
     }
 
     fn outline(&self, side: Side<Schema>, _settings: &Settings) -> Vec<Field> {
@@ -133,12 +141,12 @@ impl Format for Avro {
         bench.read(&message.bytes).unwrap_or_else(|misfit| Witness { error: Some(misfit.reason), ..Witness::default() })
     }
 
-    fn expand_contract(&self, _pair: &Pair<Schema>, _renamed: &[(String, String)]) -> Vec<ExpandContract> {
-        Vec::new()
+    fn expand_contract(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<ExpandContract> {
+        edits::expand::expand_contract(pair, &self.resolver(pair), renamed)
     }
 
-    fn variations(&self, _side: Side<Schema>, _settings: &Settings) -> Vec<Variation> {
-        Vec::new()
+    fn variations(&self, side: Side<Schema>, _settings: &Settings) -> Vec<Variation> {
+        edits::variations::variations(side)
     }
 
     fn notes(&self, _settings: &Settings) -> Vec<String> {

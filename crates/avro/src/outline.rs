@@ -5,7 +5,7 @@ use skew_model::{Field as Entry, limits::OUTLINE_FIELDS};
 
 use crate::{
     issue::join,
-    schema::{Field, Graph, Kind, Props, Ty, TypeId, spelling::sorted},
+    schema::{Field, Graph, Kind, LOGICAL_KEYS, Props, Ty, TypeId, spelling::sorted},
 };
 
 /// Past this depth a path starts afresh from its record's name, or a long chain of types would take quadratic space.
@@ -133,7 +133,7 @@ fn describe(entry: &mut Entry, ty: Ty, prefix: &str) {
 }
 
 fn add_props(traits: &mut Vec<(String, String)>, prefix: &str, props: &Props, is_logical: bool) {
-    let is_in_kind = |key: &str| is_logical && matches!(key, "logicalType" | "precision" | "scale");
+    let is_in_kind = |key: &str| is_logical && LOGICAL_KEYS.contains(&key);
     for (key, value) in props.iter().filter(|(key, _)| !is_in_kind(key)) {
         traits.push((format!("{prefix}{key}"), value.as_str().map_or_else(|| sorted(value), str::to_owned)));
     }

@@ -30,7 +30,7 @@ impl Bench<'_> {
     /// A message that reaches an issue.
     pub fn witness(&self, found: &Placed) -> Option<Witness> {
         let Placed { issue, place } = found;
-        let (reader, writer) = (self.resolver.reader.at(issue.reader), self.resolver.writer.at(issue.writer));
+        let reader = self.resolver.reader.at(issue.reader);
         let (mut route, mut end) = (place.route.clone()?, End::Telling);
         let stops_every_message = issue.is(&aliases::ALIAS_COLLISION) || issue.is(&aliases::ALIAS_BREAKS_DEFAULT);
         if let Some(source) = issue.source.filter(|_| !stops_every_message) {

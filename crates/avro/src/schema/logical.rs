@@ -6,6 +6,9 @@ use serde_json::Value;
 
 use super::{Kind, Props};
 
+/// The attributes that make up a logical type.
+pub const LOGICAL_KEYS: [&str; 3] = ["logicalType", "precision", "scale"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Logical {
     Decimal { precision: u32, scale: u32 },

@@ -15,7 +15,7 @@ use std::{
 use rustc_hash::FxHashMap;
 use skew_model::Problem;
 
-pub use logical::{Logical, Unit};
+pub use logical::{LOGICAL_KEYS, Logical, Unit};
 use shape::{Facts, Shapes};
 pub use types::{Alias, Enum, Field, Kind, Name, Props, Record, Type, Union, short};
 

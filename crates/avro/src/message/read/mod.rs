@@ -143,11 +143,10 @@ impl<'a> Reader<'a> {
 
     fn mismatch(&mut self, reader: Ty, writer: Ty) -> Option<String> {
         let issue = rules::mismatches(reader, writer).next()?;
-        if reader.is_record() && writer.is_record() {
-            self.stopped_at_record_name = true;
-            if self.manner.overlooks_record_names || self.manner.perseveres {
-                return None;
-            }
+        let is_record_name = reader.is_record() && writer.is_record();
+        self.stopped_at_record_name |= is_record_name;
+        if is_record_name && self.manner.overlooks_record_names || reader.same_kind(&writer) && self.manner.perseveres {
+            return None;
         }
         Some(match (&writer.kind, &reader.kind) {
             (Kind::Fixed(size), Kind::Fixed(wanted)) if issue.is(&types::FIXED_SIZE) => {

@@ -116,7 +116,8 @@ impl<'a> Reader<'a> {
     /// Gives a field its default. `lost` is the written value that it should have had.
     fn fill_in(&mut self, reader: Ty, at: usize, lost: Option<(Ty, usize, &Datum)>, is_needed: bool) -> Read {
         let field = &reader.fields()[at];
-        let built = self.defaults.value(field).ok().filter(|_| field.fallback != Fallback::EmptyArrayInUnion);
+        let is_refused = field.fallback == Fallback::EmptyArrayInUnion && !self.manner.perseveres;
+        let built = self.defaults.value(field).ok().filter(|_| !is_refused);
         let Some(value) = built.map(|datum| render::json(reader.at(field.ty), &datum)) else {
             if self.manner.reading == Reading::Strict || field.default.is_none() {
                 return Ok(Value::Null);
