@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cp } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
 import { accessibilityProblems, expect, expectVerdict, fragment, replaceText, SITE, test as base } from "./harness";
+import { breakWorker } from "./harness/faults";
 import { AVRO, PROTOBUF, reviewOf } from "./harness/samples";
 import { StaticServer } from "./harness/server";
 
@@ -56,13 +57,7 @@ test("a crash in one embed costs the others nothing", async ({ page, visit }) =>
   const [first, second] = [embeds(page).first(), embeds(page).last()];
   await second.scrollIntoViewIfNeeded();
   await expect(page.locator('[data-verdict="refused"]')).toHaveCount(2);
-  await page.workers()[0]?.evaluate(() => {
-    const answer = self.onmessage?.bind(self);
-    self.onmessage = (event) => {
-      if (JSON.stringify(event.data).includes("Fatal")) throw new Error("a crash");
-      answer?.(event);
-    };
-  });
+  await breakWorker(page, "Fatal", "throws");
   await replaceText(first, "Fatal");
   await expect(first).toContainText("was restarted");
   await replaceText(second, AVRO[0]);
@@ -115,6 +110,7 @@ test("a read-only embed shows the chosen panels without downloading the editor",
 test("edits survive a change of theme and a move, and a new src replaces them", async ({ page, server, visit }) => {
   server.texts.set("/docs/broken.avsc", '{"type": "record"');
   await visit(`${SCRIPT}${playground('theme="light"')}<main></main>`);
+  await expectVerdict(page, "refused");
   await replaceText(page, AVRO[0]);
   await expectVerdict(page, "accepted");
   await embeds(page).evaluate((embed) => {

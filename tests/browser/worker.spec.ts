@@ -1,21 +1,7 @@
 import type { Page } from "@playwright/test";
 import { expect, expectVerdict, fragment, replaceText, test } from "./harness";
+import { breakWorker } from "./harness/faults";
 import { AVRO, HISTORIES, reviewOf } from "./harness/samples";
-
-/** Each runs inside the worker. */
-const FAULTS = {
-  "is killed": () => void setTimeout(() => self.close()),
-  "runs away": () => {
-    self.onmessage = () => {
-      for (;;);
-    };
-  },
-  "traps inside the engine": () => {
-    TextDecoder.prototype.decode = () => {
-      throw new WebAssembly.RuntimeError("unreachable");
-    };
-  },
-};
 
 async function waitForRestartNotice(page: Page): Promise<void> {
   await expect(async () => {
@@ -24,13 +10,12 @@ async function waitForRestartNotice(page: Page): Promise<void> {
   }).toPass();
 }
 
-for (const [fault, cause] of Object.entries(FAULTS)) {
+for (const fault of ["is killed", "runs away", "traps"] as const) {
   test(`a worker that ${fault} is restarted, and the text is kept`, async ({ page, server }) => {
     await page.clock.install();
     await page.goto(fragment(reviewOf(AVRO)));
     await expectVerdict(page, "refused");
-    await expect(page.getByText("no default").first()).toBeVisible();
-    await page.workers()[0]?.evaluate(cause);
+    await breakWorker(page, "Kept", fault);
 
     await replaceText(page, AVRO[0].replace("Order", "Kept"));
     await waitForRestartNotice(page);
