@@ -51,6 +51,9 @@ fn concern(state: State, concern: &Concern) -> AnyView {
 pub fn order(state: State) -> AnyView {
     live(move || {
         let transition = state.transition()?;
+        if crate::review::has_rollout(state) && state.report()?.transitions.last() == Some(&transition) {
+            return None;
+        }
         let (from, to) = (state.name(transition.from), state.name(transition.to));
         let notes: Vec<_> = transition.notes.iter().map(|note| prose("aside", note)).collect();
         let content = all![prose("", &transition.advice), prose("muted", &transition.rollback), notes];

@@ -1,6 +1,8 @@
 //! Follows a path through the renames that a review declares.
 
-use skew_model::{Finding, Mark, MarkKind, Reading, Wire, text::code};
+use std::ops::Range;
+
+use skew_model::{Field, Finding, Location, Mark, MarkKind, Reading, Wire, text::code};
 
 use crate::{Engine, rules};
 
@@ -13,13 +15,13 @@ pub(crate) struct Lineage {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Name {
     path: String,
-    /// Before this version the path belonged to another field, as when two fields swap names.
-    not_before: usize,
+    /// Outside these versions the path belongs to another field, as when two fields swap names.
+    versions: Range<usize>,
 }
 
 /// A renamed field that the reader knows by one name only, and the writer by another.
 pub(crate) struct LostRename {
-    reader_path: String,
+    pub reader_path: String,
     writer_path: String,
 }
 
@@ -41,8 +43,17 @@ impl Lineage {
 
     /// The newest of the names that `version` has.
     pub fn on(&self, engine: &Engine, version: usize) -> Option<&str> {
-        let held = |name: &&Name| version >= name.not_before && engine.has_path(version, &name.path);
-        self.names.iter().rfind(held).map(|name| name.path.as_str())
+        self.names.iter().rfind(|name| name.is_on(engine, version)).map(|name| name.path.as_str())
+    }
+}
+
+impl Name {
+    fn new(path: String) -> Name {
+        Name { path, versions: 0..usize::MAX }
+    }
+
+    fn is_on(&self, engine: &Engine, version: usize) -> bool {
+        self.versions.contains(&version) && engine.has_path(version, &self.path)
     }
 }
 
@@ -60,28 +71,41 @@ impl Engine {
 
     /// The lineage of the field that `version` calls `path`, or that others do if it has no such path.
     pub(crate) fn lineage(&self, path: &str, version: usize) -> Lineage {
-        let mut names = vec![Name { path: path.into(), not_before: 0 }];
+        let mut names = vec![Name::new(path.into())];
         for &index in self.renaming.iter().rev() {
-            let Some(older) = rewritten(&names[0].path, self.renames_in(index).map(|(old, new)| (new, old))) else {
-                continue;
-            };
-            let was_taken = self.renames_in(index).any(|(old, _)| old == names[0].path);
-            if index <= version || !was_taken {
-                names[0].not_before = if was_taken { index } else { 0 };
-                names.insert(0, Name { path: older, not_before: 0 });
+            let older = rewritten(&names[0].path, self.renames_in(index).map(|(old, new)| (new, old)));
+            // A later version that gives this name to another field says nothing of this one's past.
+            if let Some(older) = older.filter(|_| {
+                index <= version || !self.has_path(version, &names[0].path) || !self.gives_up(index, &names[0].path)
+            }) {
+                names.insert(0, Name::new(older));
+                self.fence(&mut names[..2], index);
             }
         }
         for &index in &self.renaming {
-            let last = &names[names.len() - 1];
-            let newer = rewritten(&last.path, self.renames_in(index)).filter(|_| index > last.not_before);
-            if let Some(newer) =
-                newer.filter(|newer| (index - index.min(1)..self.len()).any(|at| self.has_path(at, newer)))
-            {
-                let was_taken = self.renames_in(index).any(|(old, _)| old == newer);
-                names.push(Name { path: newer, not_before: if was_taken { index } else { 0 } });
+            let last = names.len() - 1;
+            let newer =
+                rewritten(&names[last].path, self.renames_in(index)).filter(|_| index > names[last].versions.start);
+            if let Some(newer) = newer.filter(|newer| (index..self.len()).any(|later| self.has_path(later, newer))) {
+                names.push(Name::new(newer));
+                self.fence(&mut names[last..], index);
             }
         }
         Lineage { names }
+    }
+
+    fn gives_up(&self, version: usize, path: &str) -> bool {
+        self.renames_in(version).any(|(old, _)| old == path)
+    }
+
+    /// Keeps an old and a new name from the versions in which another field has them.
+    fn fence(&self, names: &mut [Name], renamed_in: usize) {
+        if self.renames_in(renamed_in).any(|(_, new)| new == names[0].path) {
+            names[0].versions.end = renamed_in;
+        }
+        if self.gives_up(renamed_in, &names[1].path) {
+            names[1].versions.start = renamed_in;
+        }
     }
 
     pub(crate) fn lost_renames(&self, reader: usize, writer: usize) -> Vec<LostRename> {
@@ -89,9 +113,12 @@ impl Engine {
         for (old, _) in self.renames_between(reader, writer).filter(|(_, new)| new.is_some()) {
             let lineage = self.lineage(old, reader.min(writer));
             let Some((read, written)) = lineage.on(self, reader).zip(lineage.on(self, writer)) else { continue };
-            let shared = lineage.paths().any(|path| self.has_path(reader, path) && self.has_path(writer, path));
+            let shared = lineage.names.iter().any(|name| name.is_on(self, reader) && name.is_on(self, writer));
             let wire = || self.with_pair(reader, writer, |pair| self.format.wire(pair, Reading::Path(read)));
-            if !shared && wire() == Some(Wire::Misreads) && lost.iter().all(|known| known.reader_path != read) {
+            let key = |version, path| self.field_at(version, path).map(|field| &field.key);
+            let gets_another_field = || self.has_path(writer, read) && key(reader, read) == key(writer, read);
+            let is_lost = !shared && (wire() == Some(Wire::Misreads) || gets_another_field());
+            if is_lost && lost.iter().all(|known| known.reader_path != read) {
                 lost.push(LostRename { reader_path: read.into(), writer_path: written.into() });
             }
         }
@@ -125,8 +152,11 @@ impl Engine {
         self.lost_renames(reader, writer).into_iter().filter_map(finding).collect()
     }
 
-    pub(crate) fn place_of(&self, version: usize, path: &str) -> Option<skew_model::Location> {
-        let field = self.outline(version).iter().find(|field| field.path == path)?;
-        Some(self.parsed[version].source.locate(field.span))
+    fn field_at(&self, version: usize, path: &str) -> Option<&Field> {
+        self.outline(version).iter().find(|field| field.path == path)
+    }
+
+    pub(crate) fn place_of(&self, version: usize, path: &str) -> Option<Location> {
+        Some(self.parsed[version].source.locate(self.field_at(version, path)?.span))
     }
 }

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, rc::Rc};
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
-use skew_model::{Block, Finding, FormatId, PairReport, Reading, VersionReport, Wire};
+use skew_model::{Block, Finding, FormatId, PairReport, Reading, VersionReport};
 
 use crate::{Engine, registration::Effort};
 
@@ -53,13 +53,19 @@ impl Engine {
             return format!("{} does not parse.", self.names.get(broken).map_or("That version", String::as_str));
         };
         let (fate, registry) = (self.fate_of(reader, writer), self.review.registry.label());
-        match check {
-            _ if !self.has_registry() => format!("{fate}."),
-            Ok(true) if wire.breaks() => format!("{fate}, although {registry}'s check passes this pair."),
-            Ok(true) => format!("{fate}, and {registry}'s check passes this pair."),
-            Ok(false) if wire <= Wire::Lossy => format!("{fate}, although {registry}'s check refuses this pair."),
-            Ok(false) => format!("{fate}, and {registry}'s check refuses this pair."),
-            Err(reason) => format!("{fate}. {registry} has no answer. {reason}"),
+        let passes = match check {
+            _ if !self.has_registry() => return format!("{fate}."),
+            Ok(passes) => passes,
+            Err(reason) => return format!("{fate}. {registry} has no answer. {reason}"),
+        };
+        let (mode, verb) = (self.review.mode, if passes { "pass" } else { "refuse" });
+        let asked =
+            self.registration_of(reader.max(writer)).is_some_and(|it| it.cells(mode).contains(&(reader, writer)));
+        let link = if wire.can_read() == Some(!passes) { "although" } else { "and" };
+        match (asked, passes) {
+            (true, true) => format!("{fate}, {link} {registry}'s check passes this pair."),
+            (true, false) => format!("{fate}, {link} {registry}'s check refuses this pair."),
+            (false, _) => format!("{fate}. {mode} never asks about this pair; if it did, {registry} would {verb} it."),
         }
     }
 

@@ -14,7 +14,7 @@ pub use breaks::who_breaks;
 use leptos::prelude::*;
 pub use migration::migration;
 pub use record::{export_button, printout};
-pub use rollout::rollout;
+pub use rollout::{has_rollout, rollout};
 pub use services::services;
 use skew_model::{Plan, Tone, protocol::Request};
 

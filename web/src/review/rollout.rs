@@ -19,10 +19,15 @@ struct Rollout {
     done: RwSignal<Option<usize>>,
 }
 
+/// Whether the plan's card is there. It then tells the newest version's deploy order too.
+pub fn has_rollout(state: State) -> bool {
+    state.options.shows("plan") && shared().plan.get().is_some_and(|plan| !plan.outcomes.is_empty())
+}
+
 pub fn rollout(state: State) -> AnyView {
     let plan = shared().plan;
     when(
-        move || plan.get().is_some_and(|it| !it.outcomes.is_empty()),
+        move || has_rollout(state),
         move || {
             let (own, done) = (RwSignal::new(None::<Vec<Move>>), RwSignal::new(None));
             let rollout =
@@ -39,7 +44,18 @@ pub fn rollout(state: State) -> AnyView {
                 Some(all![prose(if plan.feasible { "" } else { "bad strong" }, &plan.summary), blockers])
             });
             let steps = when(move || plan.get().is_some_and(|it| !it.steps.is_empty()), move || rollout.walk());
-            card("rollout", "Rollout plan", fading(move || plan.is_current(), all![summary, steps]))
+            let last = move || state.report()?.transitions.last().cloned();
+            let title = live(move || {
+                last().map_or_else(|| "Rollout plan".into(), |it| format!("Rollout plan: {}", it.order.label()))
+            });
+            let order = live(move || {
+                let last = last()?;
+                Some(all![
+                    prose("muted", &last.advice),
+                    last.notes.iter().map(|note| prose("aside", note)).collect::<Vec<_>>()
+                ])
+            });
+            card("rollout", title, fading(move || plan.is_current(), all![order, summary, steps]))
         },
     )
 }
@@ -65,7 +81,12 @@ impl Rollout {
 
     fn line(self, index: usize, step: &Step, total: usize) -> AnyView {
         let undo = step.rollback.as_ref().filter(|_| step.what.action != Action::SetMode);
-        let undo = undo.map(|it| span(if it.possible { "undo" } else { "undo warning" }, it.text.clone()));
+        let is_now = self.done.get() == Some(index + 1);
+        let undo = undo.map(|it| {
+            // The reason is a step away, so that the list stays short.
+            let brief = it.until_step.filter(|_| !is_now).map(|step| format!("can roll back until step {step}"));
+            span(if it.possible { "undo" } else { "undo warning" }, brief.unwrap_or_else(|| it.text.clone()))
+        });
         let broken = (!step.broken.is_empty()).then(|| chip("bad", format!("✕ {} broken", text::list(&step.broken))));
         let arrows = self.own.read().is_some().then(|| {
             let arrow = |glyph, word, to: usize| {
@@ -74,7 +95,7 @@ impl Rollout {
             };
             span("arrows", all![arrow("↑", "up", index.wrapping_sub(1)), arrow("↓", "down", index + 1)])
         });
-        let class = if self.done.get() == Some(index + 1) { "now" } else { "" };
+        let class = if is_now { "now" } else { "" };
         item(class, all![arrows, sentence(&step.text), " ", undo, " ", broken])
     }
 

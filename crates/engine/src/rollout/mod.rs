@@ -101,12 +101,10 @@ impl Fleet<'_> {
         let (name, days) = (self.name(self.newest), steps.last().map_or(0, |step| step.day));
         let waiting = if days == 0 { "no waiting".into() } else { format!("{} of waiting", text::count(days, "day")) };
         let caveat = if fewest_proved { "" } else { " The search reached its limit, so a shorter plan may exist." };
+        let who = if self.members.iter().any(|it| it.pinned) { "Every unpinned service" } else { "Every service" };
         match deploys {
-            0 if days == 0 => format!("Every service that can move is on {name} already."),
-            _ => format!(
-                "{} and {waiting} take every unpinned service to {name}.{caveat}",
-                text::count(deploys, "deploy")
-            ),
+            0 if days == 0 => format!("{who} is on {name} already."),
+            _ => format!("{who} reaches {name} in {}, with {waiting}.{caveat}", text::count(deploys, "deploy")),
         }
     }
 }

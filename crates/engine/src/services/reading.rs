@@ -116,7 +116,8 @@ impl Fleet<'_> {
             consider((self.engine.wire(reader, writer).unwrap_or(Wire::Unknown), Cause::Whole));
         }
         if habits.strict {
-            consider((self.remembered(&self.readings.strict, reader, writer, Reading::Strict), Cause::Strict));
+            let ask = || self.ask(reader, writer, Reading::Strict);
+            consider((*self.readings.strict.borrow_mut().entry((reader, writer)).or_insert_with(ask), Cause::Strict));
         }
         worst
     }
@@ -126,15 +127,8 @@ impl Fleet<'_> {
         self.reading(consumer, reader, writer).0 <= Wire::Lossy
     }
 
-    fn remembered(
-        &self,
-        known: &RefCell<FxHashMap<(usize, usize), Wire>>,
-        reader: usize,
-        writer: usize,
-        reading: Reading,
-    ) -> Wire {
-        let ask = || self.engine.with_pair(reader, writer, |pair| self.engine.format.wire(pair, reading));
-        *known.borrow_mut().entry((reader, writer)).or_insert_with(|| ask().unwrap_or(Wire::Unknown))
+    fn ask(&self, reader: usize, writer: usize, reading: Reading) -> Wire {
+        self.engine.with_pair(reader, writer, |pair| self.engine.format.wire(pair, reading)).unwrap_or(Wire::Unknown)
     }
 
     fn need_reading(&self, index: usize, reader: usize, writer: usize) -> (Wire, Cause) {
@@ -142,7 +136,10 @@ impl Fleet<'_> {
         let Some(path) = need.on(self.engine, reader) else {
             return (if need.listed { Wire::Misreads } else { Wire::Safe }, Cause::NoPath(index));
         };
-        let wire = self.remembered(&need.wires, reader, writer, Reading::Path(path));
+        let wire = *need.wires.borrow_mut().entry((reader, writer)).or_insert_with(|| {
+            let lost = self.engine.lost_renames(reader, writer).iter().any(|it| lies_within(path, &it.reader_path));
+            self.ask(reader, writer, Reading::Path(path)).max(if lost { Wire::Misreads } else { Wire::Safe })
+        });
         let changed = need.meaning_changes.iter().find(|&&at| reader.min(writer) < at && at <= reader.max(writer));
         match (wire, changed) {
             (Wire::Safe | Wire::Lossy | Wire::Unknown, Some(&changed_in)) => {
@@ -181,15 +178,9 @@ impl Fleet<'_> {
             Cause::Strict => worst(Reading::Strict),
             Cause::Need(index) => self.readings.needs[index].on(engine, reader).and_then(|path| {
                 // The pair's own finding, if it says as much, has the registry's code and can be fixed.
-                let own = worst(Reading::Path(path))?;
-                Some(
-                    engine
-                        .findings(reader, writer)
-                        .iter()
-                        .find(|it| it.path == own.path && it.wire == own.wire)
-                        .cloned()
-                        .unwrap_or(own),
-                )
+                let (own, of_pair) = (worst(Reading::Path(path)), engine.findings(reader, writer));
+                let (path, wire) = own.as_ref().map_or((path, Wire::Misreads), |it| (&it.path, it.wire));
+                of_pair.iter().find(|it| it.path == path && it.wire == wire).cloned().or(own)
             }),
             Cause::Meaning { need, changed_in } => {
                 self.meaning_finding(&self.readings.needs[need], changed_in, reader, writer)
