@@ -60,9 +60,7 @@ impl<'a> Sampler<'a> {
         if slot.depth > MOST_DEPTH || self.values + slot.writer.facts().smallest? as usize > MOST_VALUES {
             return None;
         }
-        if let Some(union) = slot.reader.filter(|reader| reader.is_union() && !slot.writer.is_union()) {
-            slot.reader = self.resolver.meant_branch(union, slot.writer).map(|at| union.branch(at));
-        }
+        slot.reader = self.chosen_reader(slot);
         let next = aim.and_then(|aim| {
             let at = aim.route.iter().position(|&step| step != Step::Choice)?;
             Some((aim.route[at], Aim { route: &aim.route[at + 1..], ..aim }))
@@ -121,8 +119,8 @@ impl<'a> Sampler<'a> {
                     let size = option(at).writer.facts().smallest.unwrap_or(u32::MAX);
                     let is_wanted = slot.full || self.can_spare(slot, size);
                     // Beyond the first levels only the smallest branch will do, so that recursion ends.
-                    let is_too_large =
-                        size >= smallest && (size as usize > MOST_VALUES / 8 || slot.depth > 12 && !slot.full);
+                    let is_deep = !slot.full && slot.depth > if option(at).writer.facts().recursive { 3 } else { 12 };
+                    let is_too_large = size >= smallest && (is_deep || size as usize > MOST_VALUES / 8);
                     let is_null = matches!(option(at).writer.kind, Kind::Null);
                     (is_too_large, slot.full && is_null, self.harm(option(at)), is_null || !is_wanted, size)
                 };
@@ -163,14 +161,26 @@ impl<'a> Sampler<'a> {
 
     /// The worst that can happen to a value here. A mismatch at the top is certain, so it ranks below a failure
     /// further down, which the value may still avoid.
-    fn harm(&self, slot: Slot) -> (Wire, bool) {
+    fn harm(&self, slot: Slot<'a>) -> (Wire, bool) {
         let Some(reader) = slot.reader else { return (Wire::Safe, false) };
         let worst = self.resolver.effects(reader, slot.writer).worst();
-        let is_certain = || match reader.is_union() && !slot.writer.is_union() {
-            true => self.resolver.meant_branch(reader, slot.writer).is_none(),
-            false => rules::mismatches(reader, slot.writer).next().is_some(),
-        };
-        (worst, worst == Wire::Fails && is_certain())
+        if worst == Wire::Safe || slot.writer.is_union() {
+            return (worst, false);
+        }
+        match self.chosen_reader(slot).filter(|&reader| rules::mismatches(reader, slot.writer).next().is_none()) {
+            None => (worst, true),
+            Some(_) if slot.writer.element().is_some() && !slot.full => (Wire::Safe, false),
+            Some(_) => (worst, false),
+        }
+    }
+
+    fn chosen_reader(&self, slot: Slot<'a>) -> Option<Ty<'a>> {
+        match slot.reader? {
+            union if union.is_union() && !slot.writer.is_union() => {
+                self.resolver.meant_branch(union, slot.writer).map(|at| union.branch(at))
+            }
+            reader => Some(reader),
+        }
     }
 }
 

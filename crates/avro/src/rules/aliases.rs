@@ -57,8 +57,8 @@ pub static ALIAS_BREAKS_DEFAULT: Check = Check {
     rule: Rule {
         id: "avro/alias-breaks-default",
         explanation: "If the reader has any alias, Java rebuilds the writer's schema and checks its defaults. That \
-            fails on a default that was never valid, or on a record default that still uses a renamed field's old \
-            name. Every message then fails.",
+            fails on a default that was never valid, on a record default that still uses a renamed field's old \
+            name, and on a default that holds a record inside itself. Every message then fails.",
         remedy: "Do without aliases while this writer's data is read, or add a new field beside the old one.",
         example: Example {
             writer: order!(r#"{"name": "price", "type": "long", "default": null}"#),
@@ -71,7 +71,7 @@ pub static ALIAS_BREAKS_DEFAULT: Check = Check {
         let (Scene { r, w, .. }, subject) = (scene, scene.subject());
         let is_record =
             scene.source().is_some_and(|it| it.default.as_ref().is_some_and(|it| it.is_object() || it.is_array()));
-        let fault = if is_record { "does not fit once they are applied" } else { "does not fit its type" };
+        let fault = if is_record { "does not pass" } else { "does not fit its type" };
         format!(
             "{r} has aliases, so Java checks {w}'s schema again, and the default of {subject} {fault}. No message can be read."
         )

@@ -6,7 +6,7 @@ use skew_model::{Example, Reading, Rule, Wire, text::code};
 use super::{Check, Scene, Scope, aliases, defaults, order};
 use crate::{
     issue::{Inspection, Issue, Step},
-    schema::{Field, Kind, Ty, short},
+    schema::{Field, Kind, Ty, defaults::Fallback, short},
 };
 
 pub static MISSING_DEFAULT: Check = Check {
@@ -144,6 +144,8 @@ pub fn inspect<'t>(reader: Ty<'t>, writer: Ty<'t>, out: &mut Inspection<'t>) {
         let wire = if field.default.is_some() { Wire::Misreads } else { Wire::Fails };
         let about = |check, source| Issue { field: Some(at), source, ..Issue::new(check, wire, reader, writer) };
         let renamed = sources.by_alias.get(&*field.name).copied().or(guess);
+        // A default that cannot be used hides nothing.
+        let renamed = renamed.filter(|_| field.fallback != Fallback::Unusable);
         if let Some((check, source)) = sources.thwarted(field, writer) {
             out.issues.push(about(check, Some(source)));
         } else if field.default.is_none() || renamed.is_some() {

@@ -7,14 +7,14 @@ use super::{Check, Scope, order};
 pub static TOO_LARGE: Check = Check {
     rule: Rule {
         id: "avro/too-large",
-        explanation: "A default expands without bound through the defaults of nested records, or the two schemas' \
+        explanation: "A default is enormous, as it can get through the defaults of nested records, or the two schemas' \
             cycles lead to more pairs of types than Skew compares. Java may well run out of stack or memory on it.",
         remedy: "Make the field optional, with a default of null.",
         example: Example {
             writer: order!(r#"{"name": "id", "type": "string"}"#),
             reader: order!(
                 r#"{"name": "id", "type": "string"}"#,
-                r#"{"name": "parent", "type": "Order", "default": {"id": ""}}"#
+                r#"{"name": "scan", "type": {"type": "fixed", "name": "Scan", "size": 100000000}, "default": ""}"#
             ),
             ..Example::PLAIN
         },

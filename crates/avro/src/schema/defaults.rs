@@ -1,5 +1,6 @@
 //! Field defaults. Java checks one when it parses and builds it when it reads, and the two disagree in places.
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 use skew_model::text::{clip, code};
 
@@ -15,7 +16,7 @@ pub enum Fallback {
     Unusable,
     /// The default reader of Java 1.12.1 throws on it; the classic one does not.
     EmptyArrayInUnion,
-    /// Through the defaults of nested fields, it grows beyond reason or for ever.
+    /// Through the defaults of nested fields, it grows beyond reason.
     TooLarge,
 }
 
@@ -28,11 +29,22 @@ pub enum Trouble {
 pub struct Defaults<'a> {
     types: &'a [Type],
     allowance: usize,
+    /// The fields whose own defaults are being built.
+    expanding: Vec<*const Field>,
+    /// Records that Java has not finished defining. It throws if a default makes it look inside one.
+    pub unfinished: FxHashSet<TypeId>,
+    pub met_unfinished: bool,
 }
 
 impl<'a> Defaults<'a> {
     pub fn new(types: &'a [Type]) -> Self {
-        Defaults { types, allowance: MOST_VALUES }
+        Defaults {
+            types,
+            allowance: MOST_VALUES,
+            expanding: Vec::new(),
+            unfinished: FxHashSet::default(),
+            met_unfinished: false,
+        }
     }
 
     fn spend(&mut self, values: usize) -> Result<(), Trouble> {
@@ -56,6 +68,7 @@ impl<'a> Defaults<'a> {
                     || union.branches.iter().any(|&branch| self.is_valid(branch, value))
             }
             Kind::Record(record) => value.as_object().is_some_and(|given| {
+                self.met_unfinished |= self.unfinished.contains(&id);
                 self.spend(record.fields.len()).is_err()
                     || record.fields.iter().all(|field| {
                         given.get(&*field.name).map_or(field.default.is_some(), |it| self.is_valid(field.ty, it))
@@ -65,7 +78,7 @@ impl<'a> Defaults<'a> {
     }
 
     pub fn fallback(&mut self, field: &Field) -> Fallback {
-        match field.default.as_ref().map(|default| self.build(field.ty, default, 0)) {
+        match field.default.as_ref().map(|_| self.value(field)) {
             None => Fallback::None,
             Some(Ok(Datum::Branch(_, inner))) if *inner == Datum::Array(Vec::new()) => Fallback::EmptyArrayInUnion,
             Some(Ok(_)) => Fallback::Usable,
@@ -80,8 +93,18 @@ impl<'a> Defaults<'a> {
     }
 
     fn given_or_default(&mut self, field: &Field, given: Option<&Value>, depth: usize) -> Result<Datum, Trouble> {
-        let lacking = || Trouble::Unusable(format!("it has no value for {}", code(&field.name)));
-        self.build(field.ty, given.or(field.default.as_ref()).ok_or_else(lacking)?, depth)
+        let unusable = |what: &str| Err(Trouble::Unusable(format!("{what} {}", code(&field.name))));
+        match (given, &field.default) {
+            (Some(given), _) => self.build(field.ty, given, depth),
+            (None, None) => unusable("it has no value for"),
+            _ if self.expanding.contains(&std::ptr::from_ref(field)) => unusable("it never stops filling in"),
+            (None, Some(default)) => {
+                self.expanding.push(field);
+                let built = self.build(field.ty, default, depth);
+                self.expanding.pop();
+                built
+            }
+        }
     }
 
     fn build(&mut self, id: TypeId, value: &Value, depth: usize) -> Result<Datum, Trouble> {

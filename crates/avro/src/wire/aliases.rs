@@ -57,32 +57,13 @@ impl Aliases {
         if !graph.all().any(has_alias) {
             return None;
         }
-        enum Task {
-            Enter(TypeId),
-            Field(TypeId, usize),
-            Leave(TypeId),
-        }
-        let (mut aliases, mut seen, mut tasks) =
-            (Aliases::default(), FxHashSet::default(), vec![Task::Enter(graph.root)]);
-        while let Some(task) = tasks.pop() {
-            match task {
-                Task::Enter(id) => {
-                    let ty = graph.at(id);
-                    aliases.add_type(&ty);
-                    if !ty.is_record() {
-                        tasks.extend(ty.children().rev().map(Task::Enter));
-                    } else if seen.insert(id) {
-                        tasks.push(Task::Leave(id));
-                        tasks.extend((0..ty.fields().len()).rev().map(|position| Task::Field(id, position)));
-                    }
-                }
-                Task::Field(id, position) => {
-                    aliases.add_field(&graph.types[id], position);
-                    tasks.push(Task::Enter(graph.types[id].fields()[position].ty));
-                }
-                Task::Leave(id) => aliases.share_fields(&graph.types[id]),
-            }
-        }
+        let mut aliases = Aliases::default();
+        walk(graph, &mut |visit| match visit {
+            Visit::Use(id) => aliases.add_type(&graph.types[id]),
+            Visit::Field(id, position) => aliases.add_field(&graph.types[id], position),
+            Visit::Close(id) => aliases.share_fields(&graph.types[id]),
+            Visit::Open(_) => {}
+        });
         Some(aliases)
     }
 
@@ -164,13 +145,59 @@ fn renaming(writer: &Graph, aliases: &Rc<Aliases>, shapes: &Shapes) -> Rc<Renami
 }
 
 fn first_failure(graph: &Graph) -> Option<Failure> {
-    let mut defaults = Defaults::new(&graph.types);
-    graph.all().find_map(|ty| {
-        let is_renamed = ty.fields().iter().any(|field| field.name != field.declared);
-        let mut names = FxHashSet::default();
-        let twice = is_renamed.then(|| ty.fields().iter().position(|field| !names.insert(&field.name))).flatten();
-        let invalid = || ty.fields().iter().position(|field| !has_valid_default(&mut defaults, field));
-        let cause = twice.map(Cause::TwoFields).or(repeated_branch(&graph.types, &ty).map(|_| Cause::TwoBranches));
-        Some(Failure { cause: cause.or_else(|| { invalid }().map(Cause::InvalidDefault))?, writer: ty.id })
-    })
+    let (mut defaults, mut failure) = (Defaults::new(&graph.types), None);
+    walk(graph, &mut |visit| {
+        let (writer, cause) = match visit {
+            Visit::Use(id) => (id, repeated_branch(&graph.types, &graph.types[id]).map(|_| Cause::TwoBranches)),
+            Visit::Open(id) => return defaults.unfinished.extend([id]),
+            Visit::Close(id) => {
+                let cause = record_failure(&graph.types[id], &mut defaults);
+                defaults.unfinished.remove(&id);
+                (id, cause)
+            }
+            Visit::Field(..) => return,
+        };
+        failure = failure.or(cause.map(|cause| Failure { cause, writer }));
+    });
+    failure
+}
+
+fn record_failure(record: &Type, defaults: &mut Defaults) -> Option<Cause> {
+    let (fields, mut names) = (record.fields(), FxHashSet::default());
+    if fields.iter().any(|field| field.name != field.declared)
+        && let Some(second) = fields.iter().position(|field| !names.insert(&field.name))
+    {
+        return Some(Cause::TwoFields(second));
+    }
+    fields
+        .iter()
+        .position(|field| !has_valid_default(defaults, field) || defaults.met_unfinished)
+        .map(Cause::InvalidDefault)
+}
+
+#[derive(Clone, Copy)]
+enum Visit {
+    /// Any type, at each of its uses.
+    Use(TypeId),
+    /// A record, at its first use.
+    Open(TypeId),
+    Field(TypeId, usize),
+    Close(TypeId),
+}
+
+/// Depth first, in the order of Java's recursion.
+fn walk(graph: &Graph, visitor: &mut dyn FnMut(Visit)) {
+    let (mut seen, mut stack) = (FxHashSet::default(), vec![Visit::Use(graph.root)]);
+    while let Some(visit) = stack.pop() {
+        visitor(visit);
+        match visit {
+            Visit::Use(id) if !graph.types[id].is_record() => {
+                stack.extend(graph.types[id].children().rev().map(Visit::Use))
+            }
+            Visit::Use(id) if seen.insert(id) => stack.extend([Visit::Close(id), Visit::Open(id)]),
+            Visit::Open(id) => stack.extend((0..graph.types[id].fields().len()).rev().map(|at| Visit::Field(id, at))),
+            Visit::Field(id, position) => stack.push(Visit::Use(graph.types[id].fields()[position].ty)),
+            _ => {}
+        }
+    }
 }

@@ -10,13 +10,15 @@ use skew_model::text::code;
 use super::{Datum, render};
 use crate::{
     issue::{join, within},
-    schema::{Field, Graph, Schema, Ty, defaults::Defaults},
+    schema::{Graph, Schema, Ty, defaults::Defaults},
 };
 
 /// It tries each branch of a union on a copy of the value, so nested unions take exponential time. Past this many
 /// steps, by estimate, there is no note.
 const MOST_STEPS: usize = 200_000;
 const MOST_STEPS_IN_A_DEFAULT: usize = 200;
+/// It tries an object on every record that might take it, and fills in that record's defaults in the same way.
+const MOST_RECORD_DEFAULTS: usize = 4;
 const CONSUMER: &str = "A Rust consumer (apache-avro 0.23)";
 
 pub struct RustReader {
@@ -29,14 +31,27 @@ impl RustReader {
     /// `None` for a schema that apache-avro cannot hold, or whose defaults it could expand without end.
     fn new(graph: &Graph) -> Option<RustReader> {
         let tries = 1 + graph.all().map(|ty| ty.branches().filter(|branch| branch.is_record()).count()).max()?;
-        let mut defaults = Defaults::new(&graph.types);
-        let mut is_tame = |field: &Field| {
-            !field.default.as_ref().is_some_and(|default| default.is_object() || default.is_array())
-                || defaults.value(field).is_ok_and(|datum| steps(&datum, tries) <= MOST_STEPS_IN_A_DEFAULT)
-        };
-        let are_tame = graph.all().flat_map(Ty::fields).all(&mut is_tame);
-        are_tame.then(|| Some(RustReader { schema: schema::convert(graph)?, tries }))?
+        let (mut defaults, mut record_defaults) = (Defaults::new(&graph.types), 0);
+        for field in graph.all().flat_map(Ty::fields) {
+            let ty = graph.at(field.ty);
+            if field.default.as_ref().is_some_and(holds_object) && holds_record(ty) {
+                record_defaults += 1;
+                let is_small = defaults.value(field).is_ok_and(|it| steps(&it, tries) <= MOST_STEPS_IN_A_DEFAULT);
+                if !is_small || ty.facts().recursive || record_defaults > MOST_RECORD_DEFAULTS {
+                    return None;
+                }
+            }
+        }
+        Some(RustReader { schema: schema::convert(graph)?, tries })
     }
+}
+
+fn holds_object(value: &Value) -> bool {
+    value.is_object() || value.as_array().is_some_and(|items| items.iter().any(holds_object))
+}
+
+fn holds_record(ty: Ty) -> bool {
+    ty.is_record() || ty.children().any(|id| holds_record(ty.at(id)))
 }
 
 /// `read` is what Skew's reader gets, if it gets anything.
