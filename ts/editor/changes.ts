@@ -1,8 +1,9 @@
 // The lines that were added and removed since the previous version.
 
-import { diff } from "@codemirror/merge";
+import { Change, diff } from "@codemirror/merge";
 import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate, WidgetType } from "@codemirror/view";
+import { indentStyle } from "./wrapping";
 
 /** Typing moves the old decorations along, and the texts are compared again once it pauses. */
 const PAUSE_MS = 200;
@@ -31,23 +32,38 @@ class Removed extends WidgetType {
     const rest = this.lines.length - REMOVED_LINES_SHOWN;
     const shown = rest > 1 ? [...this.lines.slice(0, REMOVED_LINES_SHOWN), `… ${rest} more lines`] : this.lines;
     const block = Object.assign(document.createElement("div"), { className: "removed", ariaHidden: "true" });
-    for (const line of shown) block.appendChild(document.createElement("div")).dataset.text = line || " ";
+    for (const line of shown) {
+      const row = block.appendChild(document.createElement("div"));
+      row.dataset.text = line || " ";
+      row.style.cssText = indentStyle(line);
+    }
     return block;
   }
 }
 
-function decorate(doc: Text, previous: string | undefined): DecorationSet {
-  if (!previous || doc.length === 0) return Decoration.none;
-  const before = previous.split(/\r\n?|\n/);
-  // Each distinct line becomes one character, so that whole lines are compared. Indentation and commas don't count.
-  const codes = new Map<string, string>();
+/** The ranges of lines that differ. Indentation and trailing commas do not count. */
+function changedLines(before: string[], after: string[]): Change[] {
+  // Each distinct line becomes one character, so that whole lines are compared.
+  const codes = new Map([["{", "\0"]]);
   const encode = (line: string) => {
     const key = line.trim().replace(/,$/, "");
     if (!codes.has(key)) codes.set(key, String.fromCharCode(codes.size % 0xd800));
     return codes.get(key);
   };
+  const [a, b] = [before.map(encode).join(""), after.map(encode).join("")];
+  return diff(a, b, { timeout: DIFF_MS }).map((change) => {
+    const { fromA, toA, fromB, toB } = change;
+    // An object that came or went starts at its own brace, and does not end at its neighbour's.
+    const slides = [a[fromA - 1], b[fromB - 1], a[toA - 1], b[toB - 1]].every((code) => code === "\0");
+    return slides ? new Change(fromA - 1, toA - 1, fromB - 1, toB - 1) : change;
+  });
+}
+
+function decorate(doc: Text, previous: string | undefined): DecorationSet {
+  if (!previous || doc.length === 0) return Decoration.none;
+  const before = previous.split(/\r\n?|\n/);
   const ranges: Range<Decoration>[] = [];
-  for (const { fromA, toA, fromB, toB } of diff(before.map(encode).join(""), doc.toJSON().map(encode).join(""), { timeout: DIFF_MS })) {
+  for (const { fromA, toA, fromB, toB } of changedLines(before, doc.toJSON())) {
     const lines = before.slice(fromA, toA);
     if (lines.some((line) => line.trim())) {
       const [at, side] = fromB < doc.lines ? [doc.line(fromB + 1).from, -1] : [doc.length, 1];

@@ -7,6 +7,7 @@ import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, ty
 import { changes, compareWith } from "./changes";
 import { highlighting } from "./highlighting";
 import { type Mark, marks, offsetOf, setMarks } from "./marks";
+import { wrapping } from "./wrapping";
 
 /** Marks a change that the page made, and so need not be told of. */
 const fromPage = Annotation.define<true>();
@@ -82,7 +83,7 @@ class Editor {
       marks,
       placeholder("Paste a schema or a sample event, or drop files here"),
       keymap.of([...standardKeymap, ...historyKeymap]),
-      EditorView.lineWrapping,
+      wrapping,
       EditorView.contentAttributes.of({ "aria-label": name, tabindex: "0" }),
       EditorView.updateListener.of((update) => this.#report(update)),
     ];

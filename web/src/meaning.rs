@@ -5,18 +5,23 @@ use skew_model::{VersionReport, protocol::Request, text::code};
 
 use crate::{
     state::State,
-    ui::{Dialog, Part, all, button, checkbox, div, item, list, live, para, prose, select, sentence, span, subheading},
+    ui::{
+        Dialog, Part, all, button, checkbox, disclosure, div, item, list, live, para, prose, select, sentence, span,
+        subheading,
+    },
 };
 
 /// The report's assumptions, with the way to declare what it cannot check.
 pub fn notes(state: State) -> AnyView {
     let open = RwSignal::new(false);
     let card = live(move || {
-        let notes: Vec<_> = state.report()?.notes.iter().map(|note| prose("", note)).collect();
+        let report = state.report()?;
+        let (unchecked, assumed) = report.notes.split_last()?;
         let can_mark = !state.options.readonly && state.shown().get().is_some_and(|it| it.previous.is_some());
-        let mark =
-            can_mark.then(|| button("Mark a change of meaning or a rename", move || open.set(true)).class("link"));
-        (can_mark || !notes.is_empty()).then(|| div("card notes muted", all![notes, mark]))
+        let mark = button("Mark a change of meaning or a rename", move || open.set(true)).class("link");
+        let assumed: Vec<_> = assumed.iter().map(|note| prose("", note)).collect();
+        let assumed = (!assumed.is_empty()).then(|| disclosure("What these answers assume", assumed));
+        Some(div("card notes muted", all![para("", all![sentence(unchecked), " ", can_mark.then_some(mark)]), assumed]))
     });
     all![card, view! { <Dialog title="Meaning and renames" open>{declarations(state)}</Dialog> }.into_any()]
 }

@@ -5,8 +5,10 @@ use skew_model::{Concern, Order, Report, Verdict};
 
 use crate::{
     state::State,
-    ui::{all, button, card, fading, heading, item, list, live, prose, sentence, span, tone_class, wire_chip},
+    ui::{all, button, card, div, fading, heading, item, list, live, prose, sentence, span, tone_class, wire_chip},
 };
+
+const REFUSALS_SHOWN: usize = 8;
 
 /// Always there, because it carries `data-verdict`. An embed without the `verdict` panel hides it.
 pub fn headline(state: State) -> AnyView {
@@ -21,7 +23,7 @@ pub fn headline(state: State) -> AnyView {
         let concerns: Vec<_> = report.concerns.iter().map(|it| concern(state, it)).collect();
         (!concerns.is_empty() && state.options.shows("findings")).then(|| list("plain", concerns))
     });
-    let content = fading(move || state.is_current(), all![words, concerns]);
+    let content = fading(move || state.is_current(), all![words, live(move || earlier_refusals(state)), concerns]);
     let hidden = !state.options.shows("verdict");
     view! { <section class="card headline" hidden=hidden data-verdict=verdict data-order=order>{content}</section> }
         .into_any()
@@ -39,6 +41,16 @@ fn words(report: &Report) -> AnyView {
         heading("", all![span(tone, registry), " ", span(tone_class(headline.tone), wire)]),
         prose("muted", &headline.detail),
     ]
+}
+
+/// In a long history, the refused versions may be far from the one in the editor.
+fn earlier_refusals(state: State) -> Option<AnyView> {
+    let report = state.report().filter(|_| state.options.shows("findings"))?;
+    let refused = report.transitions.split_last()?.1.iter().filter(|it| it.accepted == Some(false));
+    let show = |to: usize| all![button(state.name(to), move || state.select(to)).class("button small")];
+    let mut buttons: Vec<_> = refused.rev().take(REFUSALS_SHOWN).map(|it| show(it.to)).collect();
+    buttons.reverse();
+    (!buttons.is_empty()).then(|| div("buttons", all![span("muted", "See why it refuses"), buttons]))
 }
 
 fn concern(state: State, concern: &Concern) -> AnyView {

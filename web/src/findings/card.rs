@@ -33,9 +33,8 @@ pub fn FindingCard(
     };
     let names = move || {
         let finding = finding.get()?;
-        let stance = if finding.refuses { "The registry refuses it" } else { "The registry allows it" };
-        let known_as = finding.code.map(|it| all![" (", code("", it), ")"]);
-        Some(para("fine", all![stance, known_as, ". Rule ", code("", finding.rule), "."]))
+        let known_as = finding.code.map(|it| all![", which the registry calls ", code("", it)]);
+        Some(para("fine", all!["Rule ", code("", finding.rule), known_as, "."]))
     };
     let details = when(move || open.get(), move || all![live(proof), fixes(state, finding), live(names)]);
     div("finding", all![head, details])

@@ -7,7 +7,7 @@ use skew_model::text::clip;
 const ROOMY_LINES: usize = 16;
 /// How many unmarked members of a folded object or array stay.
 const KEPT_MEMBERS: usize = 4;
-const FOLDED_CHARACTERS: usize = 48;
+const FOLDED_CHARACTERS: usize = 24;
 
 pub struct Line {
     /// A JSON pointer. `None` for closing brackets and for what is left out.
@@ -47,7 +47,7 @@ impl Layout<'_> {
     }
 
     fn add(&mut self, value: &Value, pointer: &str, label: &str, comma: &str, depth: usize) {
-        let members = members(value);
+        let members = members(value, self.marked.is_some());
         if members.is_empty() || depth > 0 && !self.in_sight(pointer) {
             let text = serde_json::to_string(value).expect("a JSON value is plain data");
             let text = if self.in_sight(pointer) { text } else { clip(&text, FOLDED_CHARACTERS) };
@@ -71,12 +71,18 @@ impl Layout<'_> {
     }
 }
 
-/// Each member's step in a pointer, its label, and its value.
-fn members(value: &Value) -> Vec<(String, String, &Value)> {
+/// Each member's step in a pointer, its label, and its value. A folded label loses a long namespace.
+fn members(value: &Value, folded: bool) -> Vec<(String, String, &Value)> {
     match value {
         Value::Array(items) => items.iter().enumerate().map(|(at, it)| (at.to_string(), String::new(), it)).collect(),
         Value::Object(fields) => {
-            let quoted = |key| serde_json::to_string(key).expect("a key is text");
+            let quoted = |key: &str| {
+                let short = key
+                    .rsplit_once('.')
+                    .filter(|_| folded && key.len() > FOLDED_CHARACTERS)
+                    .map(|it| format!("…{}", it.1));
+                serde_json::to_string(short.as_deref().unwrap_or(key)).expect("a key is text")
+            };
             let step = |key: &str| key.replace('~', "~0").replace('/', "~1");
             fields.iter().map(|(key, it)| (step(key), format!("{}: ", quoted(key)), it)).collect()
         }

@@ -12,7 +12,7 @@ use crate::{
     ui::{Part, all, button, div, item, list, live, para, prose, sentence, span, wire_look},
 };
 
-const BYTES_SHOWN: usize = 96;
+const BYTES_SHOWN: usize = 48;
 const MARKS_SHOWN: usize = 6;
 
 /// What the two sides of one witness share.
@@ -41,7 +41,8 @@ pub fn witness_view(state: State, witness: &Witness, reader: usize, writer: usiz
     let class = if witness.outcome().breaks() { "side broken" } else { "side" };
     let read = div(class, all![para("fine", format!("{} gets", state.name(reader))), got]);
     let notes: Vec<_> = witness.notes.iter().map(|note| prose("fine", note)).collect();
-    div("witness", all![div("sides", all![div("side", written), span("arrow", ""), read]), marks(witness), notes])
+    let sides = if witness.error.is_some() { "sides failed" } else { "sides" };
+    div("witness", all![div(sides, all![div("side", written), span("arrow", ""), read]), marks(witness), notes])
 }
 
 /// The differences in words, the harmful ones first. The error already stands in the reader's place.
@@ -70,7 +71,9 @@ impl Proof {
     }
 
     fn line(&self, line: Line, side: fn(&Mark) -> Option<&str>, points: bool) -> AnyView {
-        let mark = self.witness.marks.iter().find(|it| line.pointer.is_some() && side(it) == line.pointer.as_deref());
+        // A mark on the whole message would only colour its opening brace.
+        let is_brace = line.pointer.is_none() || line.text == "{";
+        let mark = self.witness.marks.iter().find(|it| !is_brace && side(it) == line.pointer.as_deref());
         let pointed = self.pointed;
         let lit = points && line.pointer.is_some() && *pointed.read() == line.pointer;
         let tone = mark.map(|it| if it.kind.wire() == Wire::Safe { "noted" } else { wire_look(it.kind.wire()).0 });

@@ -22,11 +22,14 @@ type Corner = [RwSignal<usize>; 2];
 pub fn card(state: State) -> AnyView {
     let size = move || state.report().map_or(0, |it| it.wire.len());
     let corner: Corner = [RwSignal::new(0), RwSignal::new(0)];
+    let mut placed_for = 0;
     effect(move || {
         let (size, (reader, writer)) = (size(), cursor(state));
+        // The window starts at the newest versions, and then moves only as far as the cursor pushes it.
+        let fresh = std::mem::replace(&mut placed_for, size) != size;
         for (first, at) in corner.into_iter().zip([reader, writer]) {
-            let moved =
-                first.get_untracked().clamp((at + 1).saturating_sub(WINDOW), at).min(size.saturating_sub(WINDOW));
+            let from = if fresh { size } else { first.get_untracked() };
+            let moved = from.clamp((at + 1).saturating_sub(WINDOW), at).min(size.saturating_sub(WINDOW));
             if moved != first.get_untracked() {
                 first.set(moved);
             }

@@ -12,8 +12,11 @@ pub use tools::append;
 
 use crate::{
     state::State,
-    ui::{all, button, div, live, when},
+    ui::{all, button, checkbox, div, live, select, when},
 };
+
+/// With more versions than this, some tabs have scrolled out of sight.
+const TABS_IN_SIGHT: usize = 5;
 
 pub fn card(state: State) -> AnyView {
     let editable = !state.options.readonly;
@@ -38,10 +41,13 @@ pub fn card(state: State) -> AnyView {
 }
 
 fn foot(state: State, diff: RwSignal<bool>) -> AnyView {
+    let names = state.names();
     let previous = editor::previous(state).map(|index| format!("Changes from {}", state.name(index)));
     all![
         button("Undo", move || state.undo()).class("link quiet").disabled(!state.can_undo()),
         button("Redo", move || state.redo()).class("link quiet").disabled(!state.can_redo()),
-        previous.map(|label| crate::ui::checkbox(&label, diff.get(), move |on| diff.set(on))),
+        (names.len() > TABS_IN_SIGHT)
+            .then(|| select("Go to", names, state.version.get(), move |index| state.select(index))),
+        previous.map(|label| checkbox(&label, diff.get(), move |on| diff.set(on))),
     ]
 }

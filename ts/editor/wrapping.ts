@@ -1,0 +1,23 @@
+// Long lines wrap, and go on under their own indentation.
+
+import type { Range } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+
+/** A deeply nested line must leave room for its text on a phone. */
+const MOST_COLUMNS = 20;
+
+export function indentStyle(line: string): string {
+  return `--indent: ${Math.min(MOST_COLUMNS, line.search(/[^ ]|$/))}ch`;
+}
+
+function indents({ viewport, state }: EditorView): DecorationSet {
+  const ranges: Range<Decoration>[] = [];
+  for (let at = viewport.from; at <= viewport.to; ) {
+    const line = state.doc.lineAt(at);
+    ranges.push(Decoration.line({ attributes: { style: indentStyle(line.text) } }).range(line.from));
+    at = line.to + 1;
+  }
+  return Decoration.set(ranges);
+}
+
+export const wrapping = [EditorView.lineWrapping, EditorView.decorations.of(indents)];
