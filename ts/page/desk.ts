@@ -42,6 +42,8 @@ class Desk {
   #stamp: string | undefined;
   /** Absent until this tab edits the review. */
   #edit: Omit<store.About, "stamp"> | undefined;
+  /** The entry that holds the review, for as long as storage refuses it. */
+  #refused: Entry | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -87,15 +89,13 @@ class Desk {
   }
 
   detach(): void {
-    this.#id = this.#stamp = this.#edit = undefined;
+    this.#id = this.#stamp = this.#edit = this.#refused = undefined;
     this.warn("");
   }
 
   changed(title: string, versions: number): void {
-    if (!this.#id) {
-      this.#id = store.newId();
-      record("replaceState", { id: this.#id });
-    }
+    // A reload ignores what is put in history while the page is leaving, so the id has to be there by then.
+    if (this.#timer === undefined) record("replaceState", this.#refused ?? { id: this.#claim() });
     this.#edit = { title, versions, editedAt: Date.now() };
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#flush(), QUIET_MS);
@@ -120,22 +120,28 @@ class Desk {
     if (this.#timer !== undefined) record("replaceState", this.#save());
   }
 
-  /** Saves the review, under a new id if another tab has taken this one, and gives the entry that finds it again. */
+  /** The id to save under: a new one if there is none yet, or if another tab has saved over this one. */
+  #claim(): string {
+    if (!this.#id || store.about(this.#id)?.stamp !== this.#stamp) [this.#id, this.#stamp] = [store.newId(), undefined];
+    return this.#id;
+  }
+
+  /** Gives the history entry that finds the review again. */
   #save(): Entry {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const review = this.snapshot();
-    if (!this.#id || !this.#edit) return { review };
-    if (store.about(this.#id)?.stamp !== this.#stamp) [this.#id, this.#stamp] = [store.newId(), undefined];
+    if (!this.#edit) return { review };
+    const id = this.#claim();
     try {
       const stamp = store.newId();
-      store.save(this.#id, { ...this.#edit, stamp }, review);
-      this.#stamp = stamp;
+      store.save(id, { ...this.#edit, stamp }, review);
+      [this.#stamp, this.#refused] = [stamp, undefined];
       this.warn("");
-      return { id: this.#id };
+      return { id };
     } catch (error) {
       this.warn(error instanceof DOMException && error.name === "QuotaExceededError" ? FULL : BLOCKED);
-      return { review };
+      return (this.#refused = { review });
     }
   }
 }

@@ -25,6 +25,7 @@ pub fn playground(state: State) -> AnyView {
         panel("editor", opening::records),
         panel("services", review::services),
         panel("matrix", matrix::card),
+        panel("changes", changes::card),
     ];
     let answers = all![
         verdict::headline(state),
@@ -33,7 +34,6 @@ pub fn playground(state: State) -> AnyView {
         panel("order", verdict::order),
         panel("plan", review::rollout),
         panel("plan", review::migration),
-        panel("changes", changes::card),
         panel("changes", meaning::notes),
     ];
     let body = all![
@@ -50,7 +50,8 @@ pub fn playground(state: State) -> AnyView {
     };
     let theme = move || Some(state.theme.get()).filter(|it| !it.is_empty());
     let class = if embed { "skew embed" } else { "skew" };
-    view! { <div node_ref=state.root class=class data-theme=theme>{content}</div> }.into_any()
+    let arriving = move || state.arriving.get().then_some("");
+    view! { <div node_ref=state.root class=class data-theme=theme data-arriving=arriving>{content}</div> }.into_any()
 }
 
 /// A live playground inside another, with its own review and worker. It never touches saved work.

@@ -20,6 +20,7 @@ mod sniff;
 mod summary;
 mod tidy;
 
+pub use layout::indent;
 pub use open::open;
 pub use paths::{natural_order, sort_files};
 pub use prepare::{Prepared, prepare};

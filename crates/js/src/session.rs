@@ -78,6 +78,11 @@ impl Session {
             }
             Request::Open(files) => done(skew_intake::open(&files)),
             Request::Link => done(self.loaded().map(|_| skew_intake::link::encode(&self.sent))?),
+            Request::Indented => {
+                let mut texts: Vec<_> = self.sent.versions.iter().map(|version| version.text.clone()).collect();
+                texts.iter_mut().for_each(skew_intake::indent);
+                done(texts)
+            }
             Request::Glance(review) => done(self.prepare(*review, None)?.report(|it| it.overview(usize::MAX))),
             Request::Audit { review, modes } => done(self.prepare(Review::clone(&review), None)?.audit(&review, modes)),
         })

@@ -42,6 +42,8 @@ pub enum Request {
     Open(Vec<InputFile>),
     /// Answers the loaded review as the part of a link that follows `#review=`.
     Link,
+    /// Answers each version's main text, indented if it is JSON on one line.
+    Indented,
     /// Leaves the loaded review alone. Answers [`Report`](crate::Report), whole but with no findings.
     Glance(Box<Review>),
     /// Leaves the loaded review alone. Answers [`SubjectAudit`](crate::SubjectAudit) for one subject of an export.

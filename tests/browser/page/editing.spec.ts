@@ -29,10 +29,11 @@ test("typing breaks a schema, marks the line, and mends it", async ({ page }) =>
   await page.keyboard.press("Backspace");
   await expectVerdict(page, "invalid");
   await expect(page.locator(".cm-line.marked-bad")).toHaveCount(1);
+  await expect(page.locator(".cm-line.marked-bad")).not.toHaveAttribute("title", /depot_code/);
   await expect(page.getByRole("button", { name: /^v1 reading v2 data: safe/ })).toBeVisible();
   await page.keyboard.type("}");
   await expectVerdict(page, "accepted");
-  await expect(page.locator(".cm-line.marked-bad")).toHaveCount(0);
+  await expect(page.locator(".cm-line.marked-bad")).toHaveAttribute("title", /depot_code/);
 });
 
 test("a pasted schema is checked, and the editor's undo takes it back", async ({ page }) => {
@@ -71,15 +72,15 @@ test("versions are added, renamed, moved, soft-deleted, duplicated and removed, 
   await expect(editor(page)).toContainText("quantity");
   await press(page, "v1");
   await page.getByLabel("Soft-deleted").check();
-  await expectVerdict(page, "accepted");
+  await expect(verdict(page)).toHaveAttribute("data-order", "any");
   await press(page, "Duplicate");
   await expect(tabs(page)).toHaveText(["spring", /v1.*soft-deleted/, "v4", "v3"]);
-  await expectVerdict(page, "refused");
+  await expect(verdict(page)).toHaveAttribute("data-order", "producers-first");
   await press(page, "Remove");
-  await expectVerdict(page, "accepted");
+  await expect(verdict(page)).toHaveAttribute("data-order", "any");
   await press(notice(page), "Undo");
   await expect(tabs(page)).toHaveCount(4);
-  await expectVerdict(page, "refused");
+  await expect(verdict(page)).toHaveAttribute("data-order", "producers-first");
   await press(page, "Redo");
   await expect(tabs(page)).toHaveCount(3);
 });
@@ -129,4 +130,11 @@ test("the matrix outlines the cells that the mode checks", async ({ page }) => {
   await expect(checked).toHaveAccessibleName(/^v3 reading v2 data/);
   await chooseMode(page, "FULL_TRANSITIVE");
   await expect(checked).toHaveCount(4);
+});
+
+test("schemas on one line are laid out, with their numbers as they were spelled", async ({ page }) => {
+  const line = (name: string) => `{"type":"record","name":"Order","fields":[{"name":"id","type":"string"},{"name":"${name}","type":"double","default":1.50}]}`;
+  await visit(page, reviewOf([line("tax"), line("vat")]));
+  await press(page, "Lay out the JSON on several lines");
+  await expect(page.locator(".cm-line.added")).toHaveText(/^\s*\{"name": "vat".*1\.50\}$/);
 });

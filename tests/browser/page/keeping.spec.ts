@@ -31,6 +31,7 @@ test("a link never overwrites saved work, even once edited", async ({ page, cont
   await page.goto(fragment({ ...reviewOf(AVRO), subject: "theirs" }));
   await expect(editor(page)).toContainText("quantity");
   await replaceText(page, withField("edited"));
+  await expect(page).not.toHaveURL(/#review/);
   await page.reload();
   await expect(editor(page)).toContainText("edited");
   await page.goBack();

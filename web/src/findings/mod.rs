@@ -8,10 +8,12 @@ mod witness;
 
 pub use card::{FindingCard, place};
 use leptos::prelude::*;
+use skew_model::text;
 pub use trial::provide_trial;
 pub use witness::witness_view;
 
 use crate::{
+    review,
     state::State,
     ui::{self, Pager, all, button, div, fading, live, memo, prose, when},
 };
@@ -24,7 +26,11 @@ fn reasons(state: State) -> AnyView {
     let answer = state.reasons();
     let title = live(move || {
         let pair = answer.get()?;
-        Some(format!("{} reading {} data", state.name(pair.reader), state.name(pair.writer)))
+        Some(match &review::broken_by(&pair)[..] {
+            [] => format!("{} reading {} data", state.name(pair.reader), state.name(pair.writer)),
+            [one] => format!("Why {one} breaks"),
+            several => format!("Why {} break", text::list(several)),
+        })
     });
     let summary = live(move || {
         let pair = answer.get()?;

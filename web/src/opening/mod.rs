@@ -185,7 +185,11 @@ fn unwrap(inbox: Inbox, index: usize, text: &str, opened: Opened) {
             version.files.extend(review.versions[0].files.clone());
         });
     }
-    let foreign = !alone && review.format.is_some_and(|it| it != untrack(|| state.format()));
+    let differs = review.format.is_some_and(|it| it != untrack(|| state.format()));
+    if differs && alone {
+        state.edit(|ours| ours.format = None);
+    }
+    let foreign = differs && !alone;
     if wrapped || foreign {
         report(state, &opened);
     }

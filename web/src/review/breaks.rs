@@ -1,7 +1,7 @@
 //! Each consumer that breaks, with its own cause and witness.
 
 use leptos::prelude::*;
-use skew_model::{Break, Plan};
+use skew_model::{Break, PairReport, Plan};
 
 use super::shared;
 use crate::{
@@ -17,6 +17,19 @@ fn entries(plan: &Plan) -> Vec<(&Break, &'static str)> {
     already.chain(new).chain(plan.unproven.iter().map(|it| (it, "is not proved safe"))).collect()
 }
 
+/// The consumers that break for the reason that a pair gives first.
+pub fn broken_by(pair: &PairReport) -> Vec<String> {
+    let plan = shared().plan.get();
+    let breaks = plan.iter().flat_map(|plan| &plan.breaks);
+    breaks.filter(|it| is_told_by(it, pair)).map(|it| it.service.clone()).collect()
+}
+
+fn is_told_by(broken: &Break, pair: &PairReport) -> bool {
+    broken.finding.as_ref().zip(pair.findings.first()).is_some_and(|(own, first)| {
+        (own.reader, own.writer, &own.rule, &own.path) == (first.reader, first.writer, &first.rule, &first.path)
+    })
+}
+
 pub fn who_breaks(state: State) -> AnyView {
     let answer = shared().plan;
     let total = move || answer.get().map_or(0, |plan| entries(&plan).len());
@@ -24,10 +37,7 @@ pub fn who_breaks(state: State) -> AnyView {
     let told_below = move || {
         let (plan, pair) = (answer.get()?, state.reasons().get()?);
         let [(only, _)] = entries(&plan)[..] else { return None };
-        let (own, first) = (only.finding.as_ref()?, pair.findings.first()?);
-        (state.options.shows("findings")
-            && (own.reader, own.writer, &own.rule, &own.path) == (first.reader, first.writer, &first.rule, &first.path))
-            .then_some(())
+        (state.options.shows("findings") && is_told_by(only, &pair)).then_some(())
     };
     when(
         move || total() > 0 && state.reasons().get().is_some() && told_below().is_none(),

@@ -10,7 +10,7 @@ mod services;
 mod timeline;
 
 pub use advice::which_mode;
-pub use breaks::who_breaks;
+pub use breaks::{broken_by, who_breaks};
 use leptos::prelude::*;
 pub use migration::migration;
 pub use record::{export_button, printout};

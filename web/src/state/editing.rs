@@ -156,6 +156,7 @@ impl State {
         self.session().line.start(review.format);
         self.select(review.versions.iter().rposition(|it| !it.deleted).unwrap_or(review.versions.len() - 1));
         self.review.set(review);
+        self.arriving.set(false);
         self.history.set(History::default());
         self.report.set(None);
         self.notice.set(None);
@@ -170,6 +171,7 @@ impl State {
         // The format tells which engine to ask, so that no other is downloaded.
         self.show(Review { format: self.options.format.as_ref().and_then(|it| it.parse().ok()), ..example::blank() });
         self.skip_check();
+        self.arriving.set(true);
         self.opened.get_untracked()
     }
 

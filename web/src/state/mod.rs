@@ -33,6 +33,8 @@ pub struct Signals {
     pub revision: RwSignal<usize>,
     /// Counts the reviews that have been opened.
     pub opened: RwSignal<usize>,
+    /// Whether a review is on its way, so that anything typed now would be lost.
+    pub arriving: RwSignal<bool>,
     /// Changes when a version's index no longer means what it did.
     pub arrangement: RwSignal<usize>,
     /// The version in the editor.
@@ -83,6 +85,7 @@ impl State {
         let state = State(Box::leak(Box::new(Signals {
             revision: RwSignal::new(0),
             opened: RwSignal::new(0),
+            arriving: RwSignal::new(false),
             arrangement: RwSignal::new(0),
             version: RwSignal::new(0),
             file: RwSignal::new(None),

@@ -1,7 +1,7 @@
 //! What stands around the editor when a version needs it: its files, its problems, its roots and its inferred schema.
 
 use leptos::prelude::*;
-use skew_model::{FormatId, Problem, Review, Tone, VersionReport, protocol::Request, text::code};
+use skew_model::{FormatId, Problem, Tone, VersionReport, protocol::Request, text::code};
 
 use crate::{
     findings::place,
@@ -11,6 +11,8 @@ use crate::{
 };
 
 const PROBLEMS_SHOWN: usize = 8;
+/// A line up to this long reads well enough as it is.
+const ROOMY_LINE: usize = 100;
 
 pub fn add_file(state: State, index: usize, name: String, text: String) {
     if !name.is_empty() {
@@ -94,6 +96,36 @@ fn choose_file(state: State, name: String) {
     state.browser().choose_files(false, receive);
 }
 
+/// Registries keep a schema on one line, where neither a change nor a finding can be made out.
+pub fn one_line(state: State) -> AnyView {
+    let is_crammed = move || {
+        state.revision.track();
+        let crammed = |text: &str| text.len() > ROOMY_LINE && text.starts_with(['{', '[']) && text.lines().count() == 1;
+        state.peek(|review| review.versions.get(state.version.get()).is_some_and(|it| crammed(it.text.trim_end())))
+    };
+    let indent = move || {
+        let revision = state.revision.get_untracked();
+        state.ask(Request::Indented, move |answer: Result<Vec<String>, String>| {
+            let Some(texts) = answer.ok().filter(|_| state.revision.get_untracked() == revision) else { return };
+            replace_texts(state, None, texts);
+            match state.revision.get_untracked() == revision {
+                true => {
+                    state.tell(Tone::Warning, "Only valid JSON of up to 256 KB, with no comments, can be laid out.")
+                }
+                false => state.confirm("Laid out each version that was on one line."),
+            }
+        });
+    };
+    when(is_crammed, move || button("Lay out the JSON on several lines", indent).class("link"))
+}
+
+fn replace_texts(state: State, format: Option<FormatId>, texts: Vec<String>) {
+    state.edit(|review| {
+        review.format = format.or(review.format);
+        review.versions.iter_mut().zip(texts).for_each(|(version, text)| version.text = text);
+    });
+}
+
 pub fn roots(state: State) -> Option<AnyView> {
     let chosen = state.with(|review| review.message.clone());
     let mut roots = state.shown().get().map(|it| it.roots.clone()).unwrap_or_default();
@@ -133,10 +165,7 @@ pub fn inferred(state: State) -> AnyView {
 fn take_over(state: State, format: FormatId, mut texts: Vec<String>) {
     let (index, revision) = (texts.len(), state.revision.get_untracked());
     if index == state.peek(|review| review.versions.len()) {
-        state.edit(|review: &mut Review| {
-            review.format = Some(format);
-            review.versions.iter_mut().zip(texts).for_each(|(version, text)| version.text = text);
-        });
+        replace_texts(state, Some(format), texts);
         return state.confirm(format!("Each version is now its inferred schema, as {}.", format.label()));
     }
     state.ask(Request::Version(index), move |answer: Result<VersionReport, String>| {

@@ -32,6 +32,7 @@ pub fn card(state: State) -> AnyView {
         when(move || tools_open.get(), move || tools::tools(state)),
         live(move || extras::files(state)),
         if editable { editor::editor(state, diff) } else { listing::listing(state) },
+        editable.then(|| extras::one_line(state)),
         live(move || extras::problems(state)),
         live(move || extras::roots(state)),
         extras::inferred(state),
