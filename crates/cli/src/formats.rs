@@ -8,8 +8,10 @@ pub fn engine(id: EngineId, format: Option<FormatId>) -> Option<Engine> {
         EngineId::Avro => Some(Engine::new(skew_avro::Avro::default())),
         EngineId::AvroIdl => Some(Engine::new(skew_avro_idl::AvroIdl::default())),
         EngineId::Protobuf => Some(Engine::new(skew_protobuf::Protobuf::default())),
-        EngineId::JsonSchema if format == Some(FormatId::JsonSample) => None,
-        EngineId::JsonSchema => None,
+        EngineId::JsonSchema if format == Some(FormatId::JsonSample) => {
+            Some(Engine::new(skew_json_schema::JsonSample::default()))
+        }
+        EngineId::JsonSchema => Some(Engine::new(skew_json_schema::JsonSchema::default())),
     }
 }
 

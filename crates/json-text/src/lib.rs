@@ -5,6 +5,8 @@
 pub mod edit;
 mod node;
 mod parse;
+mod sequence;
 
 pub use node::{Kind, Member, Node};
 pub use parse::{Document, SyntaxError, parse};
+pub use sequence::parse_sequence;

@@ -1,0 +1,59 @@
+//! Pairs off the branches of two combinators, one to one.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::Stop;
+use crate::base::graph::Print;
+
+/// Whether each of `these` can have a partner of its own among `those`. Branches are given by their prints.
+///
+/// `fits` is asked as seldom as possible, likely partners first, so that long lists with few changes stay linear.
+pub(super) fn pairs_off(
+    these: &[Print],
+    those: &[Print],
+    mut fits: impl FnMut(usize, usize) -> Result<bool, Stop>,
+) -> Result<bool, Stop> {
+    let twins: FxHashMap<Print, usize> = those.iter().copied().zip(0..).collect();
+    let mut owners: Vec<Option<usize>> = vec![None; those.len()];
+    let mut partners: Vec<Option<usize>> = vec![None; these.len()];
+    let mut order: Vec<usize> = (0..these.len()).collect();
+    order.sort_by_key(|&this| !twins.contains_key(&these[this]));
+    let mut next = 0;
+    for start in order {
+        // Breadth first to a free partner, through those that are taken. Each remembers who asked for it.
+        let mut asked: FxHashMap<usize, usize> = FxHashMap::default();
+        let mut queue = VecDeque::from([start]);
+        let mut free = 'search: loop {
+            let Some(this) = queue.pop_front() else { return Ok(false) };
+            for that in twins.get(&these[this]).copied().into_iter().chain(next..those.len()).chain(0..next) {
+                if !asked.contains_key(&that) && fits(this, that)? {
+                    asked.insert(that, this);
+                    match owners[that] {
+                        Some(owner) => queue.push_back(owner),
+                        None => break 'search Some(that),
+                    }
+                }
+            }
+        };
+        next = free.map_or(0, |that| that + 1);
+        while let Some(that) = free {
+            owners[that] = Some(asked[&that]);
+            free = partners[asked[&that]].replace(that);
+        }
+    }
+    Ok(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_branch_gives_up_its_partner_for_another() {
+        let solve = |edges: &[(usize, usize)]| pairs_off(&[1, 2], &[3, 4], |a, b| Ok(edges.contains(&(a, b)))).ok();
+        assert_eq!(solve(&[(0, 0), (0, 1), (1, 0)]), Some(true));
+        assert_eq!(solve(&[(0, 0), (1, 0)]), Some(false));
+    }
+}

@@ -1,0 +1,80 @@
+//! A parsed schema: a graph of nodes, with the root first.
+
+mod keywords;
+mod node;
+pub mod outline;
+pub mod parse;
+mod read;
+mod resolve;
+mod view;
+
+use std::cell::OnceCell;
+
+pub use keywords::{Draft, Form, Keyword};
+pub use node::{Node, Written};
+use skew_model::Span;
+
+use crate::{
+    base::graph::{self, Id},
+    logic::Logic,
+    validator::Validator,
+};
+
+pub const ROOT: Id = 0;
+
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// Whether it was inferred from samples, which are then the root's examples.
+    pub inferred: bool,
+    /// For each node, the end of the chain of nodes that only pass the value on.
+    pub meant: Vec<Id>,
+    logic: OnceCell<Logic>,
+    validators: [OnceCell<Option<Validator>>; 2],
+}
+
+impl Graph {
+    /// The error is the place of a schema that leads back to itself for the same value, which no validator can finish.
+    pub fn new(nodes: Vec<Node>, inferred: bool) -> Result<Graph, Span> {
+        let edges: Vec<Vec<Id>> = nodes.iter().map(|node| node.in_place().collect()).collect();
+        let mut meant: Vec<Id> = (0..nodes.len()).collect();
+        for component in graph::components(&edges) {
+            let (id, node) = (component[0], &nodes[component[0]]);
+            if graph::is_cycle(&component, &edges) {
+                return Err(component.iter().find_map(|&id| nodes[id].keyword("$ref")).map_or(node.span, |it| it.span));
+            }
+            let passes_on = |keyword: &Keyword| match keyword.word {
+                "oneOf" => node.list("oneOf").is_some_and(|branches| branches.len() == 1),
+                word => matches!(word, "$ref" | "allOf" | "anyOf"),
+            };
+            if let Some(&first) = edges[id].first()
+                && node.assertions().all(passes_on)
+                && edges[id].iter().all(|&other| meant[other] == meant[first])
+            {
+                meant[id] = meant[first];
+            }
+        }
+        Ok(Graph { nodes, inferred, meant, logic: OnceCell::new(), validators: Default::default() })
+    }
+
+    pub fn logic(&self) -> &Logic {
+        self.logic.get_or_init(|| Logic::of(self))
+    }
+
+    /// Compiled when first needed: a pair that is proved safe needs none.
+    pub fn validator(&self, enforce_format: bool, compile: impl FnOnce() -> Option<Validator>) -> Option<&Validator> {
+        self.validators[usize::from(enforce_format)].get_or_init(compile).as_ref()
+    }
+
+    /// What `ids` mean, each once.
+    pub fn distinct(&self, ids: impl IntoIterator<Item = Id>) -> Vec<Id> {
+        graph::reach(ids.into_iter().map(|id| self.meant[id]), |_| None)
+    }
+}
+
+impl std::ops::Index<Id> for Graph {
+    type Output = Node;
+
+    fn index(&self, id: Id) -> &Node {
+        &self.nodes[id]
+    }
+}

@@ -1,0 +1,111 @@
+//! The schema as a tree of fields, for the change list and for picking needs.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+use skew_model::{Field, Source, limits};
+
+use super::{Form, Graph, Node, ROOT, Written};
+use crate::base::{
+    graph::{self, Id},
+    route::{self, Step},
+    types::Types,
+};
+
+/// Keywords that show in a field's kind, members, doc or children, or that say nothing of the data.
+const SHOWN_ELSEWHERE: &[&str] =
+    &["type", "enum", "const", "description", "required", "properties", "$schema", "$comment", "$id", "id"];
+
+pub fn outline(schema: &Graph, source: &Source) -> Vec<Field> {
+    let (mut fields, mut holders): (Vec<Field>, Vec<Vec<Id>>) = (Vec::new(), Vec::new());
+    let mut expanded = FxHashSet::default();
+    let mut queue = VecDeque::from([(Field::default(), vec![ROOT], true, 0)]);
+    while let Some((field, ids, required, depth)) = queue.pop_front() {
+        let own = schema.about(ids.iter().copied());
+        let all =
+            graph::reach(own.iter().copied(), |id| schema.about(schema.elements(&[id]).into_iter().map(|it| it.1)));
+        let objects: Vec<Id> = all.iter().copied().filter(|&id| !schema[id].properties.is_empty()).collect();
+        let mut above = std::iter::successors(field.parent, |&index| fields[index].parent);
+        let is_new = objects.iter().fold(false, |new, &id| expanded.insert(id) | new);
+        let repeats = fields.len() + queue.len() < limits::OUTLINE_FIELDS
+            && (objects.is_empty() || !above.any(|index| holders[index] == objects));
+        if (is_new || repeats) && depth < limits::JSON_DEPTH {
+            let required: FxHashSet<_> = all.iter().flat_map(|&id| schema[id].required.iter()).collect();
+            for (name, ids) in schema.properties(&all) {
+                let (path, key) =
+                    (route::join(&field.path, &name), format!("{}/{}", field.key, route::pointer_token(&name)));
+                let span = ids.first().map_or(field.span, |&id| schema[id].place());
+                let child = Field { path, key, parent: Some(fields.len()), is_field: true, span, ..Field::default() };
+                queue.push_back((child, ids, required.contains(&name), depth + 1));
+            }
+        }
+        let sets = all.iter().flat_map(|&id| schema[id].values.iter().chain(&schema[id].constant));
+        let members: indexmap::IndexSet<String> = sets
+            .flat_map(|set| set.values())
+            .map(|it| it.as_str().map_or_else(|| it.to_string(), String::from))
+            .collect();
+        fields.push(Field {
+            kind: format!("{}{}", if required { "" } else { "optional " }, kind(schema, &ids, 0)),
+            doc: own.iter().find_map(|&id| schema[id].description.clone()),
+            traits: if schema.inferred { Vec::new() } else { traits(schema, source, &own, &all) },
+            members: members.into_iter().collect(),
+            span: if field.parent.is_some() { field.span } else { schema[ROOT].span },
+            ..field
+        });
+        holders.push(objects);
+    }
+    fields
+}
+
+fn kind(schema: &Graph, ids: &[Id], depth: usize) -> String {
+    let about = schema.about(ids.iter().copied());
+    let types = Types::union(ids.iter().map(|&id| schema.types(id)));
+    let spoken_of = Types::union(about.iter().flat_map(|&id| schema[id].assertions()).map(|it| it.family));
+    if ids.is_empty() || types == Types::ALL {
+        return if spoken_of.meets(Types::OBJECT) { "object or anything else" } else { "any" }.into();
+    }
+    let elements = |of_array: bool| -> Vec<Id> {
+        let elements = schema.elements(&about).into_iter().filter(|it| matches!(it.0, Step::Index(_)) == of_array);
+        elements.map(|it| it.1).filter(|_| depth < 3).collect()
+    };
+    let word = |word| match (word, elements(word == "array")) {
+        ("array", items) if !items.is_empty() => format!("array of {}", kind(schema, &items, depth + 1)),
+        ("object", values) if !values.is_empty() && schema.properties(&about).is_empty() => {
+            format!("map of {}", kind(schema, &values, depth + 1))
+        }
+        _ => word.to_owned(),
+    };
+    if types == Types::NONE {
+        "nothing".into()
+    } else {
+        types.words().into_iter().map(word).collect::<Vec<_>>().join(" or ")
+    }
+}
+
+fn traits(schema: &Graph, source: &Source, own: &[Id], all: &[Id]) -> Vec<(String, String)> {
+    let own: FxHashSet<Id> = own.iter().copied().collect();
+    let mut found: indexmap::IndexMap<String, indexmap::IndexSet<String>> = indexmap::IndexMap::new();
+    for &id in all {
+        for written in &schema[id].written {
+            let Some(text) = said(schema, source, &schema[id], written) else { continue };
+            let name = format!("{}{}", if own.contains(&id) { "" } else { "each element's " }, written.keyword.word);
+            found.entry(name).or_default().insert(text);
+        }
+    }
+    found.into_iter().map(|(name, texts)| (name, Vec::from_iter(texts).join(", "))).collect()
+}
+
+fn said(schema: &Graph, source: &Source, node: &Node, written: &Written) -> Option<String> {
+    let word = written.keyword.word;
+    let is_literal = node.slot(word).is_some_and(|id| schema[id].literal.is_some());
+    match (word, written.keyword.form) {
+        (_, Form::Definitions | Form::Reference) | ("allOf", _) => None,
+        _ if SHOWN_ELSEWHERE.contains(&word) => None,
+        (_, Form::Schemas) | ("items", _) if !is_literal => {
+            node.list(word).map(|listed| format!("{} schemas", listed.len()))
+        }
+        ("additionalProperties", _) if !is_literal => Some("a schema".into()),
+        ("patternProperties", _) => Some(node.patterns.iter().map(|it| &*it.0.source).collect::<Vec<_>>().join(", ")),
+        _ => Some(skew_json_text::parse(source.slice(written.value), 0).ok()?.root.to_value().to_string()),
+    }
+}

@@ -1,0 +1,229 @@
+//! Finds a value that meets a goal, or proves that there is none.
+//!
+//! Invariants: `Ok(None)` is a proof, so a shortcut may give up but never skip a case. A value that is found is only a
+//! candidate until the validator has seen it. Steps and depth are both bounded.
+
+mod array;
+mod check;
+mod goal;
+mod number;
+mod object;
+mod plausible;
+mod search;
+mod state;
+mod string;
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+pub use goal::{Claim, Demand, Doubt, Goal, Outcome, first_of};
+use rustc_hash::FxHashMap;
+use skew_model::Settings;
+pub use state::{Pending, State};
+
+use crate::{
+    base::{graph::Id, values::weight},
+    logic::{Logic, Term},
+    schema::Graph,
+    validator::Formats,
+};
+
+/// Nested searches and choices. It is what a 1 MiB stack holds in an unoptimised build, with room to spare.
+const DEPTH: usize = 280;
+
+pub struct Solver<'a> {
+    pub writer: &'a Graph,
+    pub reader: &'a Graph,
+    /// Whether the writer may send properties that it does not declare.
+    undeclared: bool,
+    /// Present if `format` is asserted.
+    formats: Option<Formats>,
+    /// Whether to fill optional properties, as an example does.
+    generous: bool,
+    steps: Cell<usize>,
+    /// The steps that are left for later questions.
+    reserve: Cell<usize>,
+    depth: Cell<usize>,
+    memory: RefCell<Memory>,
+    /// Counts the times that a name was ruled out as undeclared although some branch of the writer declares it.
+    /// A proof during which this rose holds only for the branches taken so far.
+    leanings: Cell<usize>,
+    /// For a union of the reader's and one of the writer's, the positions of the branches that only the first has.
+    novelties: RefCell<FxHashMap<(Claim, Claim), Rc<[usize]>>>,
+}
+
+#[derive(Default)]
+struct Memory {
+    known: FxHashMap<Goal, Known>,
+    /// Proofs made while some goal was assumed to have no value.
+    provisional: Vec<Goal>,
+    assumptions: usize,
+}
+
+enum Known {
+    /// A smallest value never holds another for the same goal, so meeting the goal again finds nothing.
+    Open {
+        assumed: bool,
+    },
+    Done {
+        outcome: Outcome,
+        leaned: bool,
+    },
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(writer: &'a Graph, reader: &'a Graph, settings: &Settings) -> Self {
+        let solver = Solver {
+            writer,
+            reader,
+            undeclared: settings.undeclared_properties,
+            formats: settings.enforce_format.then(Formats::default),
+            generous: false,
+            steps: Cell::new(0),
+            reserve: Cell::new(0),
+            depth: Cell::new(0),
+            memory: RefCell::default(),
+            leanings: Cell::new(0),
+            novelties: RefCell::default(),
+        };
+        solver.reserve.set(4 * solver.allowance());
+        solver
+    }
+
+    pub fn generous(self) -> Self {
+        Solver { generous: true, ..self }
+    }
+
+    pub fn sending_undeclared(self) -> Self {
+        Solver { undeclared: true, ..self }
+    }
+
+    /// The steps for one question.
+    fn allowance(&self) -> usize {
+        40_000 + 25 * (self.writer.logic().size() + self.reader.logic().size())
+    }
+
+    /// Runs one question on its own share of the steps, so that a hard one does not starve the next.
+    pub fn ask<T>(&self, question: impl FnOnce() -> T) -> T {
+        let share = self.allowance().min(self.reserve.get());
+        self.steps.set(share);
+        let answer = question();
+        self.reserve.set(self.reserve.get() - (share - self.steps.get()));
+        answer
+    }
+
+    pub fn find(&self, goal: &Goal) -> Outcome {
+        self.ask(|| self.solve(goal))
+    }
+
+    /// Like [`Solver::find`], for a goal that leaves out some of the writer's branches: `Ok(None)` holds for them all.
+    pub fn find_in_any_branch(&self, goal: &Goal) -> Outcome {
+        match self.leaning(|| self.find(goal)) {
+            (Ok(None), true) => Err(Doubt::Keyword("anyOf")),
+            (outcome, _) => outcome,
+        }
+    }
+
+    pub fn logic(&self, claim: Claim) -> &'a Logic {
+        if claim.of_writer { self.writer.logic() } else { self.reader.logic() }
+    }
+
+    pub fn term(&self, claim: Claim) -> &'a Term {
+        &self.logic(claim)[claim.id]
+    }
+
+    fn claims(&self, side: Claim, ids: impl IntoIterator<Item = Id>) -> Vec<Claim> {
+        ids.into_iter().map(|id| side.to(id)).collect()
+    }
+
+    fn spend(&self, steps: usize) -> Result<(), Doubt> {
+        let left = self.steps.get().checked_sub(steps);
+        self.steps.set(left.unwrap_or(0));
+        left.map(drop).ok_or(Doubt::Effort)
+    }
+
+    fn deeper<T>(&self, work: impl FnOnce() -> Result<T, Doubt>) -> Result<T, Doubt> {
+        self.spend(1)?;
+        if self.depth.get() >= DEPTH {
+            return Err(Doubt::Effort);
+        }
+        self.depth.set(self.depth.get() + 1);
+        let result = work();
+        self.depth.set(self.depth.get() - 1);
+        result
+    }
+
+    fn lean(&self) {
+        self.leanings.set(self.leanings.get() + 1);
+    }
+
+    fn leaning<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        let before = self.leanings.get();
+        (work(), self.leanings.get() != before)
+    }
+
+    fn solve(&self, goal: &Goal) -> Outcome {
+        self.spend(1)?;
+        if self.contradicts_itself(goal) {
+            return Ok(None);
+        }
+        if let Some(outcome) = self.recall(goal) {
+            return outcome;
+        }
+        let since = self.memory.borrow().provisional.len();
+        let (outcome, leaned) = self.leaning(|| self.solve_by_type(goal));
+        self.remember(goal, since, &outcome, leaned)?;
+        outcome
+    }
+
+    /// The usual case by far: both sides say the same here.
+    fn contradicts_itself(&self, goal: &Goal) -> bool {
+        let opposed = |a: &Claim, b: &Claim| a.holds && !b.holds && self.term(*a).print == self.term(*b).print;
+        goal.claims.len() <= 8 && goal.claims.iter().any(|a| goal.claims.iter().any(|b| opposed(a, b)))
+    }
+
+    fn recall(&self, goal: &Goal) -> Option<Outcome> {
+        let memory = &mut *self.memory.borrow_mut();
+        match memory.known.get_mut(goal) {
+            Some(Known::Done { outcome, leaned }) => {
+                if *leaned {
+                    self.lean();
+                }
+                Some(self.pay_for(outcome).and_then(|()| outcome.clone()))
+            }
+            Some(Known::Open { assumed }) => {
+                memory.assumptions += usize::from(!std::mem::replace(assumed, true));
+                Some(Ok(None))
+            }
+            None => {
+                memory.known.insert(goal.clone(), Known::Open { assumed: false });
+                None
+            }
+        }
+    }
+
+    fn pay_for(&self, outcome: &Outcome) -> Result<(), Doubt> {
+        self.spend(outcome.iter().flatten().map(weight).sum::<usize>() / 8)
+    }
+
+    fn remember(&self, goal: &Goal, since: usize, outcome: &Outcome, leaned: bool) -> Result<(), Doubt> {
+        let memory = &mut *self.memory.borrow_mut();
+        let is_proof = *outcome == Ok(None);
+        if let Some((goal, Known::Open { assumed })) = memory.known.remove_entry(goal) {
+            memory.assumptions -= usize::from(assumed);
+            if assumed && (!is_proof || leaned) {
+                memory.provisional.drain(since..).for_each(|goal| _ = memory.known.remove(&goal));
+            }
+            if is_proof && memory.assumptions > 0 {
+                memory.provisional.push(goal.clone());
+            }
+            // A later question has steps of its own.
+            if *outcome != Err(Doubt::Effort) {
+                memory.known.insert(goal, Known::Done { outcome: outcome.clone(), leaned: leaned && is_proof });
+            }
+        }
+        self.pay_for(outcome)
+    }
+}
