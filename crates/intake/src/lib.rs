@@ -12,6 +12,7 @@ mod needs;
 mod open;
 mod paths;
 mod prepare;
+mod recognise;
 mod records;
 mod registry;
 mod review_file;

@@ -10,7 +10,7 @@ use skew_model::{
 use crate::{
     container,
     files::{TextFile, Tree},
-    layout, link, paths,
+    layout, link, paths, recognise,
     records::{self, Record, Schema},
     registry::{EXPORT_BYTES, Registry, common_format},
     review_file,
@@ -55,6 +55,7 @@ struct Intake {
     answers: Vec<(usize, Schema)>,
     registry_bytes: usize,
     is_export: bool,
+    lost_a_record: bool,
     /// The first container's first block, with its input.
     block: Option<(usize, Block)>,
     /// The kinds of input met, for the summary.
@@ -128,7 +129,7 @@ impl Intake {
             text = inside;
             layout::indent(&mut text);
         }
-        if records::is_from_registry(&text) {
+        if recognise::is_from_registry(&text) {
             self.take_records(&text, label);
         } else if text.len() > limits::REVIEW_BYTES {
             return Err(Problem::error(format!("{label} holds {} bytes; the limit is 64 MB a review.", text.len())));
@@ -138,7 +139,7 @@ impl Intake {
             let (review, mut warnings) = if is_link { link::read(&text) } else { review_file::read(&text) }?;
             self.warnings.append(&mut warnings);
             self.saved = Some(review);
-        } else if let Some(problem) = records::empty_answer(&text) {
+        } else if let Some(problem) = recognise::empty_answer(&text) {
             return Err(problem);
         } else {
             self.files.push(TextFile { path: path.into(), text, input: self.input });
@@ -169,9 +170,13 @@ impl Intake {
         let mut schemas = 0;
         records::read(text, &mut |record| {
             schemas += usize::from(matches!(record, Record::Schema(_)));
-            if let Record::Damaged { line } = record {
-                let message = format!("{label} has a damaged or cut-off record on line {line}, which is left out.");
-                self.warnings.push(Problem::warning(message));
+            if let Record::Damaged { line, owner } = &record {
+                let cause = format!("{label} has a damaged or cut-off record on line {line}");
+                self.warnings.push(Problem::warning(match owner {
+                    Some((subject, number)) => format!("{cause}, so v{number} of {} is empty.", code(subject)),
+                    None => format!("{cause}, which is left out."),
+                }));
+                self.lost_a_record |= owner.is_none();
             }
             self.answers.extend(self.registry.apply(record, self.input).map(|schema| (self.input, schema)));
         });
@@ -197,6 +202,9 @@ impl Intake {
         } else {
             opened.reviews = self.reviews()?;
             let is_alone = opened.reviews.len() == 1;
+            if is_alone && self.lost_a_record {
+                return Err(Problem::error("Part of this history is damaged or cut off, so a verdict could be wrong."));
+            }
             for review in &mut opened.reviews {
                 name_apart(&mut review.versions);
                 if self.registry.configure(review, is_alone) {

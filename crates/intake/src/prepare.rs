@@ -2,7 +2,7 @@
 
 use skew_model::{EngineId, FormatId, Problem, Review, limits};
 
-use crate::{detect, records, review_file, sniff::sniff, tidy};
+use crate::{detect, recognise, records, review_file, sniff::sniff, tidy};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prepared {
@@ -73,7 +73,7 @@ fn unwrap(text: &mut String, holds_samples: bool) -> Result<Option<FormatId>, Pr
             *text = tidy::in_place(&blocks);
         } else if let Some(inside) = tidy::unescaped(text) {
             *text = inside;
-        } else if !holds_samples && records::is_from_registry(text) {
+        } else if !holds_samples && recognise::is_from_registry(text) {
             let schema = records::only_schema(text)?;
             (*text, named) = (schema.text, schema.format);
         } else {

@@ -1,15 +1,9 @@
 //! Reads what registries print (answers, lists of them, dumps of the `_schemas` topic) as one series of records.
 
 use serde_json::Value;
-use skew_model::{
-    FormatId, Problem,
-    text::{clip, code, count},
-};
+use skew_model::{FormatId, Problem, text::count};
 
-use crate::{
-    scan::{self, among},
-    sniff,
-};
+use crate::{scan, sniff};
 
 pub enum Record {
     Schema(Schema),
@@ -32,12 +26,14 @@ pub enum Record {
     Clear {
         subject: Option<String>,
     },
+    /// `owner` is the subject and the version number, if that much can be read.
     Damaged {
         line: u32,
+        owner: Option<(String, i64)>,
     },
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Schema {
     pub subject: Option<String>,
     pub number: Option<i64>,
@@ -53,78 +49,6 @@ pub struct Reference {
     pub subject: String,
     /// -1 for the latest.
     pub number: i64,
-}
-
-const ANSWER_KEYS: &str = "subject version id guid schemaType references schema metadata ruleSet schemaTags ts deleted \
-    compatibility";
-
-/// Whether one of the first records is plainly a registry's. An event with a `schema` field of its own is not.
-pub fn is_from_registry(text: &str) -> bool {
-    // A dump with no keys opens with the null values of the registry's own markers.
-    let text = scan::skip_blank(text).trim_start_matches("null\n");
-    if text.starts_with('[') {
-        return scan::items(text).take(3).take_while(|item| !is_schema(item)).any(is_record);
-    }
-    // Tools print offsets and times before a record, and a dump cut with `tail` starts in the middle of one.
-    let head = &text[..text.floor_char_boundary(1024)];
-    !is_schema(text) && (is_record(text) || head.contains("{\"keytype\":\""))
-}
-
-/// The quick way out, for nearly every text.
-fn is_schema(object: &str) -> bool {
-    scan::members(object).take(1).any(|(key, _)| among(key, "type $schema $id name namespace doc fields title"))
-}
-
-fn is_record(object: &str) -> bool {
-    let (mut holds_schema, mut marks, mut strangers) = (false, 0, 0);
-    for (index, (key, value)) in scan::members(object).take(24).enumerate() {
-        let opens_with = |start: &str| scan::string(value).is_some_and(|it| it.starts_with(start));
-        match key {
-            "keytype" => return scan::string(value).is_some_and(|it| it.bytes().all(|it| !it.is_ascii_lowercase())),
-            "key" if opens_with("{\\\"keytype\\\"") || scan::get(value, "keytype").is_some() => return true,
-            "topic" if scan::string(value) == Some("_schemas") => return true,
-            "SchemaDefinition" | "SchemaArn" => return true,
-            "compatibilityLevel" if index <= 1 => return true,
-            "fields" | "properties" | "definitions" | "$defs" => return false,
-            "schema" => holds_schema = scan::string(value).is_some_and(opens_as_escaped_code),
-            "subject" | "version" => marks += 1,
-            "schemaType" => marks += 2,
-            _ => strangers += usize::from(!among(key, ANSWER_KEYS)),
-        }
-    }
-    holds_schema && (marks >= 2 || strangers == 0)
-}
-
-fn opens_as_escaped_code(escaped: &str) -> bool {
-    let head = escaped[..escaped.floor_char_boundary(256)].replace("\\n", "\n").replace("\\r", "").replace("\\t", " ");
-    head.trim_start().starts_with("\\\"")
-        || head.trim_start().starts_with("/*")
-        || head.trim_start().starts_with("//")
-        || sniff::opens_as_code(&head)
-}
-
-/// The message for a registry's answer that holds no schema at all.
-pub fn empty_answer(text: &str) -> Option<Problem> {
-    if text.len() > 4096 {
-        return None;
-    }
-    let message = match serde_json::from_str(text).ok()? {
-        Value::Array(numbers)
-            if !numbers.is_empty() && numbers.is_sorted_by_key(Value::as_u64) && numbers.iter().all(Value::is_u64) =>
-        {
-            "This is a list of version numbers, with no schemas. Ask the registry for `/schemas?subjectPrefix=` and \
-             the subject's name, which gives every version in full."
-                .into()
-        }
-        Value::Object(error)
-            if error.len() == 2
-                && error.get("error_code")?.as_u64().is_some_and(|it| it >= 40_000 || it == 401 || it == 403) =>
-        {
-            format!("This is a registry's error, not a schema: {}.", code(clip(error.get("message")?.as_str()?, 200)))
-        }
-        _ => return None,
-    };
-    Some(Problem::error(message))
 }
 
 /// The schema of an answer that stands where one version should.
@@ -149,7 +73,7 @@ pub fn only_schema(text: &str) -> Result<Schema, Problem> {
 /// Whatever stands between records is passed over: commas, separators, offsets, a tool's closing remark.
 pub fn read(text: &str, take: &mut dyn FnMut(Record)) {
     let (mut at, mut counted, mut line) = (0, 0, 1);
-    let mut key: Option<Value> = None;
+    let (mut key, mut key_start) = (None::<Value>, 0);
     // After damage, the next objects may be parts of the broken record.
     let mut recovering = false;
     while let Some(gap) = text[at..].find('{') {
@@ -158,39 +82,58 @@ pub fn read(text: &str, take: &mut dyn FnMut(Record)) {
         if let Some(key) = key.take_if(|_| gap.contains("null") || gap.contains("NULL")) {
             keyed(&key, Value::Null, take);
         }
+        let record_start = if key.is_some() { key_start } else { start };
         let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
-        let parsed = values.next().and_then(Result::ok);
-        at = start + if parsed.is_some() { values.byte_offset() } else { 1 };
-        let understood = match parsed {
-            Some(value) if value.get("keytype").is_some() => {
-                key.replace(value).is_none_or(|earlier| keyed(&earlier, Value::Null, take))
+        let parsed = values.next().and_then(|parsed| {
+            at = start
+                + parsed.as_ref().map_or_else(|error| damaged_length(&text[start..], error), |_| values.byte_offset());
+            parsed.ok()
+        });
+        let understood = match (parsed, key.take()) {
+            (Some(value), earlier) if value.get("keytype").is_some() => {
+                (key, key_start) = (Some(value), start);
+                earlier.is_none_or(|earlier| keyed(&earlier, Value::Null, take))
             }
-            Some(value) => match key.take() {
-                Some(key) => keyed(&key, value, take),
-                None => unkeyed(value, take),
-            },
-            None => {
-                key = None;
-                false
-            }
+            (Some(value), Some(key)) => keyed(&key, value, take),
+            (Some(value), None) => unkeyed(value, take),
+            (None, _) => false,
         };
         if !understood && (!recovering || text[..start].ends_with('\n')) {
             line += scan::line_after(&text.as_bytes()[counted..start]) - 1;
             counted = start;
-            take(Record::Damaged { line });
+            take(Record::Damaged { line, owner: owner(&text[record_start..]) });
         }
         recovering = !understood;
     }
     // A last key with neither a value nor a line end, like a list with no `]`, was cut off.
     let tail = &text[at..];
     let is_tombstone = tail.contains('\n') || tail.contains("null") || tail.contains("NULL");
-    let is_cut = match key {
-        Some(key) => !(is_tombstone && keyed(&key, Value::Null, take)),
+    let is_cut = match &key {
+        Some(key) => !(is_tombstone && keyed(key, Value::Null, take)),
         None => !recovering && text.trim_start().starts_with('[') && !tail.contains(']'),
     };
     if is_cut {
-        take(Record::Damaged { line: scan::line_after(text.trim_end().as_bytes()) });
+        take(Record::Damaged {
+            line: scan::line_after(text.trim_end().as_bytes()),
+            owner: key.and_then(|_| owner(&text[key_start..])),
+        });
     }
+}
+
+/// How far to go before trying again. A cut-off record can swallow the next, so that is usually one byte; but each
+/// level of a nest that is too deep would only fail again.
+fn damaged_length(record: &str, error: &serde_json::Error) -> usize {
+    if !error.to_string().starts_with("recursion") {
+        return 1;
+    }
+    let lines: usize = record.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    record.ceil_char_boundary((lines + error.column()).max(1))
+}
+
+fn owner(record: &str) -> Option<(String, i64)> {
+    let head = &record[..record.floor_char_boundary(1024)];
+    let subject = scan::string(scan::get(head, "subject")?)?;
+    Some((subject.into(), scan::word(scan::get(head, "version")?).0.parse().ok()?))
 }
 
 fn text_of(value: &Value, key: &str) -> Option<String> {

@@ -13,8 +13,8 @@ use crate::{
 
 /// An export's size, and the size of its versions once each has its own copy of its references.
 pub const EXPORT_BYTES: usize = 256 * 1024 * 1024;
-/// What a reference costs beyond its name and text.
-const ENTRY_BYTES: usize = 64;
+/// What following a reference costs, beyond its text.
+const ENTRY_BYTES: usize = 256;
 
 /// Keyed by number, then by input, so that two inputs that disagree about a version are both kept.
 type History = BTreeMap<(i64, usize), Schema>;
@@ -25,6 +25,7 @@ pub struct Registry {
     /// The global setting has the empty name.
     configs: BTreeMap<String, Value>,
     loose_config: Option<Value>,
+    with_deletions: BTreeSet<String>,
     spent_bytes: usize,
     /// The plain files that stood in for a reference.
     pub borrowed: BTreeSet<usize>,
@@ -37,6 +38,7 @@ impl Registry {
         match record {
             Record::Schema(schema) => {
                 let Some(subject) = schema.subject.clone() else { return Some(schema) };
+                self.with_deletions.extend(schema.deleted.then(|| subject.clone()));
                 let history = self.subjects.entry(subject).or_default();
                 let key = schema.number.map_or((i64::MAX, history.len()), |number| (number, input));
                 let same = history.range((key.0, 0)..key).next_back().filter(|(_, it)| it.text == schema.text);
@@ -53,12 +55,20 @@ impl Registry {
             Record::SoftDelete { subject, up_to } => {
                 let deleted = self.subjects.get_mut(&subject)?.range_mut(..=(up_to, usize::MAX));
                 deleted.for_each(|(_, schema)| schema.deleted = true);
+                self.with_deletions.insert(subject);
             }
             Record::Clear { subject: Some(subject) } => self.subjects.get_mut(&subject)?.retain(|_, it| !it.deleted),
             Record::Clear { subject: None } => {
-                self.subjects.values_mut().for_each(|all| all.retain(|_, it| !it.deleted))
+                for subject in std::mem::take(&mut self.with_deletions) {
+                    self.apply(Record::Clear { subject: Some(subject) }, input);
+                }
             }
-            Record::Damaged { .. } => {}
+            // Without the version, its subject could pass a check that it should fail. An empty one cannot pass.
+            Record::Damaged { owner, .. } => {
+                let (subject, number) = owner?;
+                let empty = Schema { subject: Some(subject), number: Some(number), ..Schema::default() };
+                return self.apply(Record::Schema(empty), input);
+            }
         }
         None
     }
@@ -84,7 +94,7 @@ impl Registry {
     /// `None`, with a warning, once the export has grown past its limit.
     pub fn review(&mut self, subject: &str, files: &[TextFile]) -> Option<Review> {
         let schemas: Vec<Schema> = self.subjects[subject].values().cloned().collect();
-        let format = common_format(schemas.iter().map(|it| it.format));
+        let format = common_format(schemas.iter().filter(|it| !it.text.is_empty()).map(|it| it.format));
         let versions = schemas.into_iter().map(|schema| self.version(schema, files)).collect::<Option<_>>();
         if versions.is_none() {
             let cause = "with their references, the export's versions pass the limit of 256 MB";
@@ -98,10 +108,12 @@ impl Registry {
         let name = schema.number.map(|number| format!("v{number}"));
         let (mut files, mut bytes, mut missing) = (BTreeMap::new(), schema.text.len(), Vec::new());
         let (mut queue, mut borrowed) = (VecDeque::from([&schema]), Vec::new());
-        // Past the limit for a version, one more reference would change nothing: it is refused as too large.
-        while let Some(user) = queue.pop_front().filter(|_| self.spent_bytes + bytes <= EXPORT_BYTES) {
+        let mut overhead = 0;
+        while let Some(user) = queue.pop_front().filter(|_| self.spent_bytes + bytes + overhead <= EXPORT_BYTES) {
             for reference in &user.references {
-                if files.contains_key(&reference.name) || bytes > limits::VERSION_BYTES + files.len() * ENTRY_BYTES {
+                overhead += ENTRY_BYTES + reference.name.len();
+                // Past its limit the version is refused, so one more file would change nothing.
+                if files.contains_key(&reference.name) || bytes > limits::VERSION_BYTES {
                     continue;
                 }
                 let text = if let Some(target) = self.find(user, reference) {
@@ -114,7 +126,7 @@ impl Registry {
                     missing.push(reference);
                     continue;
                 };
-                bytes += text.len() + ENTRY_BYTES;
+                bytes += text.len();
                 files.insert(reference.name.clone(), text.clone());
             }
         }
@@ -130,7 +142,7 @@ impl Registry {
         });
         self.problems.extend(warning);
         self.borrowed.extend(borrowed);
-        self.spent_bytes = self.spent_bytes.saturating_add(bytes).min(EXPORT_BYTES + 1);
+        self.spent_bytes = self.spent_bytes.saturating_add(bytes + overhead).min(EXPORT_BYTES + 1);
         let version = Version { name, files, deleted: schema.deleted, ..Version::new(schema.text) };
         (self.spent_bytes <= EXPORT_BYTES).then_some(version)
     }

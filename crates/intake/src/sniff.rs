@@ -124,6 +124,9 @@ fn object(text: &str) -> Sniffed {
         if signs.avro_body && signs.named && among(signs.type_name, "record error enum fixed") {
             return one_of(&[Avro]);
         }
+        if key == "fields" && signs.avro_body && ends_as_record(text) {
+            return one_of(&[Avro]);
+        }
         if signs.subschemas && (signs.json_type || signs.draft) && signs.type_name != "array" {
             return one_of(&[JsonSchema]);
         }
@@ -213,6 +216,12 @@ impl<'a> Signs<'a> {
             (false, false) => &[JsonSample],
         }
     }
+}
+
+/// Where keys are sorted, `type` comes last, and is far cheaper to reach from the end.
+fn ends_as_record(text: &str) -> bool {
+    let ending = ["}", "\"record\"", ":", "\"type\""];
+    ending.into_iter().try_fold(text, |text, end| text.trim_end().strip_suffix(end)).is_some()
 }
 
 fn is_named_avro_type(value: &str) -> bool {

@@ -31,15 +31,12 @@ fn is_odd_space(character: char) -> bool {
 }
 
 /// Most of any schema is ASCII, which can be ruled out many bytes at a time.
-fn has_odd_space(mut text: &str) -> bool {
-    while !text.is_empty() {
-        let (chunk, rest) = text.split_at(text.ceil_char_boundary(512));
-        if !chunk.is_ascii() && chunk.contains(is_odd_space) {
-            return true;
-        }
-        text = rest;
-    }
-    false
+fn has_odd_space(text: &str) -> bool {
+    const STEP: usize = 16;
+    let holds_one =
+        |at: usize| text[text.floor_char_boundary(at)..text.ceil_char_boundary(at + STEP)].contains(is_odd_space);
+    !text.is_ascii()
+        && text.as_bytes().chunks(STEP).enumerate().any(|(index, chunk)| !chunk.is_ascii() && holds_one(index * STEP))
 }
 
 /// Inside a string, a no-break space is data and stays.

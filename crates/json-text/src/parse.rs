@@ -3,7 +3,10 @@ use jsonc_parser::{
     common::{Range, Ranged},
     errors::{ParseError, ParseErrorKind},
 };
-use skew_model::{Problem, Source, Span, limits};
+use skew_model::{
+    Problem, Source, Span, limits,
+    text::{clip, code},
+};
 
 use crate::{Kind, Member, Node};
 
@@ -134,9 +137,22 @@ fn explain(text: &str, file: u32, error: &ParseError) -> SyntaxError {
         (_, ParseErrorKind::UnterminatedObject) => "The text ends inside an object: a `}` is missing.".into(),
         (_, ParseErrorKind::UnterminatedArray) => "The text ends inside an array: a `]` is missing.".into(),
         (_, ParseErrorKind::NestingDepthExceeded) => too_deep(),
+        (Some(_), ParseErrorKind::UnexpectedWord | ParseErrorKind::UnexpectedToken) => out_of_place(&text[start..]),
         (_, kind) => format!("This is not valid JSON. {kind}."),
     };
     SyntaxError { message, span: Span::new(file, start..end) }
+}
+
+fn out_of_place(rest: &str) -> String {
+    let word_end = rest.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(rest.len());
+    let word = &rest[..word_end.max(rest.ceil_char_boundary(1))];
+    let shown = code(clip(&word.escape_debug().to_string(), 40));
+    match word {
+        "True" | "False" | "None" => format!("{shown} is Python. JSON has `true`, `false` and `null`."),
+        "NaN" | "Infinity" => format!("JSON has no number {shown}."),
+        _ if word_end > 0 => format!("{shown} is not JSON. If it is a string, put it in double quotes."),
+        _ => format!("{shown} cannot stand here in JSON."),
+    }
 }
 
 const CURLY_QUOTES: &str =
@@ -186,6 +202,10 @@ mod tests {
             ("{\"a\": \"x\ny\"}", "not closed", 1),
             ("{\"a\": \"x\ty\"}", "raw tab", 1),
             ("{}\n{}", "more text", 2),
+            ("{\"a\":\nNone}", "`None` is Python", 2),
+            ("[\nNaN]", "no number `NaN`", 2),
+            ("{\"a\":\nstring}", "`string` is not JSON", 2),
+            ("<html>", "`<` cannot stand here", 1),
             ("// nothing", "nothing here", 1),
         ] {
             let (message, at) = refusal(text);

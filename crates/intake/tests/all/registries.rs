@@ -165,25 +165,31 @@ fn an_answers_type_settles_the_format() {
 }
 
 #[test]
-fn a_damaged_record_is_named_and_the_rest_is_read() {
+fn a_damaged_record_spoils_only_its_own_version() {
     let [a, b, c] = [1, 2, 3].map(|version| proto("orders", version, &[]).to_string());
-    let cut = &b[..b.len() - 9];
+    let (cut, key) = (&b[..b.len() - 9], r#"{"keytype":"SCHEMA","subject":"orders","version":2}"#);
     for (text, line) in [
         (format!("{a}\n{cut}\n{c}\n"), 2),
-        (format!("[{a},{},{c}]", b.replace("\"version\":2", "\"version\":")), 1),
+        (format!("[{a},{},{c}]", b.replace("[]", "[")), 1),
         (format!("[{a},\n{c},\n{cut}"), 3),
-        (format!("[{a},\n{c},"), 2),
-        (format!("{a}\n{c}\n{{\"subject\":\"orders\",\"version\":2,\"schema\":7}}"), 3),
-        (format!("{a}\n{c}\n{{\"keytype\":\"SCHEMA\",\"subject\":\"orders\",\"version\":3}}"), 3),
+        (format!("{{\"subject\":\"orders\",\"version\":2,\"schema\":7}}\n{a}\n{c}"), 1),
+        (format!("{a}\n{key}\t{{\"sub\n{c}"), 2),
+        (format!("{a}\n{c}\n{key}"), 3),
     ] {
         let opened = paste(&text);
-        assert_eq!(names(&opened.reviews[0]), ["v1", "v3"], "{text}");
-        assert!(
-            matches!(&opened.problems[..], [it] if it.message.contains(&format!("line {line},"))),
-            "{text}: {:?}",
-            opened.problems
-        );
+        let empty: Vec<bool> = opened.reviews[0].versions.iter().map(|it| it.text.is_empty()).collect();
+        assert_eq!(empty, [false, true, false], "{text}");
+        let said = format!("line {line}, so v2 of `orders` is empty");
+        assert!(matches!(&opened.problems[..], [it] if it.message.contains(&said)), "{text}: {:?}", opened.problems);
     }
+}
+
+#[test]
+fn a_cut_off_history_gets_no_verdict_but_an_export_goes_on() {
+    let cut = format!("[{},\n{},", answer("orders", 1), answer("orders", 2));
+    assert!(refusal(paste(&cut)).message.contains("cut off"));
+    let opened = paste(format!("{cut}{},{{\"sub", answer("users", 1)));
+    assert!(opened.reviews.len() == 2 && opened.problems[0].message.contains("line 2, which is left out"));
 }
 
 #[test]
