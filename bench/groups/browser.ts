@@ -12,6 +12,8 @@ import { java } from "./matrix";
 interface Probe {
   /** Milliseconds from each start to the frame that showed its verdict. */
   waits: number[];
+  /** What that frame's headline said, the last time. */
+  headline: string;
   longTasks: number[];
   startedAt: number | undefined;
 }
@@ -20,7 +22,7 @@ declare const probe: Probe;
 
 /** Runs in the page. `data-verdict` goes while an answer is out of date, so its return marks the new one. */
 function installProbe(): void {
-  const probe: Probe = { waits: [], longTasks: [], startedAt: undefined };
+  const probe: Probe = { waits: [], headline: "", longTasks: [], startedAt: undefined };
   Object.assign(window, { probe });
   addEventListener(
     "keydown",
@@ -32,7 +34,10 @@ function installProbe(): void {
     if (startedAt === undefined || !document.querySelector("[data-verdict]")) return;
     probe.startedAt = undefined;
     // A task that is queued from a frame's callback runs once that frame is painted.
-    requestAnimationFrame(() => setTimeout(() => probe.waits.push(performance.now() - startedAt)));
+    requestAnimationFrame(() => {
+      probe.headline = document.querySelector("[data-verdict]")?.textContent ?? "";
+      setTimeout(() => probe.waits.push(performance.now() - startedAt));
+    });
   }).observe(document, { subtree: true, attributeFilter: ["data-verdict"] });
   new PerformanceObserver((list) => probe.longTasks.push(...list.getEntries().map((it) => it.duration))).observe({
     type: "longtask",
@@ -89,6 +94,10 @@ async function enterFieldName(page: Page): Promise<void> {
   await page.keyboard.press("End");
   await page.keyboard.press("Home");
   for (let left = upToName.length; left > 0; left--) await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("z");
+  await answers(page, 1);
+  if (!(await line.innerText()).includes(`${upToName}z`)) throw new Error("The cursor is not in a field's name.");
+  await page.evaluate(() => (probe.waits.length = 0));
 }
 
 /** Types five letters and deletes them, over and over, waiting for each verdict. */
@@ -109,6 +118,8 @@ export async function opening(bench: Bench): Promise<Row[]> {
       location.hash = fragment;
     }, fragment);
     await answers(page, 1);
+    const headline = await page.evaluate(() => probe.headline);
+    if (!headline.includes(`v${longHistory(bench).files.length}`)) throw new Error(`Another verdict came: ${headline}`);
     return page.evaluate(() => probe.waits[0] ?? NaN);
   };
   const times = [];

@@ -173,3 +173,21 @@ fn a_review_saved_from_the_page_holds_in_ci() {
     repo.write("orders.json", saved("FULL")).commit().skew("check").exits(1);
     repo.write("orders.json", saved("NONE")).skew("check --against main").exits(1).says("weakened from FULL");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_commit_hook_stops_a_breaking_change_in_a_linked_worktree_too() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+
+    let repo = Sandbox::repository();
+    repo.write("api/skew.toml", TRACKED).write("api/order.avsc", order(&[ID])).commit().git("worktree add linked");
+    let hook = format!("#!/bin/sh\nexec '{}' check --config api/skew.toml\n", env!("CARGO_BIN_EXE_skew"));
+    repo.write(".git/hooks/pre-commit", hook);
+    fs::set_permissions(repo.path(".git/hooks/pre-commit"), fs::Permissions::from_mode(0o755)).unwrap();
+    for tree in [".", "linked"] {
+        let commit = format!("-C {tree} commit --all --message=change");
+        repo.write(&format!("{tree}/api/order.avsc"), order(&[ID, COUNT]));
+        repo.try_git(&commit).exits(1).says("avro/missing-default");
+        repo.write(&format!("{tree}/api/order.avsc"), order(&[ID, NOTE])).git(&commit);
+    }
+}

@@ -55,9 +55,13 @@ impl Sandbox {
         command
     }
 
-    pub fn git(&self, words: &str) -> &Self {
+    pub fn try_git(&self, words: &str) -> Ran {
         let identity = "-c user.name=test -c user.email=test@example.invalid";
-        Ran::of(&mut self.command("git", &format!("{identity} {words}")), "").exits(0);
+        Ran::of(&mut self.command("git", &format!("{identity} {words}")), "")
+    }
+
+    pub fn git(&self, words: &str) -> &Self {
+        self.try_git(words).exits(0);
         self
     }
 
