@@ -31,7 +31,12 @@ fn main() -> ExitCode {
             commands::run(cli.command)
         }
         Err(error) if error.use_stderr() && wants_json() => Err(anyhow::anyhow!(first_paragraph(&error))),
-        Err(error) => error.exit(),
+        // A usage error quotes the arguments, which may be anyone's file names.
+        Err(error) if error.use_stderr() => {
+            Screen::default().block("", screen::PLAIN, &error.render().to_string()).print_aside();
+            Ok(Status::Unusable)
+        }
+        Err(help) => help.exit(),
     };
     let status = outcome.unwrap_or_else(|error| {
         explain(error);

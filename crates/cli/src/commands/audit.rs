@@ -1,6 +1,12 @@
 //! `skew audit`.
 
-use std::{collections::BTreeSet, iter, mem, sync::Mutex, thread};
+use std::{
+    collections::BTreeSet,
+    iter, mem,
+    panic::{self, AssertUnwindSafe},
+    sync::Mutex,
+    thread,
+};
 
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -78,15 +84,18 @@ fn audit_all(jobs: Vec<(Review, AuditModes)>) -> Result<Vec<SubjectAudit>> {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let workers = (0..cores).map(spawn).collect::<Result<Vec<_>, _>>()?;
-        Ok(workers.into_iter().flat_map(|worker| worker.join().expect("a panic has been printed")).collect())
+        Ok(workers.into_iter().flat_map(|worker| worker.join().expect("panics are caught")).collect())
     })
 }
 
 fn audit_one((review, modes): (Review, AuditModes)) -> SubjectAudit {
     let mut subject = Subject::new(review, Vec::new());
-    subject.load();
-    match subject.engine() {
-        Some(engine) => engine.audit(modes),
-        None => SubjectAudit::unusable(&subject.review, modes, &subject.overview().problems),
-    }
+    let judge = || {
+        subject.load();
+        subject.engine().map(|engine| engine.audit(modes)).ok_or_else(|| subject.overview().problems)
+    };
+    // Even a fault of Skew's own must cost only the one subject.
+    let crashed = |_| Err(vec![Problem::error("Skew crashed on it. Please report this.")]);
+    let judged = panic::catch_unwind(AssertUnwindSafe(judge)).unwrap_or_else(crashed);
+    judged.unwrap_or_else(|problems| SubjectAudit::unusable(&subject.review, modes, &problems))
 }

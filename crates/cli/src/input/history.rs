@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use skew_model::{Problem, Review, Version, text::code};
 
-use super::{Origin, Recipe, Subject, Tree, open, paths};
+use super::{Origin, Recipe, Subject, Tree, imports, open, paths};
 use crate::git::{Repo, Touch};
 
 /// A checkout may have other line endings than its commits.
@@ -111,7 +111,7 @@ fn skipped(tree: &Tree, cause: &str) -> Problem {
 }
 
 /// A typing error that a later commit mended must not fail every check from then on. A missing import is another
-/// matter: that version may well have been registered.
+/// matter, and so is an error that has no line, such as a setting's: that version may well have been registered.
 fn drop_unusable(subject: &mut Subject, recipe: &Recipe) -> Result<()> {
     loop {
         let problems = subject.overview().problems;
@@ -121,7 +121,8 @@ fn drop_unusable(subject: &mut Subject, recipe: &Recipe) -> Result<()> {
             return Ok(());
         }
         for version in (0..working).rev() {
-            if let Some(error) = error_in(version).filter(|error| error.missing_file.is_none()) {
+            if let Some(error) = error_in(version).filter(|error| error.line.is_some() && error.missing_file.is_none())
+            {
                 let (_, origin) = subject.remove(version);
                 subject.warnings.push(skipped(&origin.tree, &error.message));
             }
@@ -129,7 +130,7 @@ fn drop_unusable(subject: &mut Subject, recipe: &Recipe) -> Result<()> {
         if subject.origins.len() - 1 == working {
             return Ok(());
         }
-        super::imports::load_with_imports(subject, &recipe.include)?;
+        imports::load_with_imports(subject, &recipe.include)?;
     }
 }
 
@@ -147,14 +148,15 @@ fn drop_repeats(subject: &mut Subject) {
 pub fn listed_since(recipe: &Recipe, base: &Path, patterns: &[String], revision: &str) -> Result<Subject> {
     let mut subject = recipe.listed(base, patterns)?;
     let repo = Repo::around(base)?;
-    let tree = Tree::Commit(repo.clone(), repo.commit(revision)?);
+    let commit = repo.commit(revision)?;
+    let tree = Tree::Commit(repo.clone(), commit.clone());
     let mut files = Vec::new();
     for pattern in patterns {
         for file in tree.matching(base, pattern)? {
             if tree.read(&file)?.is_some() {
                 files.push(file);
             } else if file.is_file() {
-                files.extend(repo.former_path(&repo.commit(revision)?, &file)?);
+                files.extend(repo.former_path(&commit, &file)?);
             } else if !tree.files(&file, usize::MAX)?.is_empty() {
                 files.push(file);
             }
@@ -174,7 +176,11 @@ pub fn listed_since(recipe: &Recipe, base: &Path, patterns: &[String], revision:
         match counterpart.map(|index| now.remove(index)) {
             Some((version, origin)) if same(&version, &old) => subject.push(version, origin),
             Some((version, origin)) => {
-                subject.push(Version { name: Some(format!("{name}@{revision}")), ..old }, old_origin);
+                let released = format!("{name}@{revision}");
+                for service in subject.review.services.iter_mut().filter(|service| service.version == name) {
+                    service.version.clone_from(&released);
+                }
+                subject.push(Version { name: Some(released), ..old }, old_origin);
                 first_new.get_or_insert(subject.origins.len());
                 subject.push(version, origin);
             }
@@ -202,9 +208,9 @@ fn take_versions(subject: &mut Subject) -> Vec<(Version, Origin)> {
 impl Subject {
     /// The version that a git revision holds, such as the tag that a service was built from.
     pub fn version_at(&self, revision: &str) -> Option<usize> {
-        let repo = Repo::around(self.origins.last()?.main.as_ref()?).ok()?;
-        let commit = repo.commit(revision).ok()?;
         let newest = self.origins.last()?.main.as_ref()?;
+        let repo = Repo::around(newest).ok()?;
+        let commit = repo.commit(revision).ok()?;
         let main = repo.former_path(&commit, newest).ok()?;
         let tree = Tree::Commit(repo, commit);
         let holds = |path: &Path, text: &str| {

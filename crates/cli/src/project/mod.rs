@@ -111,7 +111,10 @@ impl Project {
             facts.apply(&mut subject.review.versions[index]);
         }
         for mut service in config.services.iter().map(|it| it.service()) {
-            let index = named_or_at(&subject, &service.version);
+            // A service runs what was released under a name, not what the file has been edited to since.
+            let released =
+                args.against.as_ref().and_then(|at| subject.review.index_of(&format!("{}@{at}", service.version)));
+            let index = released.map_or_else(|| named_or_at(&subject, &service.version), Ok);
             let index = index.with_context(|| format!("Cannot tell what {} runs", code(&service.name)))?;
             service.version = subject.review.name_of(index);
             subject.review.services.push(service);
@@ -122,11 +125,7 @@ impl Project {
 }
 
 fn named_or_at(subject: &Subject, wanted: &str) -> Result<usize> {
-    // A service runs what was released under a name, not what the file has been edited to since.
-    let released = subject.review.versions.iter().position(|version| {
-        version.name.as_ref().and_then(|name| name.strip_prefix(wanted)).is_some_and(|rest| rest.starts_with('@'))
-    });
-    released.or_else(|| subject.review.index_of(wanted)).or_else(|| subject.version_at(wanted)).with_context(|| {
+    subject.review.index_of(wanted).or_else(|| subject.version_at(wanted)).with_context(|| {
         let names = text::list((0..subject.origins.len()).map(|index| code(subject.review.name_of(index))));
         format!("{} is neither one of the versions, {names}, nor a git revision that holds one.", code(wanted))
     })
