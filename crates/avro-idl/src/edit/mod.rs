@@ -9,9 +9,7 @@ mod print;
 mod tests;
 
 use skew_avro::{Avro, Schema};
-use skew_model::{
-    ExpandContract, Finding, Format, Pair, Reading, Remedy, RemedyEdit, Role, Settings, Side, Source, Variation,
-};
+use skew_model::{ExpandContract, Finding, Format, Pair, Remedy, RemedyEdit, Role, Settings, Side, Source, Variation};
 
 use crate::{
     linked::Linked,
@@ -63,9 +61,6 @@ impl<'a> Twin<'a> {
 pub fn remedies(avro: &Avro, pair: &Pair<Schema>, finding: &Finding) -> Option<Vec<Remedy>> {
     let (reader, writer) = (Twin::new(avro, pair.reader, pair.settings)?, Twin::new(avro, pair.writer, pair.settings)?);
     let twins = Pair { reader: reader.side(), writer: writer.side(), ..*pair };
-    // The twin's own finding has places in the twin's text.
-    let is_same = |it: &Finding| it.rule == finding.rule && it.path == finding.path && it.message == finding.message;
-    let twins_finding = avro.findings(&twins, Reading::Whole).into_iter().find(is_same);
     let carried = |remedy: Remedy| {
         let mut edits = Vec::new();
         for RemedyEdit { role, file, text } in remedy.edits {
@@ -74,7 +69,7 @@ pub fn remedies(avro: &Avro, pair: &Pair<Schema>, finding: &Finding) -> Option<V
         }
         Some(Remedy { edits, ..remedy })
     };
-    Some(avro.remedies(&twins, twins_finding.as_ref().unwrap_or(finding)).into_iter().filter_map(carried).collect())
+    Some(avro.remedies(&twins, finding).into_iter().filter_map(carried).collect())
 }
 
 pub fn expand_contract(avro: &Avro, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Option<Vec<ExpandContract>> {

@@ -1,4 +1,5 @@
 mod damage;
+mod edits;
 mod parsing;
 mod roots;
 
