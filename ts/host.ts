@@ -22,7 +22,7 @@ export class Host {
     return import("./editor");
   }
 
-  /** The text of a file in `web/assets/`. */
+  /** The text of a file that the build made of `web/assets/`. */
   async asset(path: string): Promise<string> {
     return (await download(new URL(`./assets/${path}`, import.meta.url))).text();
   }

@@ -1,10 +1,10 @@
 // Trunk's post-build hook. Trunk has compiled the page into its staging folder; this turns that folder into the site.
 
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { ENGINES } from "../engines";
+import { shipAssets } from "./assets";
 import { bundleFixedScripts, bundleRelease } from "./bundle";
 import { type Wasm, WasmBuilder } from "./wasm";
 
@@ -22,7 +22,7 @@ await mkdir(folder);
 const binaries = [["page", inputs.page] as const, ...engines];
 await Promise.all(binaries.map(([name, { binary }]) => builder.ship(binary, join(folder, `${name}.wasm`))));
 await bundleRelease(folder, inputs);
-if (existsSync("web/assets")) await cp("web/assets", join(folder, "assets"), { recursive: true });
+await shipAssets(join(folder, "assets"));
 for (const name of fromTrunk) await rm(join(staging, name), { recursive: true });
 
 // A release lives in a folder named after its contents, so that its files can only ever load each other.

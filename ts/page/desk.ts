@@ -26,8 +26,10 @@ export function openDesk(show: Show, snapshot: () => string, warn: (warning: str
   return new Desk(show, snapshot, warn);
 }
 
-function record(how: "pushState" | "replaceState", entry: Entry): void {
-  const address = location.pathname + location.search;
+function record(how: "pushState" | "replaceState", entry: Entry, hash?: string): void {
+  // A link stops describing a review that is edited, while a lesson's address outlasts a save.
+  const kept = how === "replaceState" && !linkInAddress() ? location.hash : "";
+  const address = location.pathname + location.search + (hash ?? kept);
   try {
     history[how](entry, "", address);
   } catch {
@@ -80,6 +82,12 @@ class Desk {
     this.#flush();
     this.detach();
     record("pushState", { review });
+  }
+
+  /** Goes to another of the page's addresses. Its entry stands for the same review, to come back to. */
+  visit(hash: string): void {
+    this.#flush();
+    record("pushState", linkInAddress() ? { review: this.snapshot() } : ((history.state as Entry | null) ?? {}), hash);
   }
 
   reopen(id: string): void {

@@ -1,5 +1,6 @@
 // What the page needs of the browser and is shorter to say in TypeScript. `web/src/host.rs` declares the same.
 
+export { saveStepsDone, startAtTop, stepsDone, watchAddress } from "./course";
 export { linkInAddress, openDesk } from "./desk";
 export { chooseFiles, watchInput } from "./input";
 export { savedTheme, saveTheme } from "./store";

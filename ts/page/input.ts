@@ -25,10 +25,11 @@ export function chooseFiles(folder: boolean, receive: Receive): void {
 /** Takes drops, pastes and the undo keys, wherever a field or the editor has no use of its own for them. */
 export function watchInput(root: HTMLElement, wholePage: boolean, receive: Receive, undo: (redo: boolean) => void): void {
   const target = wholePage ? document.body : root;
-  const isOurs = (event: Event) => !root.querySelector(".skew")?.contains(event.composedPath()[0] as Node);
-  const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && isOurs(event);
+  // The learning pages hide the user's review, which must not change out of sight.
+  const isOurs = () => !root.querySelector(".learn");
+  const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && isOurs();
   const take = (event: Event, data: DataTransfer | null) => {
-    if (!data || !isOurs(event) || (data.files.length === 0 && (isEditable(event) || !data.getData("text")))) return;
+    if (!data || !isOurs() || (data.files.length === 0 && (isEditable(event) || !data.getData("text")))) return;
     event.preventDefault();
     event.stopPropagation();
     void deliver(contents(data), receive);
@@ -43,7 +44,7 @@ export function watchInput(root: HTMLElement, wholePage: boolean, receive: Recei
     root.setAttribute("data-dropping", "");
   });
   target.addEventListener("keydown", (event) => {
-    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isEditable(event) || !isOurs(event)) return;
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isEditable(event) || !isOurs()) return;
     event.preventDefault();
     undo(event.shiftKey);
   });

@@ -18,7 +18,7 @@ export interface About {
 }
 
 /** Even reading throws where storage is blocked. The first save says so. */
-function attempt<T>(use: () => T): T | undefined {
+export function attempt<T>(use: () => T): T | undefined {
   try {
     return use();
   } catch {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use skew_model::{FormatId, Mode, Registry};
 
 use crate::{
-    opening, review, settings, share,
+    learn, opening, review, settings, share,
     state::State,
     ui::{all, button, div, fading, live, select, sign, span, verdict_look},
 };
@@ -17,12 +17,16 @@ pub fn bar(state: State) -> AnyView {
     });
     let actions = all![
         span("muted promise", "Nothing leaves this browser"),
+        learn::links(),
         opening::open_button(state),
         button("Settings", move || settings_open.set(true)),
         review::export_button(state),
         share::share_button(state),
     ];
-    let content = all![subject, format(state), div("actions", actions), settings::dialog(state, settings_open)];
+    titled(all![subject, format(state), div("actions", actions), settings::dialog(state, settings_open)])
+}
+
+pub fn titled(content: AnyView) -> AnyView {
     view! { <header class="bar"><h1>"Skew"</h1>{content}</header> }.into_any()
 }
 

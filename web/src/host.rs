@@ -47,6 +47,14 @@ extern "C" {
     pub fn saved_theme(this: &Browser) -> String;
     #[wasm_bindgen(method, js_name = saveTheme)]
     pub fn save_theme(this: &Browser, theme: &str);
+    #[wasm_bindgen(method, js_name = watchAddress)]
+    pub fn watch_address(this: &Browser, show: JsValue, visit: JsValue);
+    #[wasm_bindgen(method, js_name = startAtTop)]
+    pub fn start_at_top(this: &Browser);
+    #[wasm_bindgen(method, js_name = stepsDone)]
+    pub fn steps_done(this: &Browser, lesson: &str) -> usize;
+    #[wasm_bindgen(method, js_name = saveStepsDone)]
+    pub fn save_steps_done(this: &Browser, lesson: &str, steps: usize);
     #[wasm_bindgen(method, js_name = openDesk)]
     pub fn open_desk(this: &Browser, show: JsValue, snapshot: JsValue, warn: JsValue) -> Desk;
 
@@ -63,6 +71,8 @@ extern "C" {
     pub fn arrive(this: &Desk);
     #[wasm_bindgen(method)]
     pub fn begin(this: &Desk, review: &str);
+    #[wasm_bindgen(method)]
+    pub fn visit(this: &Desk, hash: &str);
     #[wasm_bindgen(method)]
     pub fn changed(this: &Desk, title: &str, versions: usize);
     /// Stops this tab from saving over the review that it was shown.

@@ -6,7 +6,7 @@ use skew_model::{Review, protocol::Request};
 use crate::{
     changes, findings, header,
     host::Host,
-    matrix, meaning, opening,
+    learn, matrix, meaning, opening,
     options::Options,
     review,
     state::State,
@@ -15,11 +15,22 @@ use crate::{
 };
 
 pub fn playground(state: State) -> AnyView {
-    let panel = |name: &str, make: fn(State) -> AnyView| state.options.shows(name).then(|| make(state));
     let embed = state.options.embed;
-    let inbox = opening::provide(state);
-    let trial = findings::provide_trial(state);
+    let dialogs = all![opening::provide(state), findings::provide_trial(state)];
     review::provide(state);
+    let page = move || all![header::bar(state), view! { <main>{panels(state)}</main> }.into_any(), review::printout()];
+    let content = match embed {
+        true => all![panels(state), full_page_link(state), dialogs],
+        false => all![learn::or_review(state, page), dialogs],
+    };
+    let theme = move || Some(state.theme.get()).filter(|it| !it.is_empty());
+    let class = if embed { "skew embed" } else { "skew" };
+    let arriving = move || state.arriving.get().then_some("");
+    view! { <div node_ref=state.root class=class data-theme=theme data-arriving=arriving>{content}</div> }.into_any()
+}
+
+fn panels(state: State) -> AnyView {
+    let panel = |name: &str, make: fn(State) -> AnyView| state.options.shows(name).then(|| make(state));
     let work = all![
         panel("editor", versions::card),
         panel("editor", opening::records),
@@ -36,34 +47,17 @@ pub fn playground(state: State) -> AnyView {
         panel("plan", review::migration),
         panel("changes", meaning::notes),
     ];
-    let body = all![
+    all![
         panel("modes", header::modes),
         storage_warning(state),
         div("columns", all![div("column", work), div("column", answers)]),
         notice(state),
-        inbox,
-        trial,
-    ];
-    let content = match embed {
-        true => all![body, full_page_link(state)],
-        false => all![header::bar(state), view! { <main>{body}</main> }.into_any(), review::printout()],
-    };
-    let theme = move || Some(state.theme.get()).filter(|it| !it.is_empty());
-    let class = if embed { "skew embed" } else { "skew" };
-    let arriving = move || state.arriving.get().then_some("");
-    view! { <div node_ref=state.root class=class data-theme=theme data-arriving=arriving>{content}</div> }.into_any()
+    ]
 }
 
-/// A live playground inside another, with its own review and worker. It never touches saved work.
-#[component]
-pub fn Playground(
-    review: Review,
-    /// Names from [`PANELS`](crate::options::PANELS).
-    panels: &'static [&'static str],
-    /// Is handed the new playground's state, to watch or to edit.
-    #[prop(optional)]
-    ready: Option<Box<dyn FnOnce(State)>>,
-) -> AnyView {
+/// A live playground inside `outer`, with its own review and worker. It never touches saved work. `panels` are names
+/// from [`PANELS`](crate::options::PANELS).
+pub fn nested(outer: State, review: Review, panels: Vec<String>) -> (State, AnyView) {
     struct Fork(Host);
     impl Drop for Fork {
         fn drop(&mut self) {
@@ -71,25 +65,23 @@ pub fn Playground(
         }
     }
 
-    let outer = State::here();
     let options = Options {
         embed: true,
-        panels: Some(panels.iter().map(|&it| it.into()).collect()),
+        panels: Some(panels),
         theme: Some(outer.theme.get_untracked()),
         page_url: outer.options.page_url.clone(),
         ..Options::default()
     };
     // An owner of its own keeps the new state out of its siblings' context.
     let owner = Owner::new();
-    let view = owner.with(|| {
+    let (state, view) = owner.with(|| {
         let host = outer.host().fork();
         StoredValue::new_local(Fork(host.clone()));
         let state = State::provide(host, options);
         state.show(review);
-        ready.into_iter().for_each(|ready| ready(state));
-        untrack(|| playground(state))
+        (state, untrack(|| playground(state)))
     });
-    leptos::tachys::reactive_graph::OwnedView::new_with_owner(view, owner).into_any()
+    (state, leptos::tachys::reactive_graph::OwnedView::new_with_owner(view, owner).into_any())
 }
 
 fn notice(state: State) -> AnyView {

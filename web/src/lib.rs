@@ -12,6 +12,7 @@ mod findings;
 mod header;
 mod host;
 mod layout;
+mod learn;
 mod matrix;
 mod meaning;
 mod opening;

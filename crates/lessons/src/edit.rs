@@ -1,0 +1,36 @@
+//! Edits of a review's newest version.
+
+use skew_model::{Review, Version};
+
+/// Pairs of a text to find and what takes its place, applied in order.
+pub type Replacements = Vec<(String, String)>;
+
+pub fn newest_text(review: &Review) -> &str {
+    review.versions.last().map_or("", |it| &it.text)
+}
+
+pub(crate) fn copy_newest(review: &mut Review) {
+    review.versions.push(Version::new(newest_text(review)));
+}
+
+pub(crate) fn replace(review: &mut Review, replacements: &Replacements) {
+    if let Some(Version { text, .. }) = review.versions.last_mut() {
+        for (old, new) in replacements {
+            *text = text.replace(old, new);
+        }
+    }
+}
+
+/// The lines of `text` that `other` lacks, without their indentation.
+pub fn changed_lines<'a>(text: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty() && other.lines().all(|it| it.trim() != *line))
+}
+
+/// Whether two texts differ only in layout, punctuation and the order of their parts, as two people's typing would.
+pub(crate) fn same_words(text: &str, other: &str) -> bool {
+    fn words(text: &str) -> impl Iterator<Item = &str> {
+        text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_').filter(|it| !it.is_empty())
+    }
+    let count = |text, word| words(text).filter(|it| *it == word).count();
+    words(text).count() == words(other).count() && words(text).all(|word| count(text, word) == count(other, word))
+}
