@@ -58,8 +58,8 @@ fn prove(walk: &Walk, (node, issue): &(Option<usize>, Issue), reading: Reading, 
 
 /// The worst first, without witnesses.
 pub(crate) fn list<'a>(pair: &'a Pair<'a, Schema>, walk: &Walk<'a>, reading: Reading) -> Vec<Found<'a>> {
-    let roots = roots::of(pair.reader.schema, pair.settings);
-    let mut lister = Lister { pair, walk, roots, found: Vec::new(), harms: FxHashMap::default() };
+    let [reader_roots, writer_roots] = [pair.reader, pair.writer].map(|side| roots::of(side.schema, pair.settings));
+    let mut lister = Lister { pair, walk, reader_roots, writer_roots, found: Vec::new(), harms: FxHashMap::default() };
     (0..walk.issues.len()).for_each(|at| lister.issue(at));
     if reading == Reading::Whole {
         let nodes =
@@ -90,15 +90,21 @@ fn subject(reader: Site, writer: Site, is_oneof: bool) -> Option<Subject> {
 struct Lister<'a, 'w> {
     pair: &'a Pair<'a, Schema>,
     walk: &'w Walk<'a>,
-    roots: Vec<&'a Message>,
+    reader_roots: Vec<&'a Message>,
+    writer_roots: Vec<&'a Message>,
     found: Vec<Found<'a>>,
     /// The findings of harm, for refusals to join.
     harms: FxHashMap<Subject, Vec<usize>>,
 }
 
 impl<'a> Lister<'a, '_> {
-    fn path(&self, node: usize, field: Option<&Field>) -> String {
-        self.walk.path(node, field, |root: Scope<'a>| roots::prefix(&self.roots, root.reader))
+    /// A field that only the writer has starts its path as the writer's outline does.
+    fn path(&self, node: usize, reader: Option<&Field>, writer: Option<&Field>) -> String {
+        let prefix = |root: Scope<'a>| match (reader, writer) {
+            (None, Some(_)) => roots::prefix(&self.writer_roots, root.writer),
+            _ => roots::prefix(&self.reader_roots, root.reader),
+        };
+        self.walk.path(node, reader.or(writer), prefix)
     }
 
     fn push(&mut self, finding: Finding, reader: Site<'a>, writer: Site<'a>, issue: Option<usize>) {
@@ -113,8 +119,10 @@ impl<'a> Lister<'a, '_> {
 
     fn issue(&mut self, at: usize) {
         let (node, issue) = &self.walk.issues[at];
-        let path = node.map(|node| self.path(node, issue.reader.or(issue.writer))).unwrap_or_default();
-        let finding = Finding::new(issue.rule, self.pair, issue.wire, &path, (issue.say)(&code(&path)));
+        let path = node.map(|node| self.path(node, issue.reader, issue.writer)).unwrap_or_default();
+        let mut finding = Finding::new(issue.rule, self.pair, issue.wire, &path, (issue.say)(&code(&path)));
+        (finding.reader_at, finding.writer_at) =
+            (place(self.pair.reader, issue.spans[0]), place(self.pair.writer, issue.spans[1]));
         let (reader, writer) = node.map(|node| self.sites(node, issue)).unwrap_or_default();
         if let Some(subject) =
             subject(reader, writer, issue.rule.id == oneofs::MERGED.id).filter(|_| issue.wire > Wire::Safe)
@@ -153,7 +161,7 @@ impl<'a> Lister<'a, '_> {
         let node = subject.and_then(|(reader, writer, _)| nodes.get(&(reader, writer))).copied();
         let field = reader.field.or(writer.field);
         let path = match (node.filter(|&at| self.walk.nodes[at].depth < MAX_DEPTH), writer.message) {
-            (Some(node), _) => self.path(node, field),
+            (Some(node), _) => self.path(node, reader.field, writer.field),
             (None, Some(message)) => qualify(&message.head.short_name, field.map_or("", |it| &it.name)),
             (None, None) => "package".into(),
         };
@@ -175,17 +183,17 @@ impl<'a> Lister<'a, '_> {
         let mut finding = Finding::new(refusals::rule(refusal.cause), self.pair, Wire::Safe, path, message);
         (finding.code, finding.refuses) = (Some(refusal.code.into()), true);
         if refusal.cause == Cause::Package {
-            let package = |side: Side<Schema>| at(side, side.schema.main().package_span);
+            let package = |side: Side<Schema>| place(side, side.schema.main().package_span);
             (finding.reader_at, finding.writer_at) = (package(self.pair.reader), package(self.pair.writer));
         }
         self.push(finding, reader, writer, None);
     }
 }
 
-fn at(side: Side<Schema>, span: Span) -> Option<Location> {
+fn place(side: Side<Schema>, span: Span) -> Option<Location> {
     (!span.range().is_empty()).then(|| side.locate(span))
 }
 
 fn locate(side: Side<Schema>, site: Site) -> Option<Location> {
-    at(side, site.field.map(|it| it.spans.whole).or(site.message.map(|it| it.head.name_span))?)
+    place(side, site.field.map(|it| it.spans.whole).or(site.message.map(|it| it.head.name_span))?)
 }

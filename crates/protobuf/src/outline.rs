@@ -69,7 +69,11 @@ fn declaration(head: &Declaration, path: &str, kind: &str) -> Entry {
         key: format!("{kind} {}", head.short_name),
         kind: kind.into(),
         doc: head.doc.clone(),
-        traits: reserved.map(|it| ("reserved".into(), it)).into_iter().chain(option_traits(&head.options)).collect(),
+        traits: [("the name".into(), head.short_name.clone())]
+            .into_iter()
+            .chain(reserved.map(|it| ("reserved".into(), it)))
+            .chain(option_traits(&head.options))
+            .collect(),
         span: head.name_span,
         ..Entry::default()
     }

@@ -77,13 +77,20 @@ pub(super) fn differences<'a>(
         for &child in &after.children[new_parent] {
             match unmatched.remove(after.local_key(child)) {
                 Some(was) => {
-                    matched.push((was, child, (name(&old[was]) != name(&new[child])).then_some(Rename::Known)))
+                    // A root's path gains its name when a second root appears, which renames nothing.
+                    let is_renamed = new[child].is_field && name(&old[was]) != name(&new[child]);
+                    matched.push((was, child, is_renamed.then_some(Rename::Known)))
                 }
                 None => gained.push(child),
             }
         }
         let mut lost: Vec<usize> = unmatched.into_values().collect();
         lost.sort_unstable();
+        // The only root on each side is the same root, whatever it is called.
+        let root = |fields: &[Field], among: &[usize]| among.iter().position(|&index| fields[index].path.is_empty());
+        if let Some((was, is)) = root(old, &lost).zip(root(new, &gained)) {
+            matched.push((lost.remove(was), gained.remove(is), None));
+        }
         matched.extend(take_renames(old, new, &mut lost, &mut gained, declared));
         differences.extend(lost.iter().map(|&index| Difference::Removed(&old[index])));
         differences.extend(gained.iter().map(|&index| Difference::Added(&new[index])));

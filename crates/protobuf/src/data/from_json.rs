@@ -107,7 +107,7 @@ impl Parser<'_> {
             (Kind::Enum(it), _) => {
                 let named = json.as_str().and_then(|name| it.named(name)).map(|value| value.number.into());
                 let number = named.or_else(|| integer(json, Int::INT32));
-                if number.is_none() && json.is_string() && self.lenient {
+                if number.is_none() && json.is_string() && float(json).is_none() && self.lenient {
                     return Ok(None);
                 }
                 number.filter(|&number| !it.closed || it.value(number).is_some()).map(Datum::Int)

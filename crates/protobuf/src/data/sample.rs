@@ -46,7 +46,13 @@ impl<'a> Sampler<'a> {
             Kind::Float | Kind::Double => [12.5, 0.75].map(Datum::Float),
             Kind::String => texts(&field.name).map(Datum::Text),
             Kind::Bytes => [b"hello", b"world"].map(|bytes| Datum::Bytes(bytes.into())),
-            Kind::Enum(it) => [1, 2].map(|at| Datum::Int(it.values[at % it.values.len()].number.into())),
+            Kind::Enum(it) => {
+                let mut others =
+                    it.values.iter().map(|value| Datum::Int(value.number.into())).filter(|it| *it != field.default);
+                // Without presence the default is not sent, so an enum that has nothing else needs a bare number.
+                let first = others.next().unwrap_or(if field.implicit { Datum::Int(1) } else { field.default.clone() });
+                [first, others.next().unwrap_or(field.default.clone())]
+            }
         };
         if (variant == 0) == (first != field.default) { first } else { second }
     }
@@ -101,7 +107,7 @@ impl<'a> Sampler<'a> {
         match &field.kind {
             Kind::Int(int) => {
                 let (low, high) = int.range().into_inner();
-                let numbers = [5_000_000_000, 3_000_000_000, -1, 16_777_217, high, low];
+                let numbers = [5_000_000_000, 3_000_000_000, -1, 1, 16_777_217, high, low];
                 probes.extend(numbers.into_iter().filter(|number| int.range().contains(number)).map(Datum::Int));
             }
             Kind::Bool => probes.extend([0, 1].map(Datum::Int)),

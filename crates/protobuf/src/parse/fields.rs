@@ -6,7 +6,7 @@ use prost_types::{
     FieldDescriptorProto, UninterpretedOption,
     field_descriptor_proto::{Label as ProtoLabel, Type},
 };
-use skew_model::text::code;
+use skew_model::{Span, text::code};
 
 use super::{Flaw, declare::Pending, digest, imports::Unit, places::tag, validate};
 use crate::{
@@ -25,7 +25,9 @@ pub(super) fn resolve(schema: &mut Schema, units: &[Unit], pending: &[Pending]) 
         let (file, scope) = (message.head.file, &message.head.full_name);
         let linker = Linker { schema, units, file, scope, in_entry: message.is_entry() };
         for (at, field) in (0..).zip(&proto.field) {
-            let mut field = linker.field(field, &[&path[..], &[tag::MESSAGE_FIELD, at]].concat())?;
+            let field = linker.field(field, &[&path[..], &[tag::MESSAGE_FIELD, at]].concat());
+            let mut field = field
+                .map_err(|Flaw(span, text)| Flaw(map_span(message, &units[file], pending).unwrap_or(span), text))?;
             if let (Kind::Message(entry), true) = (&field.kind, field.is_map) {
                 let entry = &mut fields[*entry];
                 field.type_name = format!("map<{}, {}>", entry[0].type_name, entry[1].type_name);
@@ -43,6 +45,13 @@ pub(super) fn resolve(schema: &mut Schema, units: &[Unit], pending: &[Pending]) 
         }
     }
     Ok(())
+}
+
+/// The type of the map field that an entry stands for.
+fn map_span(entry: &Message, unit: &Unit, pending: &[Pending]) -> Option<Span> {
+    let (holder, path) = &pending[entry.head.parent.filter(|_| entry.is_entry())?];
+    let at = holder.field.iter().position(|field| field.type_name() == entry.head.name)?;
+    unit.places.find(path, &[tag::MESSAGE_FIELD, at as i32, tag::FIELD_TYPE_NAME])
 }
 
 fn index(message: &mut Message, mut fields: Vec<Field>) {
@@ -141,10 +150,7 @@ impl Linker<'_> {
             name: places.span(path, &[tag::NAME]),
             number: places.span(path, &[tag::FIELD_NUMBER]),
         };
-        let type_flaw = |what: &str| {
-            let enclosing = || self.schema.types.get(self.scope).map(|&id| self.schema.head(id).name_span);
-            Flaw(type_span.or_else(enclosing).unwrap_or_default(), format!("{} {what}", code(proto.type_name())))
-        };
+        let type_flaw = |what: &str| Flaw(spans.kind, format!("{} {what}", code(proto.type_name())));
         let kind =
             self.kind(proto).ok_or_else(|| type_flaw("is not declared. Check its spelling, or import its file."))?;
         let message = kind.message().map(|id| &self.schema.messages[id]);

@@ -146,7 +146,7 @@ fn issue<'a>(link: Link<'a>, group: &[(&'a EnumValue, Fate<'a>)]) -> Option<Issu
             Fate::Reused(Evidence::Gap(version)) => {
                 format!("Number {number} is free in {version} and has another name in {reading}")
             }
-            Fate::Reused(Evidence::OtherType) => {
+            Fate::Reused(_) => {
                 format!("{reading} reads {} as {}", code(&link.writer.type_name), code(&link.reader.type_name))
             }
             Fate::RenamedInJson => {
@@ -154,8 +154,7 @@ fn issue<'a>(link: Link<'a>, group: &[(&'a EnumValue, Fate<'a>)]) -> Option<Issu
             }
             Fate::Kept | Fate::Unknown => format!("{reading} has no {name}"),
         };
-        let more =
-            if others == 0 { String::new() } else { format!(" The like goes for {}.", count(others, "other value")) };
+        let more = if others == 0 { String::new() } else { format!(" This affects {}.", count(others, "more value")) };
         format!("{cause}, so in {path}, {effect}.{more}")
     };
     let is_closed = link.reader.kind.enumeration().is_some_and(|it| it.closed);
@@ -167,5 +166,8 @@ fn issue<'a>(link: Link<'a>, group: &[(&'a EnumValue, Fate<'a>)]) -> Option<Issu
         Fate::Unknown => Some("Java's generated getter returns `UNRECOGNIZED`, whose `getNumber()` throws."),
         _ => None,
     };
-    (wire > Wire::Safe).then(|| Issue::new(rule, wire, say).shown_by(link, sent).noting(note))
+    let reader = link.reader.kind.enumeration()?;
+    let nearest = reader.named(&value.name).or(reader.value(value.number.into()));
+    let spans = [nearest.map_or(reader.head.name_span, |it| it.span), value.span];
+    (wire > Wire::Safe).then(|| Issue { spans, ..Issue::new(rule, wire, say).shown_by(link, sent).noting(note) })
 }

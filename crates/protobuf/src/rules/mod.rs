@@ -22,7 +22,7 @@ pub(crate) mod strict;
 pub(crate) mod types;
 pub(crate) mod unknown;
 
-use skew_model::{Reading, Rule, Wire};
+use skew_model::{Reading, Rule, Span, Wire};
 
 use crate::{
     data::Datum,
@@ -65,6 +65,7 @@ pub(crate) const ALL: &[&Rule] = &[
 ];
 
 /// What a witness must hold, in the message where the issue lies.
+#[derive(Clone)]
 pub(crate) enum Proof<'a> {
     /// Anything but this field.
     Without(Option<&'a Field>),
@@ -80,6 +81,8 @@ pub(crate) struct Issue<'a> {
     pub reader: Option<&'a Field>,
     pub writer: Option<&'a Field>,
     pub proof: Proof<'a>,
+    /// The reader's and the writer's place, if the cause does not lie at the fields.
+    pub spans: [Span; 2],
     /// Makes the sentence from the path, which is already marked as code.
     pub say: Box<dyn Fn(&str) -> String + 'a>,
     /// Where other libraries differ.
@@ -88,7 +91,16 @@ pub(crate) struct Issue<'a> {
 
 impl<'a> Issue<'a> {
     fn new(rule: &'static Rule, wire: Wire, say: impl Fn(&str) -> String + 'a) -> Self {
-        Issue { rule, wire, reader: None, writer: None, proof: Proof::Without(None), say: Box::new(say), note: None }
+        Issue {
+            rule,
+            wire,
+            reader: None,
+            writer: None,
+            proof: Proof::Without(None),
+            spans: Default::default(),
+            say: Box::new(say),
+            note: None,
+        }
     }
 
     /// An issue that any value of the writer's field shows.
@@ -160,16 +172,20 @@ impl<'a> Judge<'a> {
 
     fn field(&mut self, scope: Scope<'a>, writer: &'a Field, issues: &mut Vec<Issue<'a>>) {
         let mix_up = scope.mix_up(writer);
-        issues.extend(mix_up.and_then(|mix_up| numbers::mixed_up(scope, writer, mix_up)));
+        let mut mixed_up = mix_up.and_then(|mix_up| numbers::mixed_up(scope, writer, mix_up));
         let Some(link) = scope.link_from(writer) else {
             if mix_up.is_none() {
                 issues.extend(oneofs::unknown_case(scope, writer).or_else(|| numbers::not_reserved(scope, writer)));
             }
-            return;
+            return issues.extend(mixed_up);
         };
         // Of a field that is read as another, only an error is further news.
         let is_news = |issue: &Issue| mix_up.is_none() || matches!(issue.wire, Wire::Fails | Wire::Unknown);
-        issues.extend(self.values(link).into_iter().filter(is_news));
+        let news: Vec<Issue> = self.values(link).into_iter().filter(is_news).collect();
+        if let Some((issue, failure)) = mixed_up.as_mut().zip(news.iter().find(|it| it.wire == Wire::Fails)) {
+            (issue.wire, issue.proof) = (Wire::Fails, failure.proof.clone());
+        }
+        issues.extend(mixed_up.into_iter().chain(news));
     }
 
     fn values(&mut self, link: Link<'a>) -> Vec<Issue<'a>> {

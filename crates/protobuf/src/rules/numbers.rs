@@ -60,12 +60,17 @@ pub(super) fn mixed_up<'a>(scope: Scope<'a>, writer: &'a Field, mix_up: MixUp<'a
                     receiver.map_or("its value vanishes".into(), |it| format!("its value goes to {}", code(&it.name)));
                 format!("{path} is number {number} in {writing} and {} in {reading}, so {fate}.", namesake.number)
             };
-            Some(Issue::new(&RENUMBERED, Wire::Misreads, say).of_field(Some(namesake), writer))
+            let is_missed = namesake.is_required() && scope.link_to(namesake).is_none();
+            Some(
+                Issue::new(&RENUMBERED, if is_missed { Wire::Fails } else { Wire::Misreads }, say)
+                    .of_field(Some(namesake), writer),
+            )
         }
         MixUp::Reused(evidence) => {
             let say = move |path: &str| {
                 let why = match evidence {
-                    Evidence::Gap(version) => format!("The number is free in {version}, so this is no rename"),
+                    Evidence::Gap(version) => format!("{version} has neither field, so this is no rename"),
+                    Evidence::Declared => "The review says that this is no rename".into(),
                     Evidence::OtherType => {
                         format!(
                             "{} and {} are different messages",

@@ -3,15 +3,20 @@
 use skew_model::{Encoding, Pair};
 
 use super::Scope;
-use crate::schema::{Declaration, Enum, EnumValue, Field, Schema};
+use crate::{
+    data::encode::WireType,
+    schema::{Declaration, Enum, EnumValue, Field, Schema},
+};
 
 /// Why a number that has a new name has a new meaning too.
 #[derive(Clone, Copy)]
 pub(crate) enum Evidence<'a> {
-    /// This version, which lies between the two, does not have the number.
+    /// This version, which lies between the two, has nothing under the number, or something else altogether.
     Gap(&'a str),
     /// The reader's type is not the writer's under a new name, since both versions have both.
     OtherType,
+    /// The review denies the rename, or gives the old field another successor.
+    Declared,
 }
 
 /// How a writer's field misses the reader's field of the same meaning.
@@ -40,29 +45,46 @@ impl<'a> Scope<'a> {
         }
         let namesake = self.reader.named(&writer.name).filter(|it| !it.is_extension && !writer.is_extension);
         if self.is_json() {
-            let is_heir = |it: &&'a Field| self.link_to(it).is_none() && self.evidence(writer.number).is_none();
+            let is_heir = |it: &&'a Field| self.link_to(it).is_none() && self.evidence(it, writer).is_none();
             let heir = || self.reader.field(writer.number).filter(|_| receiver.is_none()).filter(is_heir);
             return namesake.or_else(heir).map(MixUp::RenamedInJson);
         }
         match (namesake, receiver) {
             (Some(namesake), _) => Some(MixUp::Renumbered(namesake)),
             (None, Some(receiver)) if self.writer.named(&receiver.name).is_some() => Some(MixUp::Displaced),
-            (None, Some(_)) => self.evidence(writer.number).map(MixUp::Reused),
+            (None, Some(receiver)) => self.evidence(receiver, writer).map(MixUp::Reused),
             (None, None) => None,
         }
     }
 
-    fn evidence(self, number: i32) -> Option<Evidence<'a>> {
+    fn evidence(self, receiver: &Field, field: &Field) -> Option<Evidence<'a>> {
         let (reader, writer) = (&self.reader.head, &self.writer.head);
         if self.reader.is_entry() || self.writer.is_entry() {
             return None;
         }
-        let lacks = |schema: &Schema| {
-            let message = schema.message_like(writer).or_else(|| schema.message_like(reader));
-            message.is_some_and(|it| it.field(number).is_none())
-        };
-        let gap = || self.pair.between.iter().find(|side| lacks(side.schema)).map(|side| Evidence::Gap(side.name));
-        are_distinct(self.pair, reader, writer).then_some(Evidence::OtherType).or_else(gap)
+        if are_distinct(self.pair, reader, writer) {
+            return Some(Evidence::OtherType);
+        }
+        let is_declared = |it: &Field| self.pair.declared.iter().any(|path| path.rsplit('.').next() == Some(&it.name));
+        let mut declared_names = usize::from(is_declared(field)) + usize::from(is_declared(receiver));
+        for side in self.pair.between {
+            let Some(message) = side.schema.message_like(writer).or_else(|| side.schema.message_like(reader)) else {
+                continue;
+            };
+            let is_either = |it: &&Field| {
+                [field, receiver]
+                    .iter()
+                    .any(|end| end.name == it.name || WireType::of(&end.kind) == WireType::of(&it.kind))
+            };
+            match message.field(field.number).filter(is_either) {
+                Some(it) => {
+                    declared_names += usize::from(it.name != field.name && it.name != receiver.name && is_declared(it))
+                }
+                None => return Some(Evidence::Gap(side.name)),
+            }
+        }
+        // A rename that is confirmed names both of its ends.
+        (declared_names == 1).then_some(Evidence::Declared)
     }
 }
 

@@ -79,7 +79,11 @@ impl<'a> Link<'a> {
             true => !reader.special && !writer.special && self.has_one_shape(),
             false => matches!(self.reader.kind, Kind::Group(_)) == matches!(self.writer.kind, Kind::Group(_)),
         };
-        parallel.then_some(Scope { pair, reader, writer })
+        // These two have the same fields, but a moment is not a length of time.
+        let names = (reader.head.name.as_str(), writer.head.name.as_str());
+        let is_lookalike =
+            reader.special && writer.special && matches!(names, ("Timestamp", "Duration") | ("Duration", "Timestamp"));
+        (parallel && !is_lookalike).then_some(Scope { pair, reader, writer })
     }
 
     /// Whether both are lists, both maps, or both single values.

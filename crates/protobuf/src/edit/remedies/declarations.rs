@@ -128,5 +128,5 @@ pub(super) fn rename_back(view: View) -> Proposal {
             });
         }
     }
-    Some((format!("Call {} {}, as {} does", code(&new.head.name), code(&old.head.name), view.other.name), draft))
+    Some((format!("Rename {} to {}, as {} has it", code(&new.head.name), code(&old.head.name), view.other.name), draft))
 }

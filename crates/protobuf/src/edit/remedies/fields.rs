@@ -108,7 +108,7 @@ pub(super) fn restore_numbers(view: View) -> Proposal {
     }
     draft.release(&home.head, &moved.iter().map(|(_, number)| *number).collect::<Vec<_>>(), &[]);
     let title = match moved[..] {
-        [(field, number)] => format!("Number {} {number}, as {} does", code(&field.name), view.other.name),
+        [(field, number)] => format!("Give {} the number {number}, as {} does", code(&field.name), view.other.name),
         _ => format!("Number the fields of {} as {} does", code(&home.head.name), view.other.name),
     };
     Some((title, draft))

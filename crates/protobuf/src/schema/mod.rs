@@ -1,11 +1,17 @@
 //! One version, linked: its messages and enums, with every type name resolved.
 
+mod field;
+mod reserved;
+
 use std::{ops::RangeInclusive, rc::Rc};
 
 use rustc_hash::FxHashMap;
 use skew_model::Span;
 
-use crate::data::Datum;
+pub(crate) use self::{
+    field::{Coding, Field, FieldSpans, Int, Kind, Label},
+    reserved::{Ranges, Reservation, Reserved},
+};
 
 pub(crate) const MAX_NUMBER: i32 = 536_870_911;
 /// Field numbers that Protobuf keeps for itself.
@@ -70,43 +76,6 @@ pub(crate) struct Declaration {
     pub reserved: Vec<Reserved>,
 }
 
-/// One item of a `reserved` statement.
-#[derive(Debug)]
-pub(crate) struct Reserved {
-    pub what: Reservation,
-    pub span: Span,
-    pub statement: Span,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Reservation {
-    Numbers(RangeInclusive<i32>),
-    Name(String),
-}
-
-/// Sets of numbers, sorted and merged so that a lookup is a binary search.
-#[derive(Debug, Default)]
-pub(crate) struct Ranges(Vec<RangeInclusive<i32>>);
-
-impl Ranges {
-    pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<i32>>) -> Self {
-        let mut sorted: Vec<_> = ranges.into_iter().collect();
-        sorted.sort_by_key(|range| *range.start());
-        sorted.dedup_by(|next, kept| {
-            let overlaps = next.start() <= kept.end();
-            if overlaps {
-                *kept = *kept.start()..=*kept.end().max(next.end());
-            }
-            overlaps
-        });
-        Ranges(sorted)
-    }
-
-    pub fn holding(&self, number: i32) -> Option<&RangeInclusive<i32>> {
-        self.0.get(self.0.partition_point(|range| *range.end() < number)).filter(|range| range.contains(&number))
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Origin {
     #[default]
@@ -141,142 +110,6 @@ pub(crate) struct Oneof {
     pub span: Span,
     /// Ascending.
     pub numbers: Vec<i32>,
-}
-
-/// The label as it is written. A map is `Repeated`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Label {
-    None,
-    Optional,
-    Required,
-    Repeated,
-}
-
-impl Label {
-    /// What stands before the type.
-    pub fn prefix(self) -> &'static str {
-        match self {
-            Label::None => "",
-            Label::Optional => "optional ",
-            Label::Required => "required ",
-            Label::Repeated => "repeated ",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Coding {
-    Varint,
-    Zigzag,
-    Fixed,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Int {
-    pub coding: Coding,
-    pub signed: bool,
-    pub bits: u32,
-}
-
-impl Int {
-    pub const INT32: Int = Int { coding: Coding::Varint, signed: true, bits: 32 };
-
-    pub fn range(self) -> RangeInclusive<i128> {
-        if self.signed { -(1 << (self.bits - 1))..=(1 << (self.bits - 1)) - 1 } else { 0..=(1 << self.bits) - 1 }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Kind {
-    Int(Int),
-    Bool,
-    Float,
-    Double,
-    String,
-    Bytes,
-    Enum(Rc<Enum>),
-    Message(usize),
-    Group(usize),
-    /// Declared in an import that is missing.
-    Missing,
-}
-
-impl Kind {
-    pub fn message(&self) -> Option<usize> {
-        match self {
-            Kind::Message(id) | Kind::Group(id) => Some(*id),
-            _ => None,
-        }
-    }
-
-    pub fn enumeration(&self) -> Option<&Enum> {
-        match self {
-            Kind::Enum(it) => Some(it),
-            _ => None,
-        }
-    }
-
-    pub fn is_number(&self) -> bool {
-        matches!(self, Kind::Int(_) | Kind::Bool | Kind::Float | Kind::Double | Kind::Enum(_))
-    }
-
-    pub fn is_scalar(&self) -> bool {
-        self.is_number() || matches!(self, Kind::String | Kind::Bytes)
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Field {
-    pub name: String,
-    pub json_name: String,
-    pub number: i32,
-    pub label: Label,
-    pub kind: Kind,
-    /// As it is written: `int32`, `Order.Line`, `map<string, int32>`.
-    pub type_name: String,
-    pub is_map: bool,
-    pub is_extension: bool,
-    /// The key or the value of a map, which is always sent.
-    pub in_entry: bool,
-    /// Its zero is never sent, and cannot be told from no value.
-    pub implicit: bool,
-    pub packed: bool,
-    pub checks_utf8: bool,
-    pub oneof: Option<usize>,
-    /// What it means when it is not set.
-    pub default: Datum,
-    pub spans: FieldSpans,
-    pub doc: Option<String>,
-    pub options: Vec<String>,
-    /// As [`Message::signature`]. It leaves out what a message type holds.
-    pub signature: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct FieldSpans {
-    pub whole: Span,
-    pub kind: Span,
-    pub name: Span,
-    pub number: Span,
-}
-
-impl Field {
-    pub fn is_repeated(&self) -> bool {
-        self.label == Label::Repeated
-    }
-
-    pub fn is_required(&self) -> bool {
-        self.label == Label::Required
-    }
-
-    pub fn is_always_sent(&self) -> bool {
-        self.is_required() || self.in_entry
-    }
-
-    /// The label and the type: `repeated int32`.
-    pub fn declared_as(&self) -> String {
-        format!("{}{}", if self.is_map { "" } else { self.label.prefix() }, self.type_name)
-    }
 }
 
 impl Message {

@@ -1,0 +1,13 @@
+mod edits;
+mod fixtures;
+mod generate;
+mod limits;
+mod oracle;
+mod own_messages;
+mod parsing;
+mod properties;
+mod readings;
+mod registries;
+mod rules;
+mod support;
+mod wire;
