@@ -14,7 +14,12 @@ use crate::{
     roots,
     rules::{Issue, needs, oneofs, refusals},
     schema::{Field, Message, Schema, qualify},
-    wire::{Scope, trial::Trials, walk::Walk, witness},
+    wire::{
+        Scope,
+        trial::Trials,
+        walk::{Node, Walk},
+        witness,
+    },
 };
 
 /// One side of a finding: a field, or the message that lacks it.
@@ -29,6 +34,8 @@ pub(crate) struct Found<'a> {
     pub finding: Finding,
     pub reader: Site<'a>,
     pub writer: Site<'a>,
+    /// For a finding of harm, the path of the messages that hold the sites.
+    pub base: String,
     /// Its index among the walk's issues, if it is one.
     issue: Option<usize>,
 }
@@ -107,14 +114,11 @@ impl<'a> Lister<'a, '_> {
         self.walk.path(node, reader.or(writer), prefix)
     }
 
-    fn push(&mut self, finding: Finding, reader: Site<'a>, writer: Site<'a>, issue: Option<usize>) {
-        let (reader_at, writer_at) = (locate(self.pair.reader, reader), locate(self.pair.writer, writer));
-        let finding = Finding {
-            reader_at: finding.reader_at.clone().or(reader_at),
-            writer_at: finding.writer_at.clone().or(writer_at),
-            ..finding
-        };
-        self.found.push(Found { finding, reader, writer, issue });
+    fn push(&mut self, mut found: Found<'a>) {
+        let Finding { reader_at, writer_at, .. } = &mut found.finding;
+        *reader_at = reader_at.take().or_else(|| locate(self.pair.reader, found.reader));
+        *writer_at = writer_at.take().or_else(|| locate(self.pair.writer, found.writer));
+        self.found.push(found);
     }
 
     fn issue(&mut self, at: usize) {
@@ -123,28 +127,31 @@ impl<'a> Lister<'a, '_> {
         let mut finding = Finding::new(issue.rule, self.pair, issue.wire, &path, (issue.say)(&code(&path)));
         (finding.reader_at, finding.writer_at) =
             (place(self.pair.reader, issue.spans[0]), place(self.pair.writer, issue.spans[1]));
-        let (reader, writer) = node.map(|node| self.sites(node, issue)).unwrap_or_default();
+        let (holder, reader, writer) = node.map(|node| self.sites(node, issue)).unwrap_or_default();
         if let Some(subject) =
             subject(reader, writer, issue.rule.id == oneofs::MERGED.id).filter(|_| issue.wire > Wire::Safe)
         {
             self.harms.entry(subject).or_default().push(self.found.len());
         }
-        self.push(finding, reader, writer, Some(at));
+        let base = node.map(|_| self.path(holder, None, None)).unwrap_or_default();
+        self.push(Found { finding, reader, writer, base, issue: Some(at) });
     }
 
-    /// A map's entry and a built-in type have no text, so their issues lie at the field that holds them.
-    fn sites(&self, node: usize, issue: &Issue<'a>) -> (Site<'a>, Site<'a>) {
-        let (mut node, mut fields) = (&self.walk.nodes[node], (issue.reader, issue.writer));
+    /// An issue lies at the field that holds its message if that message has no text, as a map's entry and a
+    /// built-in type have none, or if it is that field which changed. Also returns the node of the sites.
+    fn sites(&self, mut at: usize, issue: &Issue<'a>) -> (usize, Site<'a>, Site<'a>) {
+        let mut fields = (issue.reader, issue.writer);
         let has_no_text = |message: &Message| message.head.span.range().is_empty();
-        while let Some((parent, link)) =
-            node.from.filter(|_| has_no_text(node.scope.reader) || has_no_text(node.scope.writer))
-        {
-            (node, fields) = (&self.walk.nodes[parent], (Some(link.reader), Some(link.writer)));
+        loop {
+            let Node { scope, from, .. } = self.walk.nodes[at];
+            match from.filter(|_| has_no_text(scope.reader) || has_no_text(scope.writer) || scope.is_retargeted()) {
+                Some((parent, link)) => (at, fields) = (parent, (Some(link.reader), Some(link.writer))),
+                None => {
+                    let site = |message, field| Site { message: Some(message), field };
+                    return (at, site(scope.reader, fields.0), site(scope.writer, fields.1));
+                }
+            }
         }
-        (
-            Site { message: Some(node.scope.reader), field: fields.0 },
-            Site { message: Some(node.scope.writer), field: fields.1 },
-        )
     }
 
     fn refusal(&mut self, refusal: &Refusal<'a>, nodes: &FxHashMap<(usize, usize), usize>, wire: Wire) {
@@ -186,7 +193,7 @@ impl<'a> Lister<'a, '_> {
             let package = |side: Side<Schema>| place(side, side.schema.main().package_span);
             (finding.reader_at, finding.writer_at) = (package(self.pair.reader), package(self.pair.writer));
         }
-        self.push(finding, reader, writer, None);
+        self.push(Found { finding, reader, writer, base: String::new(), issue: None });
     }
 }
 

@@ -153,6 +153,7 @@ impl<'a> Outliner<'a> {
         let has_default = field.kind.is_scalar() && !field.is_repeated() && !field.default.is_zero();
         let is_own_key = field.json_name != crate::parse::camel_case(&field.name) && !field.is_extension;
         let traits = [
+            ("the number", Some(field.number.to_string())),
             ("default", has_default.then(|| clip(&shown(), 200))),
             ("json_name", is_own_key.then(|| field.json_name.clone())),
             ("oneof", message.oneof_of(field).map(|it| it.name.clone())),

@@ -74,8 +74,14 @@ pub(super) fn differences<'a>(
         let mut unmatched: FxHashMap<&str, usize> =
             before.children[old_parent].iter().map(|&it| (before.local_key(it), it)).collect();
         let (mut matched, mut gained) = (Vec::new(), Vec::new());
-        for &child in &after.children[new_parent] {
-            match unmatched.remove(after.local_key(child)) {
+        // A numbered field that keeps its name is the same field, renumbered, whichever has its number now.
+        let is_numbered = |field: &Field| field.traits.iter().any(|(key, _)| key == "the number");
+        let numbered = before.children[old_parent].iter().filter(|&&it| is_numbered(&old[it]));
+        let mut by_name: FxHashMap<&str, usize> = numbered.map(|&it| (name(&old[it]), it)).collect();
+        let namesakes: Vec<_> = after.children[new_parent].iter().map(|&it| by_name.remove(name(&new[it]))).collect();
+        namesakes.iter().flatten().for_each(|&was| _ = unmatched.remove(before.local_key(was)));
+        for (&child, namesake) in after.children[new_parent].iter().zip(namesakes) {
+            match namesake.or_else(|| unmatched.remove(after.local_key(child))) {
                 Some(was) => {
                     // A root's path gains its name when a second root appears, which renames nothing.
                     let is_renamed = new[child].is_field && name(&old[was]) != name(&new[child]);

@@ -83,6 +83,11 @@ impl<'a> Draft<'a> {
         }
     }
 
+    pub fn add_before(&mut self, span: Span, statement: &str) {
+        let gap = self.indent(span.start as usize).map_or(" ".into(), |indent| format!("\n{indent}"));
+        self.insert(span.start as usize, &format!("{statement}{gap}"));
+    }
+
     /// Adds a statement at the end of a message, an enum or a oneof.
     pub fn add_inside(&mut self, block: Span, statement: &str) {
         let brace = block.end as usize - 1;

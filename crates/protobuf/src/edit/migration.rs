@@ -42,13 +42,13 @@ pub(crate) fn expand_contract<'a>(
         // In binary a field that keeps its number has only been renamed, which needs no migration.
         let is_replaced = |(old, new): &(Site, Site)| old.field.map(|it| it.number) != new.field.map(|it| it.number);
         if let Some((old, new)) = sites.filter(is_replaced) {
-            add(&mut moves, old, new, new_path);
+            add(&mut moves, old, new, new_path.rsplit_once('.').map_or("", |(base, _)| base));
         }
     }
     for (direction, is_backwards) in [(pair, false), (&backwards, true)] {
         for found in findings::list(direction, &Walk::new(direction, Reading::Whole, trials), Reading::Whole) {
             let (old, new) = if is_backwards { (found.reader, found.writer) } else { (found.writer, found.reader) };
-            let (rule, path) = (found.finding.rule.as_str(), &found.finding.path);
+            let (rule, base) = (found.finding.rule.as_str(), &found.base);
             if !found.finding.wire.breaks() || [enums::RENUMBERED.id, enums::REUSED.id].contains(&rule) {
                 continue;
             }
@@ -56,22 +56,21 @@ pub(crate) fn expand_contract<'a>(
             match gathered.and_then(|(message, field)| Some(message.members(message.oneof_of(field)?))) {
                 Some(members) => members.for_each(|member| {
                     let field = old.message.and_then(|it| it.field(member.number));
-                    add(&mut moves, Site { field, ..old }, Site { field: Some(member), ..new }, path);
+                    add(&mut moves, Site { field, ..old }, Site { field: Some(member), ..new }, base);
                 }),
-                None => add(&mut moves, old, new, path),
+                None => add(&mut moves, old, new, base),
             }
         }
     }
     build(pair, &moves).into_iter().collect()
 }
 
-fn add<'a>(moves: &mut Moves<'a>, old: Site<'a>, new: Site<'a>, path: &str) {
+fn add<'a>(moves: &mut Moves<'a>, old: Site<'a>, new: Site<'a>, base: &str) {
     if let (Some(old_message), Some(home), Some(field)) =
         (old.message, new.message.filter(|it| it.head.file == 0), new.field)
     {
-        let base = path.rsplit_once('.').map_or("", |(base, _)| base).to_owned();
         let predecessor = old_message.named(&field.name).or(old.field);
-        let entry = Move { old_message, old: predecessor, new: field, base };
+        let entry = Move { old_message, old: predecessor, new: field, base: base.into() };
         moves.entry(home.id).or_default().entry(field.number).or_insert(entry);
     }
 }

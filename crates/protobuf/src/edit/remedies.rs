@@ -37,7 +37,7 @@ fn ideas(rule: &str) -> &'static [Idea] {
     use fields as f;
     let is = |rules: &[&skew_model::Rule]| rules.iter().any(|it| it.id == rule);
     if is(&[&numbers::RENUMBERED, &refusals::NUMBER_CHANGED]) {
-        &[f::restore_numbers, f::make_it_a_new_field]
+        &[f::restore_numbers, f::restore, f::make_it_a_new_field]
     } else if is(&[&numbers::REUSED]) {
         &[f::take_a_new_number, f::restore]
     } else if is(&[&numbers::NOT_RESERVED]) {

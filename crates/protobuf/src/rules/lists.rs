@@ -44,9 +44,15 @@ pub(super) fn check(link: Link) -> Option<Issue> {
     }
     let sampler = Sampler::new(scope.pair.writer.schema);
     let mut sent = vec![sampler.value(writer, 0), sampler.value(writer, 1)];
-    if let (true, [Datum::Record(first), Datum::Record(second)]) = (reader.is_map, &mut sent[..]) {
-        second.fields.remove(&1);
-        second.fields.extend(first.fields.get(&1).map(|key| (1, key.clone())));
+    if let ([Datum::Record(first), Datum::Record(second)], Some(inner)) = (&mut sent[..], link.inner()) {
+        let may_be_left_out = |number: &i32| inner.writer.field(*number).is_some_and(|it| !it.is_always_sent());
+        if reader.is_map {
+            second.fields.remove(&1);
+            second.fields.extend(first.fields.get(&1).map(|key| (1, key.clone())));
+        } else if let Some(last) = second.fields.keys().copied().skip(1).rfind(may_be_left_out) {
+            // The merged message then has a value from each.
+            second.fields.remove(&last);
+        }
     }
     let trial::Outcome { wire, sent, effect, .. } = trial::worst(link, [sent]);
     let say = move |path: &str| {

@@ -38,6 +38,13 @@ fn are_distinct(pair: &Pair<Schema>, reader: &Declaration, writer: &Declaration)
 }
 
 impl<'a> Scope<'a> {
+    /// Whether a field was pointed at another message, as opposed to its message being renamed.
+    pub fn is_retargeted(self) -> bool {
+        !self.reader.is_entry()
+            && !self.writer.is_entry()
+            && are_distinct(self.pair, &self.reader.head, &self.writer.head)
+    }
+
     pub fn mix_up(self, writer: &'a Field) -> Option<MixUp<'a>> {
         let receiver = self.link_from(writer).map(|link| link.reader);
         if receiver.is_some_and(|it| it.name == writer.name) {
@@ -62,7 +69,7 @@ impl<'a> Scope<'a> {
         if self.reader.is_entry() || self.writer.is_entry() {
             return None;
         }
-        if are_distinct(self.pair, reader, writer) {
+        if self.is_retargeted() {
             return Some(Evidence::OtherType);
         }
         let is_declared = |it: &Field| self.pair.declared.iter().any(|path| path.rsplit('.').next() == Some(&it.name));

@@ -93,7 +93,8 @@ impl Marker {
                     let (arrives, stranger) = (read.has(link.reader), code(&link.reader.name));
                     let (kind, verb) =
                         if arrives { (MarkKind::Changed, "is read as") } else { (MarkKind::Lost, "does not fit") };
-                    self.add(kind, place, format!("{} {verb} the field {stranger}", shown()), !arrives);
+                    let unrecognised = of_field(link, sent, read).iter().any(|it| it.unrecognised);
+                    self.add(kind, place, format!("{} {verb} the field {stranger}", shown()), unrecognised);
                 }
                 (None, Some(link)) => self.field(link, sent, read, place(link.reader, writer)),
                 (_, None) => match scope.oneof_without(writer) {

@@ -29,7 +29,11 @@ pub(crate) fn prove(root: Scope, route: &[Link], proof: &Proof, reading: Reading
         Proof::Without(field) => omitted = *field,
         Proof::Values(field, values) => record.set(field, values.clone()),
         Proof::Samples(fields) => {
-            fields.iter().enumerate().for_each(|(at, field)| record.set(field, vec![sampler.value(field, at % 2)]));
+            for (at, field) in fields.iter().enumerate() {
+                // Different texts are easier to tell apart; a second boolean would be `false`, which is not sent.
+                let variant = if matches!(field.kind, Kind::String) { at % 2 } else { 0 };
+                record.set(field, vec![sampler.value(field, variant)]);
+            }
         }
     }
     furnish(leaf, &mut record, omitted, &sampler);

@@ -49,26 +49,24 @@ fn a_pair_that_does_not_fail_in_json_parses_every_message() {
     }
 }
 
-/// prost-reflect fails on a changed wire type and knows nothing of proto2's checks, so its reading is compared only
-/// in proto3 and where it has one.
+/// prost-reflect fails on a changed wire type, keeps a map's odd entries and knows nothing of proto2's checks, so its
+/// reading is compared only where none of that applies.
 #[test]
 fn a_witness_holds_its_message_and_reads_as_it_says() {
     let mut compared = 0;
     for texts in pairs(3, 400) {
         let [writer, reader] = texts.each_ref().map(|text| oracle::compile(text));
+        let keeps_its_maps = texts[1].lines().all(|line| !line.contains("map<") || texts[0].contains(line));
         for witness in History::new(&texts).findings(Reading::Whole).into_iter().filter_map(|it| it.witness) {
             let (name, bytes) =
                 (witness.type_name.as_ref().unwrap(), hex::decode(witness.hex.as_ref().unwrap()).unwrap());
             let (writer, context) =
                 (writer.get_message_by_name(name).unwrap(), format!("{witness:?}\n{}", texts.concat()));
             let written = DynamicMessage::deserialize(writer.clone(), &witness.written).unwrap();
-            assert_eq!(
-                DynamicMessage::decode(writer, bytes.as_slice()).unwrap().encode_to_vec(),
-                written.encode_to_vec(),
-                "{context}"
-            );
+            let decoded = DynamicMessage::decode(writer, bytes.as_slice()).unwrap();
+            assert_eq!(serde_json::to_value(decoded).unwrap(), serde_json::to_value(written).unwrap(), "{context}");
             let read = DynamicMessage::decode(reader.get_message_by_name(name).unwrap(), bytes.as_slice());
-            if let Some(read) = read.ok().filter(|_| texts[1].contains("proto3") && !texts[1].contains("map<")) {
+            if let Some(read) = read.ok().filter(|_| texts[1].contains("proto3") && keeps_its_maps) {
                 let mut json = serde_json::Serializer::new(Vec::new());
                 read.serialize_with_options(&mut json, &SerializeOptions::new().use_proto_field_name(true)).unwrap();
                 assert_eq!(witness.read, serde_json::from_slice(&json.into_inner()).ok(), "{context}");

@@ -6,7 +6,7 @@ use super::View;
 use crate::{
     edit::{draft::Draft, numbering::free_values},
     findings::Site,
-    schema::{Enum, Origin, Schema},
+    schema::{Enum, Message, Origin, Schema},
 };
 
 type Proposal<'a> = Option<(String, Draft<'a>)>;
@@ -33,7 +33,14 @@ pub(super) fn restore_values(view: View) -> Proposal {
         match (ours.named(&value.name), holder) {
             (Some(namesake), _) if namesake.number == value.number => {}
             (Some(namesake), squatter) => {
-                draft.replace(namesake.number_span, value.number.to_string());
+                if value.number == 0 && !ours.closed {
+                    // proto3 wants the zero first.
+                    let rest = view.side.source.slice(Span { start: namesake.number_span.end, ..namesake.span });
+                    draft.remove(namesake.span);
+                    draft.add_before(ours.values[0].span, &format!("{} = 0{rest}", value.name));
+                } else {
+                    draft.replace(namesake.number_span, value.number.to_string());
+                }
                 if let Some(squatter) = squatter {
                     draft.replace(squatter.number_span, free.next()?.to_string());
                 }
@@ -95,7 +102,11 @@ pub(super) fn bring_back_message(view: View) -> Proposal {
 /// Undoes the renaming of a message, in its declaration and wherever a field names it.
 pub(super) fn rename_back(view: View) -> Proposal {
     let (schema, other) = (view.side.schema, view.other.schema);
-    let old = view.there.field.map_or(view.there.message, |field| other.message_of(field))?;
+    let is_gone = |it: &&Message| it.origin == Origin::Declared && !schema.has_type_like(&it.head);
+    let named = view.there.field.map_or(view.there.message, |field| other.message_of(field)).filter(is_gone);
+    let old = named.or_else(|| {
+        other.messages.iter().filter(is_gone).find(|it| Some(it.signature) == view.here.message.map(|it| it.signature))
+    })?;
     let parent_name =
         |schema: &Schema, parent: Option<usize>| parent.map(|id| schema.messages[id].head.short_name.clone());
     let old_parent = parent_name(other, old.head.parent);
@@ -107,9 +118,7 @@ pub(super) fn rename_back(view: View) -> Proposal {
     });
     let by_field = view.here.field.and_then(|field| schema.message_of(field));
     let twin = new_here.clone().find(|it| by_field.map_or(it.signature == old.signature, |used| used.id == it.id));
-    let new = twin
-        .or_else(|| new_here.next().filter(|_| new_here.next().is_none()))
-        .filter(|_| !schema.has_type_like(&old.head))?;
+    let new = twin.or_else(|| new_here.next().filter(|_| new_here.next().is_none()))?;
     let mut draft = Draft::new(view.side, 0);
     draft.replace(new.head.name_span, &old.head.name);
     let is_inside = |full_name: &str| {
