@@ -6,13 +6,16 @@ use rustc_hash::FxHashMap;
 use skew_model::{Finding, Pair, Reading, Registry, Span, Wire, limits::WITNESSES_PER_PAIR};
 
 use crate::{
-    issue::{Holder, Placed, join},
+    issue::{Holder, Issue, Placed, Step, join},
     message::witness::Bench,
     registry::Checker,
-    rules::{Scene, Scope, fields},
-    schema::{Schema, TypeId},
+    rules::{Scene, Scope, enums, fields, types},
+    schema::{Field, Schema, Ty, TypeId},
     wire::Resolver,
 };
+
+/// Each witness of a very wide record is as large as the record, so such a pair gets fewer.
+const WITNESS_VALUES_PER_PAIR: usize = 100_000;
 
 /// An issue, and who has it: the decoder, the registry or both.
 pub struct Judged {
@@ -46,7 +49,7 @@ pub fn judge<'a>(
             Some(twin) if twin.found.issue.code == refusal.issue.code => {}
             // A type that is used both inside and outside a union has a different code in each place.
             Some(twin) => {
-                refusal.issue = crate::issue::Issue { code: refusal.issue.code, ..twin.found.issue };
+                refusal.issue = Issue { code: refusal.issue.code, ..twin.found.issue };
                 all.push(Judged { found: refusal, refuses: true, on_wire: true });
             }
             None => all.push(Judged { found: refusal, refuses: true, on_wire: false }),
@@ -59,10 +62,18 @@ pub fn judge<'a>(
 pub fn findings(pair: &Pair<Schema>, resolver: &Resolver, judged: &[Judged], reading: Reading) -> Vec<Finding> {
     let bench = Bench { resolver, reader: pair.reader.schema, reading };
     let decodes = judged.iter().all(|it| it.found.issue.wire < Wire::Fails);
+    let passes = reading == Reading::Whole
+        && pair.settings.registry == Registry::Confluent
+        && !judged.iter().any(|it| it.refuses);
+    let mut values = 0;
     let describe = |(rank, judged): (usize, &Judged)| {
         let mut finding = describe(pair, resolver, judged);
-        if judged.on_wire && rank < WITNESSES_PER_PAIR {
+        if passes && pair.reader.schema.aliases.is_none() && is_hidden_by_another_branch(&judged.found) {
+            finding.message += " The registry is satisfied by another branch, but Java's decoder takes this one.";
+        }
+        if judged.on_wire && rank < WITNESSES_PER_PAIR && values < WITNESS_VALUES_PER_PAIR {
             finding.witness = bench.witness(&judged.found);
+            values += finding.witness.as_ref().map_or(0, |witness| witness.bytes.len() + witness.marks.len());
             if finding.witness.is_none() && finding.wire != Wire::Unknown {
                 finding.message += " The smallest message that shows this is too large to build.";
             }
@@ -74,6 +85,12 @@ pub fn findings(pair: &Pair<Schema>, resolver: &Resolver, judged: &[Judged], rea
     judged.iter().enumerate().map(describe).collect()
 }
 
+/// Whether the registry's check has this rule too, and the issue lies in a branch that the decoder chose.
+fn is_hidden_by_another_branch(Placed { issue, place }: &Placed) -> bool {
+    let shared = [&fields::MISSING_DEFAULT, &types::TYPE_MISMATCH, &types::FIXED_SIZE, &enums::MISSING_SYMBOL];
+    shared.into_iter().any(|check| issue.is(check)) && place.route.iter().flatten().any(|&step| step == Step::Choice)
+}
+
 pub fn describe(pair: &Pair<Schema>, resolver: &Resolver, judged: &Judged) -> Finding {
     let Placed { issue, place } = &judged.found;
     let (reader, writer) = (resolver.reader.at(issue.reader), resolver.writer.at(issue.writer));
@@ -83,7 +100,7 @@ pub fn describe(pair: &Pair<Schema>, resolver: &Resolver, judged: &Judged) -> Fi
     let (r, w, writer_is_newer) = (pair.reader.name, pair.writer.name, pair.writer.index > pair.reader.index);
     let scene = Scene { r, w, writer_is_newer, reader, writer, issue: *issue, place, path: &path };
     let holder = place.holder.filter(|_| issue.check.scope == Scope::Use);
-    let spot = |ty: crate::schema::Ty, field: Option<&crate::schema::Field>, holder: Option<(TypeId, usize)>| -> Span {
+    let spot = |ty: Ty, field: Option<&Field>, holder: Option<(TypeId, usize)>| -> Span {
         let field = field.or(holder.map(|(record, at)| &ty.at(record).fields()[at]));
         field.map_or(ty.head(), |field| field.name_span)
     };

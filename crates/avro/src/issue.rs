@@ -1,6 +1,6 @@
 //! What a comparison yields before it is put into words, and the way from the root to it.
 
-use skew_model::Wire;
+use skew_model::{Wire, text::code};
 
 use crate::{
     rules::Check,
@@ -138,13 +138,7 @@ impl Trail {
     }
 }
 
-impl Place {
-    /// " in `lines`", or nothing at the root.
-    pub fn within(&self) -> String {
-        within(&self.path)
-    }
-}
-
+/// " in `lines`", or nothing at the root.
 pub fn within(path: &str) -> String {
-    if path.is_empty() { String::new() } else { format!(" in {}", skew_model::text::code(path)) }
+    if path.is_empty() { String::new() } else { format!(" in {}", code(path)) }
 }

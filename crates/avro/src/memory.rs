@@ -32,7 +32,7 @@ impl Memory {
         [&self.confluent, &self.karapace, &self.wire.effects, &self.wire.unlike, &self.wire.fitting]
     }
 
-    pub fn size(&self) -> usize {
+    fn size(&self) -> usize {
         self.shapes.len() + self.tables().iter().map(|table| table.borrow().len()).sum::<usize>()
     }
 
@@ -55,4 +55,30 @@ impl Memory {
 fn collect_shapes(graph: &Graph, live: &mut FxHashSet<u32>) {
     live.extend(graph.all().map(|ty| ty.shape()));
     graph.renamings.borrow().iter().filter_map(|it| it.graph.as_ref()).for_each(|it| collect_shapes(it, live));
+}
+
+#[cfg(test)]
+mod tests {
+    use skew_model::{Format, Pair, Reading, Settings, Side, Source};
+
+    use crate::Avro;
+
+    #[test]
+    fn memory_levels_off_over_many_edits() {
+        let (avro, settings) = (Avro::default(), Settings::default());
+        let version = |edit: usize| {
+            let field = format!(r#"{{"name": "f{edit}", "type": "int"}}"#);
+            let source = Source::alone(&format!(r#"{{"type": "record", "name": "R", "fields": [{field}]}}"#));
+            (avro.parse(&source, &settings).schema.unwrap(), source)
+        };
+        let first = version(0);
+        for edited in (1..2_000).map(version) {
+            let [reader, writer] =
+                [&edited, &first].map(|(schema, source)| Side { index: 0, name: "", source, schema });
+            let pair = Pair::new(reader, writer, &settings);
+            assert!(avro.registry(&pair) == Ok(false) && avro.wire(&pair, Reading::Whole).breaks());
+            avro.keep_only(&[&first.0, &edited.0]);
+            assert!(avro.memory.size() < 300);
+        }
+    }
 }

@@ -1,99 +1,112 @@
 //! A schema as a list of its fields, from which the engine lists changes.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 use skew_model::{Field as Entry, limits::OUTLINE_FIELDS};
 
 use crate::{
     issue::join,
-    schema::{Field, Graph, Kind, LOGICAL_KEYS, Props, Ty, TypeId, spelling::sorted},
+    schema::{BRANCHES_SHOWN, Field, Graph, Kind, LOGICAL_KEYS, Name, Props, Ty, TypeId, spelling::sorted},
 };
 
-/// Past this depth a path starts afresh from its record's name, or a long chain of types would take quadratic space.
+/// Past this length a path starts afresh from its record's name, or a long chain of types would take quadratic space.
 const MOST_PATH_BYTES: usize = 1_000;
+/// Past this much text, reused types are no longer repeated, however few entries there are.
+const MOST_BYTES: usize = 4_000_000;
 
 enum Task<'a> {
-    /// With its record, the entry that holds it, and the key of that entry's branch.
-    Field(Ty<'a>, &'a Field, usize, std::rc::Rc<str>),
-    Record(Ty<'a>, usize, String),
+    /// With its record, the entry that holds it, and the key that it extends.
+    Field(Ty<'a>, &'a Field, usize, Rc<str>),
+    Record(Ty<'a>, usize, Rc<str>),
     Leave(TypeId),
 }
 
+#[derive(Default)]
+struct Outliner<'a> {
+    entries: Vec<Entry>,
+    tasks: Vec<Task<'a>>,
+    /// The named types that some entry describes.
+    described: FxHashSet<TypeId>,
+    bytes: usize,
+}
+
 pub fn outline(graph: &Graph) -> Vec<Entry> {
-    let (mut entries, mut tasks) = (Vec::new(), Vec::new());
-    let (mut open, mut shown) = (FxHashSet::default(), FxHashSet::default());
-    add(&mut entries, &mut tasks, Entry { span: graph.root().head(), ..Entry::default() }, graph.root());
-    while let Some(task) = tasks.pop() {
+    let mut outliner = Outliner::default();
+    let (mut open, mut listed) = (FxHashSet::default(), FxHashSet::default());
+    outliner.add(Entry { span: graph.root().head(), ..Entry::default() }, graph.root());
+    while let Some(task) = outliner.tasks.pop() {
         match task {
             Task::Record(record, parent, key) => {
-                let is_first = shown.insert(record.id);
-                if (is_first || entries.len() + tasks.len() < OUTLINE_FIELDS) && open.insert(record.id) {
-                    let key: std::rc::Rc<str> = key.into();
-                    tasks.push(Task::Leave(record.id));
-                    tasks.extend(
-                        record.fields().iter().rev().map(|field| Task::Field(record, field, parent, key.clone())),
-                    );
+                if (listed.insert(record.id) || outliner.has_room()) && open.insert(record.id) {
+                    let fields = record.fields().iter().rev().map(|it| Task::Field(record, it, parent, key.clone()));
+                    outliner.tasks.extend([Task::Leave(record.id)].into_iter().chain(fields));
                 }
             }
             Task::Field(record, field, parent, key) => {
-                let entry = field_entry(record, field, parent, &entries[parent], &key, entries.len());
-                add(&mut entries, &mut tasks, entry, record.at(field.ty));
+                outliner.add(outliner.field_entry(record, field, parent, &key), record.at(field.ty));
             }
-            Task::Leave(id) => drop(open.remove(&id)),
+            Task::Leave(id) => {
+                open.remove(&id);
+            }
         }
     }
-    entries
+    outliner.entries
 }
 
-fn field_entry(record: Ty, field: &Field, parent: usize, holder: &Entry, key: &str, index: usize) -> Entry {
-    let is_deep = key.len() > MOST_PATH_BYTES;
-    let afresh = |mark: &str| format!("…{}{mark}.{}", record.short_name(), field.name);
-    let mut traits = Vec::new();
-    traits.extend(field.default.as_ref().map(|default| ("default".into(), sorted(default))));
-    if !field.aliases.is_empty() {
-        traits.push(("aliases".into(), field.aliases.join(", ")));
+impl<'a> Outliner<'a> {
+    fn has_room(&self) -> bool {
+        self.entries.len() + self.tasks.len() < OUTLINE_FIELDS && self.bytes < MOST_BYTES
     }
-    add_props(&mut traits, "", &field.props, false);
-    Entry {
-        path: if is_deep { afresh("") } else { join(&holder.path, &field.name) },
-        key: if is_deep { afresh(&format!("#{index}")) } else { join(key, &field.name) },
-        parent: Some(parent),
-        is_field: true,
-        doc: field.doc.as_deref().map(str::to_owned),
-        traits,
-        span: field.name_span,
-        ..Entry::default()
-    }
-}
 
-/// Completes an entry from its type, and queues the records in that type.
-fn add<'a>(entries: &mut Vec<Entry>, tasks: &mut Vec<Task<'a>>, mut entry: Entry, ty: Ty<'a>) {
-    entry.kind = ty.words();
-    let mut parts = Vec::new();
-    list_parts(ty, &mut parts);
-    let is_one_of_many = parts.iter().filter(|part| part.name.is_some()).count() > 1;
-    let records = parts.iter().filter(|part| part.is_record()).count();
-    let mut labels = FxHashSet::default();
-    let first_task = tasks.len();
-    for part in parts {
-        let is_clash = !labels.insert(part.get().short_name());
-        let label = if is_clash { part.label() } else { part.short_name() };
-        describe(
-            &mut entry,
-            part,
-            &if is_one_of_many && !part.is_union() { format!("{label} ") } else { String::new() },
-        );
-        if part.is_record() {
-            let key = if records > 1 { format!("{}[{label}]", entry.key) } else { entry.key.clone() };
-            tasks.push(Task::Record(part, entries.len(), key));
+    fn field_entry(&self, record: Ty, field: &Field, parent: usize, key: &str) -> Entry {
+        let afresh = (key.len() > MOST_PATH_BYTES).then(|| format!("…{}.{}", record.short_name(), field.name));
+        let mut traits = Vec::from_iter(field.default.as_ref().map(|default| ("default".into(), sorted(default))));
+        if !field.aliases.is_empty() {
+            traits.push(("aliases".into(), field.aliases.join(", ")));
+        }
+        add_props(&mut traits, "", &field.props, false);
+        Entry {
+            key: afresh.as_ref().map_or_else(|| join(key, &field.name), |it| format!("{}{it}", self.entries.len())),
+            path: afresh.unwrap_or_else(|| join(&self.entries[parent].path, &field.name)),
+            parent: Some(parent),
+            is_field: true,
+            doc: field.doc.as_deref().map(str::to_owned),
+            traits,
+            span: field.name_span,
+            ..Entry::default()
         }
     }
-    tasks[first_task..].reverse();
-    entries.push(entry);
+
+    /// Completes an entry from its type, and queues the records in that type. The first named type in it goes
+    /// unlabelled, so that it still matches after a second has joined it.
+    fn add(&mut self, mut entry: Entry, ty: Ty<'a>) {
+        entry.kind = ty.words();
+        let (mut labels, first_task) = (FxHashSet::default(), self.tasks.len());
+        for part in parts(ty) {
+            let label = match &part.name {
+                None => None,
+                Some(_) if !labels.insert(part.get().short_name()) => Some(part.label()),
+                Some(_) => Some(part.short_name()).filter(|_| labels.len() > 1),
+            };
+            if part.name.is_none() || self.described.insert(part.id) || self.has_room() {
+                describe(&mut entry, part, &label.map(|label| format!("{label} ")).unwrap_or_default());
+            }
+            if part.is_record() {
+                let key = label.map_or_else(|| entry.key.clone(), |label| format!("{}[{label}]", entry.key));
+                self.tasks.push(Task::Record(part, self.entries.len(), key.into()));
+            }
+        }
+        self.tasks[first_task..].reverse();
+        let texts = entry.members.iter().chain(entry.traits.iter().map(|(_, value)| value)).chain(&entry.doc);
+        self.bytes += texts.map(|text| size_of::<String>() + text.len()).sum::<usize>();
+        self.entries.push(entry);
+    }
 }
 
 /// A type and what it holds, short of any record's fields. A named type is listed once.
-fn list_parts<'a>(ty: Ty<'a>, parts: &mut Vec<Ty<'a>>) {
-    let (mut seen, mut stack) = (FxHashSet::default(), vec![ty]);
+fn parts(ty: Ty<'_>) -> Vec<Ty<'_>> {
+    let (mut parts, mut seen, mut stack) = (Vec::new(), FxHashSet::default(), vec![ty]);
     while let Some(ty) = stack.pop() {
         if ty.name.is_none() || seen.insert(ty.id) {
             parts.push(ty);
@@ -102,12 +115,17 @@ fn list_parts<'a>(ty: Ty<'a>, parts: &mut Vec<Ty<'a>>) {
             stack.extend(ty.get().children().rev().map(|id| ty.at(id)));
         }
     }
+    parts
 }
 
 fn describe(entry: &mut Entry, ty: Ty, prefix: &str) {
     let mut note = |name: &str, value: String| entry.traits.push((format!("{prefix}{name}"), value));
     if let Some(name) = &ty.name {
-        name.namespace().into_iter().for_each(|namespace| note("namespace", namespace.into()));
+        // A move of the whole schema is one change, at the root.
+        let usual = ty.graph.root().get().name.as_deref().filter(|_| entry.parent.is_some()).and_then(Name::namespace);
+        if name.namespace() != usual {
+            note("namespace", name.namespace().unwrap_or("none").into());
+        }
         if !name.aliases.is_empty() {
             note("type aliases", name.aliases.iter().map(|alias| &*alias.spelled).collect::<Vec<_>>().join(", "));
         }
@@ -119,9 +137,8 @@ fn describe(entry: &mut Entry, ty: Ty, prefix: &str) {
     }
     match &ty.kind {
         Kind::Fixed(size) => note("size", size.to_string()),
-        Kind::Bytes | Kind::String if ty.logical.is_some() => note("stored as", ty.kind.word().into()),
-        Kind::Union(union) if union.branches.len() > crate::schema::BRANCHES_SHOWN => {
-            entry.members.extend(ty.branches().map(Ty::words));
+        Kind::Union(union) if union.branches.len() > BRANCHES_SHOWN => {
+            entry.members.extend(ty.branches().map(Ty::words))
         }
         Kind::Enum(enumeration) => {
             enumeration.default.into_iter().for_each(|at| note("enum default", enumeration.symbols[at].to_string()));

@@ -7,7 +7,7 @@ use skew_model::Reading;
 
 use crate::{
     issue::{Step, Trail},
-    schema::Ty,
+    schema::{Field, Ty},
 };
 
 pub fn split(path: &str) -> Vec<&str> {
@@ -81,7 +81,7 @@ pub fn shortest_to(target: Ty) -> String {
 }
 
 /// The last field on a route, with its record.
-pub fn last_field<'t>(root: Ty<'t>, route: &[Step]) -> Option<(Ty<'t>, &'t crate::schema::Field)> {
+pub fn last_field<'t>(root: Ty<'t>, route: &[Step]) -> Option<(Ty<'t>, &'t Field)> {
     let (mut ty, mut last) = (root, None);
     for &step in route {
         if let Step::Field { writer, .. } = step {

@@ -9,7 +9,7 @@ use skew_model::{ExpandContract, Pair, Wire};
 
 use super::{Draft, draft_in, print, successor_name};
 use crate::{
-    issue::{Inspection, MOST_PAIRS, Step, Trail, join},
+    issue::{Inspection, Issue, MOST_PAIRS, Step, Trail, join},
     rules::{Scope, enums},
     schema::{Field, Schema, Ty, defaults::Fallback},
     wire::Resolver,
@@ -91,7 +91,7 @@ fn is_retyped(resolver: &Resolver, new: Ty, old: Ty) -> bool {
     }
     let mut level = Inspection::default();
     resolver.inspect(new, old, &mut level);
-    let breaks = |issue: &crate::issue::Issue| issue.wire > Wire::Unknown && issue.check.scope != Scope::Strict;
+    let breaks = |issue: &Issue| issue.wire > Wire::Unknown && issue.check.scope != Scope::Strict;
     level.issues.iter().any(|issue| breaks(issue) && !issue.is(&enums::MISSING_SYMBOL))
         || level
             .below

@@ -10,6 +10,8 @@ pub mod rust;
 pub mod sample;
 pub mod witness;
 
+use crate::schema::Ty;
+
 /// No message has more values than this. A few types can describe one of astronomical size.
 pub const MOST_VALUES: usize = 500_000;
 /// How deeply a message may nest, so that a report with a witness stays within the limit for JSON.
@@ -52,7 +54,7 @@ impl Pointer {
     }
 
     /// A branch is a level of its own only where [`render::branch_key`] shows it as one.
-    fn enter_branch(&mut self, union: crate::schema::Ty, position: usize) -> usize {
+    fn enter_branch(&mut self, union: Ty, position: usize) -> usize {
         let before = self.0.len();
         render::branch_key(union, position).map_or(before, |key| self.enter(key))
     }

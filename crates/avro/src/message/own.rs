@@ -8,7 +8,7 @@ use skew_model::{
 
 use super::{Datum, MOST_DEPTH, MOST_VALUES, binary::below, human, render};
 use crate::schema::{
-    Kind, Ty,
+    Field, Kind, Ty,
     defaults::{Defaults, special_number},
 };
 
@@ -73,7 +73,7 @@ impl Fitter<'_> {
             let unknown = || below(&member.key, misfit(format!("{} has no such field.", code(ty.short_name()))));
             given[ty.position_of(&member.key, likely).ok_or_else(unknown)?] = Some(&member.value);
         }
-        let fill = |(field, node): (&crate::schema::Field, Option<&Node>)| {
+        let fill = |(field, node): (&Field, Option<&Node>)| {
             let value = match node {
                 Some(node) => self.value(ty.at(field.ty), node, depth + 1),
                 None => self

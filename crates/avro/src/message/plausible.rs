@@ -1,7 +1,10 @@
 //! Values that suit a field's name.
 
 use super::{Datum, human};
-use crate::schema::{Kind, Logical, Ty, Type};
+use crate::{
+    rules::enums,
+    schema::{Kind, Logical, Ty, Type},
+};
 
 /// 17 May 2024, 09:30 UTC.
 const MOMENT_SECONDS: i64 = 1_715_938_200;
@@ -63,7 +66,7 @@ fn words(name: &str) -> Vec<String> {
     spaced.split('_').map(str::to_owned).collect()
 }
 
-pub struct Vocabulary {
+struct Vocabulary {
     by_word: rustc_hash::FxHashMap<&'static str, Suggestion>,
 }
 
@@ -155,6 +158,6 @@ pub fn telling(reader: Ty, writer: Ty) -> Option<Datum> {
                 &"1234567890".chars().cycle().take(precision.min(200) as usize).collect::<String>(),
             )
         }
-        _ => crate::rules::enums::unknown(reader, writer).next().map(|(position, _)| Datum::Symbol(position)),
+        _ => enums::unknown(reader, writer).next().map(|(position, _)| Datum::Symbol(position)),
     }
 }

@@ -1,6 +1,6 @@
 //! From a message's bytes to all that is shown of it.
 
-use skew_model::{Reading, Wire, Witness};
+use skew_model::{Misfit, Reading, Wire, Witness, text::code};
 
 use super::{
     Datum, binary,
@@ -12,7 +12,7 @@ use crate::{
     issue::{Placed, Step},
     paths,
     rules::{aliases, defaults, logical},
-    schema::{Schema, defaults::Fallback},
+    schema::{Logical, Schema, defaults::Fallback},
     wire::Resolver,
 };
 
@@ -49,8 +49,8 @@ impl Bench<'_> {
                 .notes
                 .insert(0, "Java's classic reader (`org.apache.avro.fastread=false`) can use this default.".into());
         }
-        if issue.is(&logical::LOGICAL_SWAPPED) && reader.logical == Some(crate::schema::Logical::Uuid) {
-            witness.notes.insert(0, "With conversions on, as in generated classes, Java throws instead.".into());
+        if issue.is(&logical::LOGICAL_SWAPPED) && reader.logical == Some(Logical::Uuid) {
+            witness.notes.push("With conversions on, as in generated classes, Java throws instead.".into());
         }
         Some(witness)
     }
@@ -68,7 +68,7 @@ impl Bench<'_> {
     }
 
     /// Everything in the result comes from the bytes.
-    pub fn read(&self, bytes: &[u8]) -> Result<Witness, skew_model::Misfit> {
+    pub fn read(&self, bytes: &[u8]) -> Result<Witness, Misfit> {
         let root = self.resolver.writer.root();
         let mut decoder = binary::Decoder::new(bytes);
         let datum = decoder.only(root)?;
@@ -79,11 +79,9 @@ impl Bench<'_> {
         if outcome.is_err() {
             reader.marks.drain(..reader.marks.len() - 1);
             let java = || Reader::new(self.resolver, Manner { overlooks_record_names: true, ..manner }).message(&datum);
-            if let Some(Ok(read)) = reader.stopped_at_record_name.then(java) {
-                notes.push(format!(
-                    "Java's decoder does not check record names, and reads this as {}.",
-                    skew_model::text::code(render::brief(&read))
-                ));
+            if let Some((written, taken)) = reader.misnamed.filter(|_| java().is_ok()) {
+                let (written, taken) = (code(written), code(taken));
+                notes.push(format!("Java's decoder does not check record names, and reads this {written} as {taken}."));
             }
         }
         if self.reading == Reading::Whole {

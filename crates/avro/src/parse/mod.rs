@@ -8,7 +8,7 @@ mod types;
 
 use std::{cell::OnceCell, rc::Rc};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skew_json_text::Node;
 use skew_model::{Parsed, Problem, Source, Span};
 
@@ -56,7 +56,7 @@ struct Parser<'a> {
     /// Second definitions, each with the first.
     repeats: Vec<(TypeId, TypeId)>,
     /// The fields whose defaults did not fit their types as far as those were known at that point.
-    early_defaults: rustc_hash::FxHashSet<Span>,
+    early_defaults: FxHashSet<Span>,
     warnings: Vec<Problem>,
     objections: Vec<Objection>,
 }

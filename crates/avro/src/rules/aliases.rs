@@ -4,7 +4,7 @@
 use skew_model::{Example, Rule, text::code};
 
 use super::{Check, Scene, Scope, order};
-use crate::parse::link::repeated_branch;
+use crate::{issue::within, parse::link::repeated_branch};
 
 const PRICE: &str = order!(r#"{"name": "price", "type": "long"}"#);
 const PRICE_AND_AMOUNT: &str = order!(r#"{"name": "price", "type": "long"}"#, r#"{"name": "amount", "type": "long"}"#);
@@ -45,7 +45,7 @@ pub static ALIAS_COLLISION: Check = Check {
             Some(field) => ("fields", &*field.name),
             None => ("branches", repeated_branch(&scene.writer.graph.types, &scene.writer).map_or("", |it| it.label())),
         };
-        let (Scene { r, w, .. }, within) = (scene, scene.place.within());
+        let (Scene { r, w, .. }, within) = (scene, within(&scene.place.path));
         format!(
             "{r}'s aliases give two {parts} of {w}{within} the name {}, so Java can read no message at all.",
             code(name)

@@ -68,7 +68,7 @@ pub static TIME_UNIT: Check = Check {
             _ => 0,
         };
         let shift = i64::from(digits(scene.writer)) - i64::from(digits(scene.reader));
-        format!("{}. The count is not converted, so every time is {}.", scene.both_types(), off_by(shift))
+        format!("{}. The count is not converted, so it comes out {}.", scene.both_types(), off_by(shift))
     },
 };
 

@@ -13,7 +13,7 @@ pub mod unions;
 use skew_model::{Rule, Wire, text::code};
 
 use crate::{
-    issue::{Issue, Place},
+    issue::{Issue, Place, within},
     schema::{Field, Kind, Ty},
 };
 
@@ -105,7 +105,7 @@ impl Scene<'_> {
 
     /// " in `lines.sku`", or nothing at the root.
     pub fn within(&self) -> String {
-        crate::issue::within(self.path)
+        within(self.path)
     }
 
     pub fn field(&self) -> Option<&Field> {

@@ -27,7 +27,7 @@ fn say(scene: &Scene) -> String {
     let (kind, within) = (reader.kind.word(), scene.within());
     let (written, wanted) = (code(writer.declared_label()), code(reader.label()));
     let alias = reader.aliases().iter().find(|alias| short(&alias.full) == short(writer.declared_label()));
-    let opening = format!("{w} calls the {kind}{within} {written}, and {r} calls it {wanted}");
+    let opening = format!("{w}'s {kind}{within} is called {written}, and {r}'s is called {wanted}");
     match alias {
         _ if writer.label() != writer.declared_label() && writer.label() != reader.label() => format!(
             "An alias in {r} renames every {written} of {w} to {}, so{within} it no longer matches {wanted}.",

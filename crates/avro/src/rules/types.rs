@@ -3,7 +3,10 @@
 use skew_model::{Example, Rule, Wire, text::code};
 
 use super::{Check, Scene, Scope, order};
-use crate::schema::{Kind, Ty};
+use crate::{
+    issue::Step,
+    schema::{Kind, Ty},
+};
 
 pub static TYPE_MISMATCH: Check = Check {
     rule: Rule {
@@ -20,7 +23,7 @@ pub static TYPE_MISMATCH: Check = Check {
     scope: Scope::Use,
     say: |scene| {
         let (Scene { r, w, .. }, within, wanted) = (scene, scene.within(), code(scene.reader.words()));
-        let is_branch = matches!(scene.place.route.as_deref(), Some([.., crate::issue::Step::Branch(_)]));
+        let is_branch = matches!(scene.place.route.as_deref(), Some([.., Step::Branch(_)]));
         match scene.writer.kind {
             Kind::Null => format!("{w} can write null{within}, and {r} takes only {wanted}."),
             _ if is_branch => {

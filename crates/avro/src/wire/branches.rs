@@ -3,8 +3,8 @@
 use super::{Resolver, reach};
 use crate::{
     issue::Step,
-    rules::names,
-    schema::{Kind, Ty},
+    rules::{self, names},
+    schema::{Kind, Ty, short},
 };
 
 /// Trying a record tries the unions in its fields. Deeper than this, a record is taken to fit, and is judged later.
@@ -45,14 +45,14 @@ impl Resolver<'_> {
             return self.java_branch(reader, writer);
         }
         let is_meant = |&at: &usize| reader.branch(at).is_record() && names::records_match(reader.branch(at), writer);
-        let namesakes = [writer.short_name(), crate::schema::short(writer.declared_label())];
-        let mut namesakes =
-            namesakes.into_iter().flat_map(|name| reader.branches_called(name)).copied().filter(is_meant);
-        let namesake = namesakes.next()?;
-        match self.java_branch(reader, writer) {
-            Some(taken) if is_meant(&taken) => Some(taken),
-            // If the namesake fits, Java took another record first, and the namesake would hide that.
-            _ => Some(namesake).filter(|&at| !self.fits(reader.branch(at), writer, 0)),
+        let names = [writer.short_name(), short(writer.declared_label())];
+        let namesakes = || names.into_iter().flat_map(|name| reader.branches_called(name)).copied().filter(is_meant);
+        if let Some(exact) = namesakes().find(|&at| reader.branch(at).label() == writer.label()) {
+            Some(exact)
+        } else if namesakes().any(|at| self.fits(reader.branch(at), writer, 0)) {
+            self.java_branch(reader, writer).filter(is_meant)
+        } else {
+            namesakes().next()
         }
     }
 
@@ -98,7 +98,7 @@ impl Resolver<'_> {
             (_, Kind::Union(_)) => true,
             (Kind::Union(_), _) => self.branch_at_depth(reader, writer, depth).is_some(),
             (Kind::Record(_), Kind::Record(_)) => has_every_needed_field(reader, writer),
-            _ => crate::rules::mismatches(reader, writer).next().is_none(),
+            _ => rules::mismatches(reader, writer).next().is_none(),
         }
     }
 }

@@ -62,10 +62,10 @@ impl<'a> Ideas<'a> {
                 &[Self::keep_symbols, Self::add_enum_default, Self::hold_back_symbols]
             }
             _ if is(&[&rules::enums::SYMBOL_FALLBACK]) => &[Self::keep_symbols, Self::hold_back_symbols],
-            _ if is(&[&rules::names::NAME_MISMATCH]) => &[Self::alias_type, Self::keep_name],
+            _ if is(&[&rules::names::NAME_MISMATCH]) => &[Self::remove_type_alias, Self::alias_type, Self::keep_name],
             _ if is(&[&aliases::ALIAS_IGNORED]) => &[Self::alias_type],
             _ if is(&[&aliases::AMBIGUOUS_ALIAS, &aliases::ALIAS_DIVERTS, &aliases::ALIAS_COLLISION]) => {
-                &[Self::remove_alias]
+                if issue.source.is_some() { &[Self::remove_alias] } else { &[Self::remove_type_alias] }
             }
             _ if is(&[&aliases::ALIAS_BREAKS_DEFAULT]) => &[Self::remove_writers_default],
             _ if is(&[&unions::MISSING_BRANCH, &unions::NAMESPACE_IN_UNION]) => {

@@ -1,5 +1,6 @@
 //! Remedies for renamed types, and for aliases that do harm.
 
+use rustc_hash::FxHashSet;
 use skew_json_text::edit::quote;
 use skew_model::text::code;
 
@@ -14,9 +15,38 @@ impl<'a> Ideas<'a> {
     pub(super) fn alias_type(&mut self) -> Option<()> {
         let (reader, written) = (self.reader.ty, self.writer.ty);
         let ty = if reader.is_union() { unions::renamed_to(reader, written)? } else { reader };
+        if ty.label() == written.label() || ty.aliases().iter().any(|alias| *alias.full == *written.label()) {
+            return self.spell_out_alias(ty);
+        }
         let title = format!("Add {} as an alias of {}", code(written.label()), code(ty.short_name()));
         self.offer(self.reader, ty.span, title, &|draft| {
             draft.extend(ty.span, "aliases", &[alias_for(written.label(), ty)])
+        })
+    }
+
+    /// Karapace takes an alias as it is spelled.
+    fn spell_out_alias(&mut self, ty: Ty) -> Option<()> {
+        let full = self.writer.ty.get().label();
+        let alias = ty.aliases().iter().find(|alias| *alias.full == *full && full.contains('.'))?;
+        self.offer(self.reader, ty.span, format!("Spell the alias out as {}", code(full)), &|draft| {
+            let aliases = draft.node(ty.span)?.get("aliases")?.as_array()?;
+            draft.replace(aliases.iter().find(|it| it.as_str() == Some(&alias.spelled))?, quote(full));
+            Some(())
+        })
+    }
+
+    /// For an alias that renames the writer's type, or a branch of it, where that is not wanted.
+    pub(super) fn remove_type_alias(&mut self) -> Option<()> {
+        let written = self.writer.ty;
+        let parts = if written.is_union() { written.branches().collect() } else { vec![written] };
+        let names: FxHashSet<&str> = parts.into_iter().map(|part| part.get().label()).collect();
+        let others = self.reader.ty.graph.all().filter(|ty| ty.id != self.reader.ty.id || written.is_union());
+        let aliases = others.flat_map(|ty| ty.get().aliases().iter().map(move |alias| (ty, alias)));
+        let (ty, alias) =
+            aliases.filter(|(ty, alias)| *alias.full != *ty.label() && names.contains(&*alias.full)).last()?;
+        let title = format!("Remove the alias {} from {}", code(&alias.spelled), code(ty.short_name()));
+        self.offer(self.reader, ty.span, title, &|draft| {
+            draft.prune(ty.span, "aliases", &|it| it.as_str() == Some(&alias.spelled))
         })
     }
 

@@ -32,8 +32,8 @@ pub struct Reader<'a> {
     path: String,
     writer_path: String,
     pub marks: Vec<Mark>,
-    /// It stopped at the name of a record, which Java would not have.
-    pub stopped_at_record_name: bool,
+    /// The first record that Java would read as one with another name, and that name.
+    pub misnamed: Option<(&'a str, &'a str)>,
 }
 
 type Read = Result<Value, String>;
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
             path: String::new(),
             writer_path: String::new(),
             marks: Vec::new(),
-            stopped_at_record_name: false,
+            misnamed: None,
         }
     }
 
@@ -127,10 +127,16 @@ impl<'a> Reader<'a> {
     fn choose(&mut self, union: Ty<'a>, writer: Ty<'a>, datum: &Datum, rest: &[&str]) -> Read {
         let java = self.resolver.java_branch(union, writer);
         let branch = if self.manner.overlooks_record_names { java } else { self.resolver.meant_branch(union, writer) };
-        self.stopped_at_record_name |= java.is_some() && java != branch;
+        if let Some(taken) = java.filter(|_| java != branch) {
+            self.misnamed.get_or_insert((writer.get().short_name(), union.branch(taken).get().short_name()));
+        }
         match branch {
             Some(position) => self.as_branch(union, position, writer, datum, rest),
-            None => self.stop(format!("Found {}, and the union has no branch for it.", code(writer.label()))),
+            None => {
+                let has_namesake = !union.branches_called(writer.short_name()).is_empty();
+                let found = code(if has_namesake { writer.label() } else { writer.short_name() });
+                self.stop(format!("Found {found}, and the union has no branch for it."))
+            }
         }
     }
 
@@ -141,10 +147,12 @@ impl<'a> Reader<'a> {
         Ok(render::wrap(union, position, read))
     }
 
-    fn mismatch(&mut self, reader: Ty, writer: Ty) -> Option<String> {
+    fn mismatch(&mut self, reader: Ty<'a>, writer: Ty<'a>) -> Option<String> {
         let issue = rules::mismatches(reader, writer).next()?;
         let is_record_name = reader.is_record() && writer.is_record();
-        self.stopped_at_record_name |= is_record_name;
+        if is_record_name {
+            self.misnamed.get_or_insert((writer.get().short_name(), reader.get().short_name()));
+        }
         if is_record_name && self.manner.overlooks_record_names || reader.same_kind(&writer) && self.manner.perseveres {
             return None;
         }

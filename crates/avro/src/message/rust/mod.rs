@@ -19,6 +19,7 @@ const MOST_STEPS: usize = 200_000;
 const MOST_STEPS_IN_A_DEFAULT: usize = 200;
 /// It tries an object on every record that might take it, and fills in that record's defaults in the same way.
 const MOST_RECORD_DEFAULTS: usize = 4;
+const LONGEST_SHOWN: usize = 60;
 const CONSUMER: &str = "A Rust consumer (apache-avro 0.23)";
 
 pub struct RustReader {
@@ -68,10 +69,16 @@ pub fn note(reader: &Schema, writer: Ty, datum: &Datum, read: Option<&Value>) ->
     match (read, resolved) {
         (None, None) => None,
         (Some(_), None) => Some(format!("{CONSUMER} fails on this message.")),
+        (None, Some(value)) if value.to_string().len() > LONGEST_SHOWN => {
+            Some(format!("{CONSUMER} does not fail on this message."))
+        }
         (None, Some(value)) => Some(format!("{CONSUMER} does not fail, and reads {}.", code(render::brief(&value)))),
         (Some(read), Some(value)) => {
             let (path, value) = first_difference(String::new(), read, &value)?;
-            Some(format!("{CONSUMER} gets {}{} instead.", code(render::brief(value)), within(&path)))
+            let branch = value.as_object().and_then(|object| reader.graph.named(object.keys().next()?));
+            let shown =
+                branch.map_or_else(|| code(render::brief(value)), |it| format!("the branch {}", code(it.short_name())));
+            Some(format!("{CONSUMER} gets {shown}{} instead.", within(&path)))
         }
     }
 }

@@ -1,0 +1,10 @@
+mod common;
+mod edits;
+mod fixtures;
+mod messages;
+mod parsing;
+mod properties;
+mod random;
+mod readings;
+mod rules;
+mod size;
