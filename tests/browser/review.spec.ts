@@ -86,7 +86,7 @@ test("a share and a pin reach the headline and the plan", async ({ page }) => {
   await page.getByLabel("Pinned").check();
   await page.getByRole("button", { name: "Done" }).click();
   await expect(verdict(page)).toContainText("carrier breaks: 20% of traffic.");
-  await expect(page.locator(".rollout")).toContainText("carrier is pinned.");
+  await expect(page.locator(".rollout")).toContainText("carrier is pinned to v1");
 });
 
 test("the advised mode can be chosen, and a weaker one's loophole opened", async ({ page }) => {

@@ -58,7 +58,10 @@ impl Engine {
         }
         let (mends, spoilt) = self.modes_changed(&after, reader.max(writer));
         let mended = if mends.is_empty() { String::new() } else { format!(" Mends {}.", text::list(&mends)) };
-        let effect = format!("Then {}.{mended}", after.fate_of(reader, writer));
+        let other_way =
+            self.wire(writer, reader).filter(|wire| wire.breaks() && after.wire(writer, reader) == Some(*wire));
+        let remains = other_way.map(|_| format!(" As before, {}.", after.fate_of(writer, reader))).unwrap_or_default();
+        let effect = format!("Then {}.{remains}{mended}", after.fate_of(reader, writer));
         let caution = self.caution(&after, finding, &edits, &spoilt);
         Some(Fix { title: remedy.title, edits, policy: remedy.policy, mends, effect, caution })
     }

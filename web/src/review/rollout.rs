@@ -6,7 +6,9 @@ use skew_model::{Action, Move, Step, protocol::Request, text};
 use super::{items, numbered, shared, timeline::timeline};
 use crate::{
     state::{Answer, State},
-    ui::{Pager, all, button, card, chip, div, effect, fading, item, list, live, prose, sentence, span, when},
+    ui::{
+        Pager, all, button, card, chip, disclosure, div, effect, fading, item, list, live, prose, sentence, span, when,
+    },
 };
 
 #[derive(Clone, Copy)]
@@ -44,18 +46,19 @@ pub fn rollout(state: State) -> AnyView {
                 Some(all![prose(if plan.feasible { "" } else { "bad strong" }, &plan.summary), blockers])
             });
             let steps = when(move || plan.get().is_some_and(|it| !it.steps.is_empty()), move || rollout.walk());
-            let last = move || state.report()?.transitions.last().cloned();
-            let title = live(move || {
-                last().map_or_else(|| "Rollout plan".into(), |it| format!("Rollout plan: {}", it.order.label()))
-            });
             let order = live(move || {
-                let last = last()?;
-                Some(all![
-                    prose("muted", &last.advice),
-                    last.notes.iter().map(|note| prose("aside", note)).collect::<Vec<_>>()
-                ])
+                let report = state.report()?;
+                let last = report.transitions.last()?;
+                let title = format!(
+                    "By the schemas alone, {} to {}: {}",
+                    state.name(last.from),
+                    state.name(last.to),
+                    last.order.label()
+                );
+                let notes: Vec<_> = last.notes.iter().map(|note| prose("aside", note)).collect();
+                Some(all![disclosure(title, all![prose("", &last.advice), prose("muted", &last.rollback)]), notes])
             });
-            card("rollout", title, fading(move || plan.is_current(), all![order, summary, steps]))
+            card("rollout", "Rollout plan", fading(move || plan.is_current(), all![summary, steps, order]))
         },
     )
 }

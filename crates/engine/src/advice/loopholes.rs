@@ -25,7 +25,7 @@ impl Future {
         let variations = engine.side(last).map(|side| engine.format.variations(side, engine.settings()));
         variations.into_iter().flatten().filter_map(move |Variation { title, text }| {
             let mut review = engine.review.clone();
-            let name = Some(if last == 0 { "the next version" } else { "the one after" }.into());
+            let name = Some(format!("{}+{}", engine.names[0], last + 1));
             review.versions.push(Version { name, text, files: review.versions[0].files.clone(), ..Version::default() });
             let future = Future { engine: engine.variant(review), titles: [self.titles.clone(), vec![title]].concat() };
             (future.accepted(Mode::None) == Some(true)).then_some(future)

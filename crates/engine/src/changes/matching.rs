@@ -105,7 +105,11 @@ pub(super) fn differences<'a>(
             new: &new[is],
             rename,
         }));
-        parents.extend(matched.iter().rev().map(|&(was, is, _)| (was, is)));
+        // Where a plain value became a record, or the reverse, its fields are part of that one change.
+        let reshaped = |&(was, is): &(usize, usize)| {
+            old[was].kind != new[is].kind && (before.children[was].is_empty() || after.children[is].is_empty())
+        };
+        parents.extend(matched.iter().rev().map(|&(was, is, _)| (was, is)).filter(|pair| !reshaped(pair)));
     }
     differences
 }

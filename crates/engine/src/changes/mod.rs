@@ -4,7 +4,7 @@ mod describe;
 mod matching;
 mod units;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skew_model::{Change, ChangeClass, Finding, Span, Wire, text::code};
 
 use self::matching::{Difference, Rename};
@@ -14,6 +14,8 @@ use crate::Engine;
 struct Row {
     change: Change,
     refused: bool,
+    /// What it does to versions before the old one.
+    further: Vec<String>,
 }
 
 impl Engine {
@@ -29,10 +31,18 @@ impl Engine {
                 rows.push(Row::for_finding(finding, new));
                 rows.len() - 1
             });
-            let Row { change, refused } = &mut rows[index];
+            let Row { change, refused, .. } = &mut rows[index];
             let wire = if finding.reader == new { &mut change.new_reads_old } else { &mut change.old_reads_new };
             *wire = finding.wire.max(*wire);
             *refused |= finding.refuses;
+        }
+        for (reader, writer) in self.newly_broken(old, new) {
+            let findings = self.findings(reader, writer);
+            let causes = findings.iter().filter(|it| it.wire.breaks()).filter_map(|it| by_path.get(it.path.as_str()));
+            causes
+                .collect::<FxHashSet<_>>()
+                .into_iter()
+                .for_each(|&index| rows[index].further.push(self.fate_of(reader, writer)));
         }
         for path in &self.review.versions[new].meaning_changed {
             let index = by_path.get(path.as_str()).copied().unwrap_or_else(|| {
@@ -49,6 +59,14 @@ impl Engine {
         let mut changes: Vec<Change> = rows.into_iter().map(|row| self.classed(row, old, new)).collect();
         changes.sort_by_key(|change| std::cmp::Reverse(change.class));
         changes
+    }
+
+    /// In each direction, the nearest earlier version that gets on with `old` but not with `new`.
+    fn newly_broken(&self, old: usize, new: usize) -> impl Iterator<Item = (usize, usize)> {
+        let breaks = |reader, writer| self.wire(reader, writer).is_some_and(Wire::breaks);
+        let data = (0..old).rfind(|&earlier| breaks(new, earlier) && !breaks(old, earlier));
+        let reader = (0..old).rfind(|&earlier| breaks(earlier, new) && !breaks(earlier, old));
+        data.map(|writer| (new, writer)).into_iter().chain(reader.map(|reader| (reader, new)))
     }
 
     /// Each old path with the new path that is declared, aliased or guessed to take over from it.
@@ -98,7 +116,7 @@ impl Engine {
         (rows, by_path)
     }
 
-    fn classed(&self, Row { mut change, refused }: Row, old: usize, new: usize) -> Change {
+    fn classed(&self, Row { mut change, refused, further }: Row, old: usize, new: usize) -> Change {
         let ways = [(change.new_reads_old, new, old), (change.old_reads_new, old, new)];
         let harmed = ways.into_iter().filter(|(wire, ..)| *wire != Wire::Safe);
         let mut effects: Vec<String> = harmed
@@ -108,6 +126,9 @@ impl Engine {
         let meaning_changed = self.review.versions[new].meaning_changed.contains(&change.path);
         if meaning_changed {
             effects.push("its meaning changed, which breaks every consumer that needs it".into());
+        }
+        if !worst.breaks() {
+            effects.extend(further);
         }
         if refused && !worst.breaks() {
             effects.push("the registry's check refuses it".into());
@@ -135,7 +156,7 @@ impl Row {
             version,
             at,
         };
-        Row { change, refused: false }
+        Row { change, refused: false, further: Vec::new() }
     }
 
     fn for_finding(finding: &Finding, new: usize) -> Row {

@@ -39,11 +39,13 @@ impl Engine {
         document.paragraph(self.review.reason.as_deref().unwrap_or("No reason was recorded."));
         if !self.review.services.is_empty() {
             let advice = self.advice(Answers::default());
-            let verdict = if mode.covers(advice.mode) { "covers that" } else { "falls short of that" };
-            document.paragraph(&format!(
-                "The weakest mode that protects the listed services is {}. {mode} {verdict}.",
-                advice.mode
-            ));
+            let verdict = match mode.covers(advice.mode) {
+                _ if mode == advice.mode => String::new(),
+                true => format!(" {mode} covers that."),
+                false => format!(" {mode} falls short of that."),
+            };
+            document
+                .paragraph(&format!("The weakest mode that protects the listed services is {}.{verdict}", advice.mode));
             document.list(false, &advice.reasons);
         }
     }
@@ -154,11 +156,14 @@ impl Engine {
                 .iter()
                 .flat_map(|all| all.iter())
                 .find(|finding| finding.refuses)
-                .map(|it| format!(" Reason: {}", it.message));
+                .map(|it| format!(" {}", it.message));
             format!("{mode} refuses this: {}.{}", it.titles[0], cause.unwrap_or_default())
         });
         document.heading(2, "Evidence that the mode does its job");
-        document.paragraph(&format!("Typical edits of {}, each checked by Skew.", today.engine.names[0]));
+        document.paragraph(&format!(
+            "Typical edits of {0}, each checked by Skew. The edited version is called {0}+1.",
+            today.engine.names[0]
+        ));
         let otherwise = |what: &str| format!("{mode} {what} none of the edits that were tried.");
         document.list(
             false,

@@ -3,16 +3,12 @@
 use skew_model::text;
 
 use super::{puzzle::Puzzle, search};
-use crate::services::{Exposure, Fleet, Member};
+use crate::services::{Fleet, Member};
 
 /// Past this many, more reasons help nobody.
 const MOST: usize = 10;
 
 impl Fleet<'_> {
-    fn cause(&self, exposure: Option<Exposure>) -> String {
-        self.as_breaks(exposure).pop().map(|it| it.message).unwrap_or_default()
-    }
-
     /// Consumers that would be broken even after everyone had moved and all old data had gone.
     pub(super) fn blockers_at_the_end(&self) -> Vec<String> {
         let mut written: Vec<usize> = self.producers().map(|(_, producer)| self.goal(producer)).collect();
@@ -26,13 +22,14 @@ impl Fleet<'_> {
                 .filter(|(_, it)| it.pinned && it.runs == exposure.writer)
                 .map(|(_, it)| &it.name)
                 .collect();
+            let (name, reader, writer) = (&consumer.name, self.name(exposure.reader), self.name(exposure.writer));
             let obstacle = match pinned.len() {
-                0 if consumer.pinned => format!("{} is pinned.", consumer.name),
-                0 => format!("{} cannot run {}.", consumer.name, self.name(self.newest)),
-                1 => format!("{} is pinned, and keeps writing {}.", pinned[0], self.name(exposure.writer)),
-                _ => format!("{} are pinned, and keep writing {}.", text::list(pinned), self.name(exposure.writer)),
+                0 if consumer.pinned => format!("{name} is pinned to {reader}, and must read {writer} data."),
+                0 => format!("{name} cannot move to {reader}."),
+                1 => format!("{} is pinned to {writer}, whose data {name} must read on {reader}.", pinned[0]),
+                _ => format!("{} are pinned to {writer}, whose data {name} must read on {reader}.", text::list(pinned)),
             };
-            Some(format!("{obstacle} {}", self.cause(Some(exposure))))
+            Some(format!("{obstacle} {}", self.why(exposure)))
         };
         self.consumers().filter_map(|(_, consumer)| blocker(consumer)).take(MOST).collect()
     }
@@ -44,8 +41,12 @@ impl Fleet<'_> {
             let written = self.producers().map(|(_, producer)| producer.runs);
             let staying = self.exposure(consumer, consumer.runs, [self.newest].into_iter());
             let moving = self.exposure(consumer, self.newest, written).filter(|_| !consumer.pinned);
-            let causes = [staying, moving].map(|it| self.cause(it.filter(|it| it.wire.can_read() != Some(true))));
-            format!("No order works for {}. {}", consumer.name, causes.join(" ").trim())
+            let causes = [("If it stays", staying), ("If it moves first", moving)].into_iter().filter_map(
+                |(choice, exposure)| {
+                    Some(format!(" {choice}: {}", self.why(exposure.filter(|it| it.wire.can_read() != Some(true))?)))
+                },
+            );
+            format!("No order works for {}.{}", consumer.name, causes.collect::<String>())
         };
         let mut blockers: Vec<String> = self.consumers().filter(stuck).take(MOST).map(blocker).collect();
         if blockers.is_empty() {

@@ -47,18 +47,22 @@ impl Fleet<'_> {
         self.exposures(&log)
     }
 
+    pub fn why(&self, exposure: Exposure) -> String {
+        self.explain(exposure.cause, exposure.reader, exposure.writer).0
+    }
+
     /// Each with its cause and witness. Consumers that break alike share the work.
     pub fn as_breaks<'a>(&self, exposures: impl IntoIterator<Item = Exposure<'a>>) -> Vec<Break> {
         let mut explained = FxHashMap::default();
         let describe = |Exposure { consumer, reader, writer, wire, cause }| {
             let (why, finding) =
                 explained.entry((cause, reader, writer)).or_insert_with(|| self.explain(cause, reader, writer));
-            let verb = match wire {
-                Wire::Unknown => "is not proved to read".into(),
-                _ if matches!(cause, Cause::Strict) => "is strict, and rejects".into(),
-                _ => format!("{} in", self.label((wire, cause), reader))
-                    .replace("fails in", "fails on")
-                    .replace(" it in", ""),
+            let verb = match (wire, cause) {
+                (Wire::Unknown, _) => "is not proved to read".into(),
+                (_, Cause::Strict) => "is strict, and rejects".into(),
+                (Wire::Fails, _) => "fails on".into(),
+                (_, Cause::Whole) => "misreads".into(),
+                _ => format!("{} in", self.label((wire, cause), reader)),
             };
             let message =
                 format!("{}, on {}, {verb} {} data. {why}", consumer.name, self.name(reader), self.name(writer));
@@ -106,7 +110,21 @@ impl Fleet<'_> {
                 return Some((WireAnswer { sentence, tone, focus: Some((first.reader, first.writer)) }, cause));
             }
         }
-        Some((WireAnswer { sentence: "No listed consumer breaks.".into(), tone: Tone::Good, focus: None }, None))
+        Some(self.answer_when_nobody_breaks())
+    }
+
+    /// A consumer that is safe where it stands may still break by moving.
+    fn answer_when_nobody_breaks(&self) -> (WireAnswer, Option<String>) {
+        let today = Log::today(self);
+        let moving = self.consumers().filter_map(|(_, it)| self.exposure(it, self.goal(it), today.within(it.reach)));
+        let held: Vec<Exposure> = moving.filter(|it| it.wire.can_read() != Some(true)).collect();
+        let Some(&first) = held.first() else {
+            return (WireAnswer { sentence: "No listed consumer breaks.".into(), tone: Tone::Good, focus: None }, None);
+        };
+        let (names, newest) = (text::list(held.iter().map(|it| &it.consumer.name)), self.name(self.newest));
+        let sentence = format!("Nobody breaks, but {names} cannot move to {newest} yet.");
+        let cause = format!("{} data is still within reach. {}", self.name(first.writer), self.why(first));
+        (WireAnswer { sentence, tone: Tone::Warning, focus: Some((first.reader, first.writer)) }, Some(cause))
     }
 }
 

@@ -1,3 +1,6 @@
 mod modes;
 mod planner;
+mod reviews;
+mod services;
 mod table;
+mod written;

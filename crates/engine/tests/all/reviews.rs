@@ -1,0 +1,159 @@
+//! Whole design reviews. A new test is a new file in `tests/reviews`; read its snapshot as product copy.
+
+use serde_json::json;
+use skew_engine::{Engine, Markup};
+use skew_model::{Answers, ChangeClass, Framing, Mode, Order, Review, Wire};
+
+use crate::written::{avro, json_schema, load, open, proto};
+
+#[test]
+fn every_review_gives_its_record() {
+    insta::glob!("..", "reviews/*.json", |path| {
+        let engine = load(serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap());
+        insta::assert_snapshot!(engine.record("2026-01-31", "https://example.org/#review=x", Markup::Markdown));
+    });
+}
+
+fn migrated(engine: &Engine) -> Engine {
+    let migration = engine.migration().unwrap();
+    let mut review: Review = engine.review().clone();
+    assert_eq!(migration.versions.len(), 2, "{}", migration.summary);
+    review.versions.splice(migration.replaces..=migration.replaces, migration.versions);
+    load(review)
+}
+
+#[test]
+fn a_changed_type_has_a_migration_and_then_a_plan_in_every_format() {
+    let histories = [
+        ("avro", avro(json!([{"name": "total", "type": "long"}])), avro(json!([{"name": "total", "type": "string"}]))),
+        ("protobuf", proto("int64 total = 1;"), proto("string total = 1;")),
+        (
+            "json-schema",
+            json_schema(json!({"total": {"type": "integer"}}), &["total"]),
+            json_schema(json!({"total": {"type": "string"}}), &["total"]),
+        ),
+        ("json-sample", r#"{"total": 25}"#.into(), r#"{"total": "25"}"#.into()),
+    ];
+    for (format, old, new) in histories {
+        let engine = open(json!({"format": format, "versions": [{"text": old}, {"text": new}], "services": [
+            {"name": "shop", "role": "producer", "version": "v1"},
+            {"name": "ledger", "role": "consumer", "version": "v1", "needs": ["total"], "replay_days": 30},
+        ]}));
+        assert!(!engine.plan().feasible, "{format}");
+        let plan = migrated(&engine).plan();
+        let moves = plan
+            .steps
+            .iter()
+            .filter_map(|step| Some(format!("{} {}", step.what.service.as_ref()?, step.what.version.as_ref()?)));
+        assert_eq!(
+            moves.collect::<Vec<_>>(),
+            ["shop v2-expand", "ledger v2", "shop v2"],
+            "{format}: {:?}",
+            plan.blockers
+        );
+        assert_eq!(plan.steps.last().unwrap().day, 30, "{format}");
+    }
+}
+
+#[test]
+fn a_mode_that_forbids_the_migration_gets_the_new_topic_route() {
+    let versions = [json!([{"name": "total", "type": "long"}]), json!([{"name": "total", "type": "string"}])]
+        .map(|it| json!({"text": avro(it)}));
+    let new_topic = |mode| open(json!({"mode": mode, "versions": versions})).migration().unwrap().new_topic.len();
+    assert_eq!((new_topic("BACKWARD"), new_topic("FULL_TRANSITIVE")), (0, 5));
+}
+
+#[test]
+fn a_declared_rename_is_lost_even_where_none_would_be_guessed() {
+    let old = avro(json!([{"name": "price", "type": "int", "default": 0}]));
+    let new = avro(json!([{"name": "amount", "type": "long", "default": 0}]));
+    let mut engine = open(json!({"versions": [{"text": old}, {"text": new}]}));
+    assert_eq!(engine.report().transitions[0].order, Order::Any);
+
+    let mut review = engine.review().clone();
+    review.versions[1].renamed.insert("price".into(), Some("amount".into()));
+    engine.load(review);
+    let finding = &engine.pair(1, 0).findings[0];
+    assert_eq!(
+        (finding.rule.as_str(), finding.witness.as_ref().unwrap().outcome()),
+        ("review/renamed-field-lost", Wire::Misreads)
+    );
+    assert_eq!(engine.report().transitions[0].order, Order::None);
+}
+
+#[test]
+fn changes_are_classed_and_ask_about_meaning() {
+    let old = avro(
+        json!([{"name": "id", "type": "string", "doc": "Ours"}, {"name": "wait_ms", "type": "long"}, {"name": "n", "type": "int"}]),
+    );
+    let new = avro(json!([
+        {"name": "id", "type": "string", "doc": "Theirs"},
+        {"name": "wait_s", "type": "long", "aliases": ["wait_ms"]},
+        {"name": "n", "type": "int"},
+        {"name": "note", "type": "string", "default": ""},
+    ]));
+    let changes = open(json!({"versions": [{"text": old}, {"text": new}]})).changes(0, 1);
+    let rows: Vec<_> = changes.iter().map(|it| (it.path.as_str(), it.class, it.question.is_some())).collect();
+    assert_eq!(
+        rows,
+        [("wait_s", ChangeClass::Breaking, true), ("id", ChangeClass::Risky, true), ("note", ChangeClass::Safe, false)]
+    );
+    assert_eq!(changes[0].effect, "v1 fails on v2 data");
+}
+
+#[test]
+fn a_fix_to_an_old_version_says_so() {
+    let engine = open(json!({"mode": "FORWARD", "versions": [
+        {"text": avro(json!([{"name": "id", "type": "string"}, {"name": "depot", "type": "string"}]))},
+        {"text": avro(json!([{"name": "id", "type": "string"}]))},
+    ]}));
+    let finding = &engine.pair(0, 1).findings[0];
+    let fixes = engine.fixes(0, 1, &finding.rule, &finding.path);
+    assert!(fixes[0].caution.is_none() && fixes[0].mends.contains(&Mode::Forward));
+    let to_old: Vec<_> = fixes.iter().filter(|fix| fix.edits[0].version == 0).collect();
+    assert!(!to_old.is_empty() && to_old.iter().all(|fix| fix.caution.as_ref().unwrap().contains("edits v1")));
+}
+
+#[test]
+fn an_own_message_is_read_alike_in_every_notation() {
+    let engine = open(json!({"versions": [{"text": avro(json!([{"name": "id", "type": "string"}]))}]}));
+    for input in [r#"{"id": "A1"}"#, "04 41 31", "BEEx", "00 00 00 00 11 04 41 31", "AAAAABEEQTE="] {
+        assert_eq!(
+            engine.try_message(0, input, Framing::Detect).reads[0].witness.read,
+            Some(json!({"id": "A1"})),
+            "{input}"
+        );
+    }
+    assert_eq!(engine.try_message(0, r#"{"id": 7}"#, Framing::Detect).misfit.unwrap().path, "id");
+}
+
+#[test]
+fn each_weaker_mode_lets_a_real_break_through() {
+    let schema = avro(json!([{"name": "id", "type": "string"}, {"name": "total", "type": "long"}]));
+    let engine = open(json!({"versions": [{"text": schema}]}));
+    assert_eq!(engine.advice(Answers::default()).mode, Mode::Backward);
+    assert_eq!(engine.advice(Answers { old_consumers: true, ..Answers::default() }).mode, Mode::ForwardTransitive);
+    let advice = engine.advice(Answers { old_consumers: true, replay: true, old_producers: false });
+    assert_eq!((advice.mode, advice.loopholes.len()), (Mode::FullTransitive, 6));
+    for loophole in advice.loopholes {
+        let versions: Vec<_> = [&schema].into_iter().chain(&loophole.texts).map(|text| json!({"text": text})).collect();
+        let report = open(json!({"mode": loophole.mode, "versions": versions})).report();
+        assert_eq!(report.accepted, Some(true), "{}", loophole.message);
+        assert!(report.concerns.iter().any(|it| it.wire.breaks()), "{}", loophole.message);
+    }
+}
+
+#[test]
+fn markup_in_a_review_stays_text_in_the_record() {
+    let markup = "<img src=x> [a](b)\n# c";
+    let engine = open(json!({"subject": markup, "owner": markup, "reason": markup, "decision": markup,
+        "versions": [{"name": markup, "text": avro(json!([]))}],
+        "services": [{"name": markup, "owner": markup, "role": "consumer", "version": markup}]}));
+    let markdown = engine.record(markup, "javascript:alert(1)", Markup::Markdown);
+    assert!(
+        !markdown.replace("\\<", "").contains('<') && !markdown.contains("[a](") && !markdown.contains("\n# c"),
+        "{markdown}"
+    );
+    let html = engine.record(markup, "https://example.org/\"><img>", Markup::Html);
+    assert!(html.contains("&lt;img") && !html.contains("<img") && !markdown.contains("javascript"), "{html}");
+}
