@@ -27,13 +27,18 @@ pub fn more(screen: &mut Screen, total: usize, shown: usize) {
 
 pub fn notices(screen: &mut Screen, checked: &Checked, all: bool) {
     let most = if all { usize::MAX } else { NOTICES_SHOWN };
-    for notice in checked.notices.iter().take(most) {
-        self::notice(screen, &checked.subject, notice, all);
-    }
-    more(screen.gap(), checked.notices.len(), most);
+    list(screen, &checked.subject, &checked.notices[..most.min(checked.notices.len())], all);
+    more(screen, checked.notices.len(), most);
 }
 
-pub fn notice(screen: &mut Screen, subject: &Subject, notice: &Notice, all: bool) {
+pub fn list(screen: &mut Screen, subject: &Subject, notices: &[Notice], all: bool) {
+    let mut offered = Vec::new();
+    notices.iter().for_each(|it| notice(screen, subject, it, &mut offered, all));
+    screen.gap();
+}
+
+/// One edit often mends several findings, so `offered` keeps the fixes that have been shown.
+fn notice(screen: &mut Screen, subject: &Subject, notice: &Notice, offered: &mut Vec<Fix>, all: bool) {
     snippet::notice(screen.gap(), Some(subject), notice);
     if let Some(reason) = &notice.reason {
         labelled(screen, "reason", PLAIN, reason);
@@ -51,7 +56,7 @@ pub fn notice(screen: &mut Screen, subject: &Subject, notice: &Notice, all: bool
         labelled(screen, "guess", PLAIN, "Settle it with `renamed` in the review, or with `facts` in skew.toml.");
     }
     if notice.level != Level::Note {
-        fixes(screen, subject, finding, all);
+        fixes(screen, subject, finding, offered, all);
     }
 }
 
@@ -87,10 +92,20 @@ pub fn outcome(screen: &mut Screen, witness: &Witness, most: usize) {
     witness.notes.iter().for_each(|note| labelled(screen, "note", PLAIN, note));
 }
 
-fn fixes(screen: &mut Screen, subject: &Subject, finding: &Finding, all: bool) {
+fn fixes(screen: &mut Screen, subject: &Subject, finding: &Finding, offered: &mut Vec<Fix>, all: bool) {
     let Some(engine) = subject.engine() else { return };
-    let fixes = engine.fixes(finding.reader, finding.writer, &finding.rule, &finding.path);
-    for Fix { title, effect, caution, edits, .. } in fixes.iter().take(if all { usize::MAX } else { FIXES_SHOWN }) {
+    let mut fixes = engine.fixes(finding.reader, finding.writer, &finding.rule, &finding.path);
+    if !all {
+        let has_plain = fixes.iter().any(|fix| fix.caution.is_none());
+        fixes.retain(|fix| fix.caution.is_none() || !has_plain);
+        fixes.truncate(FIXES_SHOWN);
+    }
+    for fix @ Fix { title, effect, caution, edits, .. } in &fixes {
+        if offered.iter().any(|earlier| (&earlier.edits, earlier.policy) == (edits, fix.policy)) {
+            screen.put(GOOD, format!("{:>9}  ", "fix")).line(PLAIN, format!("{title}, as above."));
+            continue;
+        }
+        offered.push(fix.clone());
         screen.put(GOOD, format!("{:>9}  ", "fix")).put(BOLD, format!("{title}.")).line(PLAIN, format!(" {effect}"));
         if let Some(caution) = caution {
             labelled(screen, "", WARNING, caution);

@@ -21,10 +21,8 @@ pub fn plan(subject: &Subject, plan: &Plan, migration: Option<&Migration>, advic
         [("Broken already", &plan.already_broken), ("Why they break", &plan.breaks), ("Not proved", &plan.unproven)];
     for (heading, breaks) in groups.into_iter().filter(|(_, breaks)| !breaks.is_empty()) {
         screen.heading(heading);
-        for broken in breaks.iter().take(BREAKS_SHOWN) {
-            evidence::notice(&mut screen, subject, &Notice::of_break(subject, Level::Warning, broken), false);
-        }
-        screen.gap();
+        let shown = breaks.iter().take(BREAKS_SHOWN).map(|broken| Notice::of_break(subject, Level::Warning, broken));
+        evidence::list(&mut screen, subject, &shown.collect::<Vec<_>>(), false);
         breaks.iter().skip(BREAKS_SHOWN).for_each(|broken| _ = screen.line(WARNING, format!("  {}", broken.message)));
     }
     steps(&mut screen, plan);
