@@ -22,6 +22,12 @@ export interface Row {
   isMet?: boolean;
 }
 
+interface Ran {
+  ms: number;
+  stdout: string;
+  stderr: string;
+}
+
 export type Group = (bench: Bench) => Row[] | Promise<Row[]>;
 export type Command = [program: string, ...args: string[]];
 
@@ -38,7 +44,7 @@ export function save(bench: Bench, name: string, text: string): string {
 }
 
 /** Runs a command to its end. An exit code that is no verdict is an error, so that a crash is never timed as work. */
-export function run([program, ...args]: Command, verdicts = [0, 1]): { ms: number; stdout: string; stderr: string } {
+export function run([program, ...args]: Command, verdicts = [0, 1]): Ran {
   const start = performance.now();
   const { status, stdout, stderr, error } = spawnSync(program, args, { maxBuffer: 2 ** 30 });
   const ms = performance.now() - start;
@@ -52,15 +58,10 @@ export function run([program, ...args]: Command, verdicts = [0, 1]): { ms: numbe
 }
 
 /** The median of so many runs, after one that warms the file cache and gives the output. */
-export function time(
-  bench: Bench,
-  runs: number,
-  command: Command,
-  verdicts?: number[],
-): { ms: number; stdout: string } {
+export function time(bench: Bench, runs: number, command: Command, verdicts?: number[]): Ran {
   const first = run(command, verdicts);
   const times = bench.isQuick ? [first.ms] : Array.from({ length: runs }, () => run(command, verdicts).ms);
-  return { ms: percentile(times, 50), stdout: first.stdout };
+  return { ...first, ms: percentile(times, 50) };
 }
 
 /** The peak resident set. */

@@ -31,8 +31,8 @@ function jsonSchema(bench: Bench): Row {
   const ours = time(bench, RUNS, [bench.skew, "check", "--json", ...pair]);
   const theirs = time(bench, RUNS, [process.execPath, join(peer("json-schema-diff"), "bin/json-schema-diff"), ...pair]);
   // It exits 1 both for a breaking change and for a schema that it cannot read.
-  if (!/changes|differences/i.test(theirs.stdout))
-    throw new Error(`json-schema-diff gave no verdict: ${theirs.stdout}`);
+  if (!/breaking changes|no differences/i.test(theirs.stdout + theirs.stderr))
+    throw new Error(`json-schema-diff gave no verdict: ${theirs.stderr}`);
   return versus(`One JSON Schema pair, as a process (${history.name})`, ours.ms, "`json-schema-diff`", theirs.ms, 5);
 }
 

@@ -94,9 +94,7 @@ impl Subject {
         let kept = self.engine.take().filter(|(id, format, _)| (*id, *format) == (prepared.engine, review.format));
         if !self.problems.iter().any(Problem::is_error) {
             let format = review.format;
-            let Some(mut engine) = kept.map(|it| it.2).or_else(|| formats::engine(prepared.engine, format)) else {
-                return self.problems.push(Problem::error("This build cannot read that format."));
-            };
+            let mut engine = kept.map_or_else(|| formats::engine(prepared.engine, format), |(_, _, engine)| engine);
             engine.load(review);
             self.engine = Some((prepared.engine, format, engine));
         }

@@ -95,25 +95,24 @@ fn one_or_more<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Er
 }
 
 impl Config {
-    pub fn parse(text: &str) -> Result<Config, Problem> {
+    pub fn parse(text: &str) -> Result<Config, Box<Problem>> {
         #[derive(Deserialize)]
         struct Stamp {
             skew: Option<u32>,
         }
         let located = |error: toml::de::Error| {
             let span = Span::new(0, error.span().unwrap_or_default());
-            Problem::error(error.message().trim()).at(&Source::alone(text), span)
+            Box::new(Problem::error(error.message().trim()).at(&Source::alone(text), span))
         };
         // The stamp is read first, since a later format's keys would be unknown here.
-        match toml::from_str::<Stamp>(text).map_err(located)?.skew {
-            Some(FILE_FORMAT) => toml::from_str(text).map_err(located),
-            Some(other) => Err(Problem::error(format!(
-                "This file has `skew = {other}`, and this release reads only `skew = {FILE_FORMAT}`. Upgrade Skew."
-            ))),
-            None => {
-                Err(Problem::error(format!("Start the file with `skew = {FILE_FORMAT}`, the version of its format.")))
+        let message = match toml::from_str::<Stamp>(text).map_err(located)?.skew {
+            Some(FILE_FORMAT) => return toml::from_str(text).map_err(located),
+            Some(other) => {
+                format!("This file has `skew = {other}`, and this release reads only {FILE_FORMAT}. Upgrade Skew.")
             }
-        }
+            None => format!("Start the file with `skew = {FILE_FORMAT}`, the version of its format."),
+        };
+        Err(Problem::error(message).into())
     }
 }
 

@@ -49,7 +49,7 @@ impl Project {
         let shown = paths::shown(&path);
         let text = String::from_utf8(bytes).with_context(|| format!("{} is not UTF-8 text", code(&shown)))?;
         let config =
-            Config::parse(&text).map_err(|problem| Unusable(vec![Problem { file: Some(shown), ..problem }]))?;
+            Config::parse(&text).map_err(|problem| Unusable(vec![Problem { file: Some(shown), ..*problem }]))?;
         Ok(Project { path, text, config })
     }
 

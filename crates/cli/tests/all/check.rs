@@ -84,7 +84,8 @@ fn a_pair_narrows_the_findings() {
 fn a_long_history_is_in_natural_order_and_stays_short() {
     let sandbox = Sandbox::new();
     for number in 1..=100 {
-        sandbox.write(&format!("order/v{number}.avsc"), order(&[ID, &COUNT.replace("count", &format!("f{number}"))]));
+        let field = format!(r#"{{"name": "f{}", "type": "int", "doc": "Take {number}"}}"#, number / 10);
+        sandbox.write(&format!("order/v{number}.avsc"), order(&[&field]));
     }
     let shown = sandbox.skew("check order").exits(1).says("v99 → v100").says("--all").stdout;
     assert!(shown.lines().count() < 250, "{shown}");
