@@ -5,7 +5,7 @@
 //!   disagree. They share only the rules' names and sentences.
 //! - Nothing recurses through a type's name. Recursion follows JSON or a message, whose depth is limited.
 //! - A witness is read back from its bytes, by code that does not know which finding it is for.
-//! - This crate knows readers and writers; which is newer only changes the wording.
+//! - This crate knows readers and writers; which is newer changes no answer, only wording and advice.
 
 mod edits;
 mod findings;

@@ -39,7 +39,7 @@ impl Parser<'_> {
             return id;
         }
         let names_enclosing_record = self.open.contains(&full);
-        let name = Name { declared: full.clone(), full, aliases: Vec::new(), doc: None, span };
+        let name = Name::new(full, span);
         let stand_in = self.add(Type { name: Some(Rc::new(name)), ..Type::plain(Kind::Record(Rc::default()), span) });
         self.mentions.push(Mention { stand_in, spelled: spelled.into(), names_enclosing_record });
         stand_in

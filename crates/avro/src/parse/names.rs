@@ -69,7 +69,8 @@ impl Parser<'_> {
         if Kind::primitive(&full).is_some() {
             return self.fail(span, &format!("{} is a primitive type, so it cannot be a name.", code(&full)));
         }
-        let mut name = Name { declared: full.clone(), full, aliases: Vec::new(), doc: doc(node), span };
+        let mut name = Name::new(full, span);
+        name.doc = doc(node);
         if let Some(space) = name.namespace().filter(|&it| Some(it) != enclosing && !it.split('.').all(is_strict)) {
             let span = namespace.filter(|_| !spelled.contains('.')).map_or(span, |namespace| namespace.span);
             self.lenient_only(span, &complaint("namespace", space));

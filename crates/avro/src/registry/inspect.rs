@@ -2,7 +2,7 @@
 
 use skew_model::{Registry, Wire};
 
-use super::{Answer, Checker, may_cycle};
+use super::{Answer, Checker, may_cycle, passes_unseen};
 use crate::{
     issue::{Inspection, Issue, Step},
     rules::{Check, aliases, enums, fields, names, types},
@@ -73,24 +73,28 @@ impl<'a> Checker<'a> {
     fn list_candidates(&self, reader: Ty<'a>, writer: Ty<'a>, out: &mut Inspection<'a>) {
         let has_effects = |branch: Ty| branch.facts().irregular || may_cycle(branch, writer);
         let choice = |branch| (Step::Choice, branch, writer);
+        let called = if writer.name.is_some() { reader.branches_called(writer.short_name()) } else { &[] };
         if writer.name.is_some() && (reader.branch_ids().len() > MOST_BRANCHES_TRIED || !has_effects(reader)) {
-            out.below.extend(reader.branches_called(writer.short_name()).iter().map(|&at| choice(reader.branch(at))));
-        } else {
-            let is_tried = |branch: &Ty| {
-                branch.is_error()
-                    || writer.promotes_to(branch)
-                    || branch.same_kind(&writer) && (has_effects(*branch) || self.names_match(*branch, writer))
+            out.below.extend(called.iter().map(|&at| choice(reader.branch(at))));
+            return;
+        }
+        for (at, branch) in reader.branches().enumerate() {
+            let is_tried = match writer.name {
+                Some(_) => called.contains(&at) || has_effects(branch),
+                None => branch.same_kind(&writer) || writer.promotes_to(&branch) || branch.is_error(),
             };
-            out.below.extend(reader.branches().filter(is_tried).map(choice));
+            out.below.extend(is_tried.then(|| choice(branch)));
         }
     }
 
     fn inspect_fields(&self, reader: Ty<'a>, writer: Ty<'a>, out: &mut Inspection<'a>) {
         let mut likely = 0;
         for (at, field) in reader.fields().iter().enumerate() {
-            let mut sources =
-                [&field.name].into_iter().chain(&field.aliases).filter_map(|it| writer.position_of(it, likely));
-            let (source, rival) = (sources.next(), sources.next());
+            let (mut source, mut rival) = (writer.position_of(&field.name, likely), None);
+            for found in field.aliases.iter().filter_map(|alias| writer.position_of(alias, likely)) {
+                let slot = if source.is_none() { &mut source } else { &mut rival };
+                slot.get_or_insert(found);
+            }
             let about = |issue| Issue { field: Some(at), ..issue };
             match source {
                 Some(_) if rival.is_some() && self.registry == Registry::Confluent => {
@@ -99,8 +103,10 @@ impl<'a> Checker<'a> {
                 }
                 Some(source) => {
                     likely = source + 1;
-                    let step = Step::Field { reader: at, writer: source };
-                    out.below.push((step, reader.at(field.ty), writer.field_type(source)));
+                    let (inner, written) = (reader.at(field.ty), writer.field_type(source));
+                    if !passes_unseen(inner, written) {
+                        out.below.push((Step::Field { reader: at, writer: source }, inner, written));
+                    }
                 }
                 None if field.default.is_some() => {}
                 None => out.issues.push(about(refusal(

@@ -57,6 +57,11 @@ fn may_cycle(reader: Ty, writer: Ty) -> bool {
     reader.facts().recursive && writer.facts().recursive
 }
 
+fn passes_unseen(reader: Ty, writer: Ty) -> bool {
+    let facts = reader.facts();
+    facts.shape == writer.shape() && !facts.irregular
+}
+
 fn chooses_branch(reader: Ty, writer: Ty) -> bool {
     reader.is_union() && !writer.is_union()
 }
@@ -67,7 +72,7 @@ impl<'a> Checker<'a> {
     }
 
     fn known(&self, reader: Ty, writer: Ty) -> Option<Answer> {
-        if reader.shape() == writer.shape() && !reader.facts().irregular {
+        if passes_unseen(reader, writer) {
             Some(Answer::Passes)
         } else if may_cycle(reader, writer) {
             self.in_cycles.get(&(reader.id, writer.id)).copied()

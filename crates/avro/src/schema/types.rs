@@ -43,6 +43,8 @@ pub enum Kind {
 #[derive(Clone)]
 pub struct Name {
     pub full: Rc<str>,
+    /// Where the short name starts in `full`.
+    short_start: usize,
     /// The full name in the text. It differs from `full` once a reader's alias has renamed a writer's type.
     pub declared: Rc<str>,
     pub aliases: Vec<Alias>,
@@ -97,8 +99,17 @@ pub fn short(full: &str) -> &str {
 }
 
 impl Name {
+    pub fn new(full: Rc<str>, span: Span) -> Self {
+        let short_start = full.len() - short(&full).len();
+        Name { declared: full.clone(), full, short_start, aliases: Vec::new(), doc: None, span }
+    }
+
+    pub fn renamed(&self, full: Rc<str>) -> Self {
+        Name { declared: self.declared.clone(), aliases: self.aliases.clone(), ..Name::new(full, self.span) }
+    }
+
     pub fn namespace(&self) -> Option<&str> {
-        self.full.rsplit_once('.').map(|(namespace, _)| namespace)
+        self.full.get(..self.short_start.checked_sub(1)?)
     }
 }
 
@@ -184,7 +195,7 @@ impl Type {
     }
 
     pub fn short_name(&self) -> &str {
-        short(self.label())
+        self.name.as_ref().map_or(self.kind.word(), |name| &name.full[name.short_start..])
     }
 
     pub fn aliases(&self) -> &[Alias] {

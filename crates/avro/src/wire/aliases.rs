@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     parse::link::repeated_branch,
     schema::{
-        Graph, Kind, Name, Record, Schema, Ty, Type, TypeId,
+        Graph, Kind, Record, Schema, Ty, Type, TypeId,
         defaults::{Defaults, has_valid_default},
         shape::Shapes,
     },
@@ -99,7 +99,7 @@ impl Aliases {
         if *full == name.full && !ty.fields().iter().any(|field| new_name(&field.name).is_some()) {
             return None;
         }
-        let mut renamed = Type { name: Some(Rc::new(Name { full: full.clone(), ..Name::clone(name) })), ..ty.clone() };
+        let mut renamed = Type { name: Some(Rc::new(name.renamed(full.clone()))), ..ty.clone() };
         if let Kind::Record(record) = &mut renamed.kind {
             let mut fields = record.fields.clone();
             fields.iter_mut().for_each(|field| field.name = new_name(&field.name).unwrap_or(&field.name).clone());

@@ -13,7 +13,9 @@ const MOST_NESTED_TRIALS: usize = 48;
 impl Resolver<'_> {
     /// Java pairs the branches of two unions by position if they differ in nothing but namespaces.
     pub fn by_position(&self, reader: Ty, writer: Ty) -> bool {
-        reader.branches().zip(writer.branches()).any(|(r, w)| r.label() != w.label()) && self.are_alike(reader, writer)
+        reader.branch_ids().len() == writer.branch_ids().len()
+            && reader.branches().zip(writer.branches()).any(|(r, w)| r.shape() != w.shape() && r.label() != w.label())
+            && self.are_alike(reader, writer)
     }
 
     /// What reads each branch of the writer's union: mostly, the reader's whole type.

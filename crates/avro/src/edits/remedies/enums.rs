@@ -13,7 +13,8 @@ impl<'a> Ideas<'a> {
 
     pub(super) fn keep_symbols(&mut self) -> Option<()> {
         let (symbols, span) = (self.unknown_symbols(), self.reader.ty.span);
-        let title = format!("Keep {} in {}", list(symbols.iter().map(code)), code(self.reader.ty.short_name()));
+        let (verb, place) = if self.is_newer(self.reader) { ("Keep", "in") } else { ("Add", "to") };
+        let title = format!("{verb} {} {place} {}", list(symbols.iter().map(code)), code(self.reader.ty.short_name()));
         let quoted: Vec<String> = symbols.into_iter().map(quote).collect();
         self.offer(self.reader, span, title, &|draft| draft.extend(span, "symbols", &quoted))
     }
@@ -34,8 +35,9 @@ impl<'a> Ideas<'a> {
     pub(super) fn hold_back_symbols(&mut self) -> Option<()> {
         let (symbols, span) = (self.unknown_symbols(), self.writer.ty.span);
         let Kind::Enum(written) = &self.writer.ty.kind else { return None };
+        let verb = if self.is_newer(self.writer) { "Hold back" } else { "Stop writing" };
         let title =
-            (symbols.len() < written.symbols.len()).then(|| format!("Hold back {}", list(symbols.iter().map(code))))?;
+            (symbols.len() < written.symbols.len()).then(|| format!("{verb} {}", list(symbols.iter().map(code))))?;
         let symbols: rustc_hash::FxHashSet<&str> = symbols.into_iter().collect();
         let is_new = |node: &Node| node.as_str().is_some_and(|symbol| symbols.contains(symbol));
         self.offer(self.writer, span, title, &|draft| draft.prune(span, "symbols", &is_new))

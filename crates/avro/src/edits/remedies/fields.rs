@@ -35,7 +35,10 @@ impl Ideas<'_> {
         let (owner, field, record) = (self.reader.ty, self.reader.field?, self.writer.ty);
         let aliased = self.writer.field.filter(|source| source.aliases.contains(&field.name));
         let default = field.default.as_ref().filter(|_| field.fallback == Fallback::Usable);
-        let title = format!("Keep writing {}", code(&field.name));
+        let title = match self.is_newer(self.writer) {
+            true => format!("Keep writing {}", code(&field.name)),
+            false => format!("Add {} to {}", code(&field.name), self.pair.writer.name),
+        };
         self.offer(self.writer, record.span, title, &|draft| {
             // With both fields in one record, the alias would take the old field's value away from it.
             aliased.map_or(Some(()), |source| {

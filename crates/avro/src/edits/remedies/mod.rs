@@ -90,6 +90,11 @@ impl<'a> Ideas<'a> {
         }
     }
 
+    /// Only a newer version can keep what the other had.
+    fn is_newer(&self, end: End) -> bool {
+        (self.pair.reader.index > self.pair.writer.index) == (end.role == Role::Reader)
+    }
+
     /// Offers an edit of the file in which `end` lies at `span`.
     fn offer(&mut self, end: End, span: Span, title: String, change: &dyn Fn(&mut Draft) -> Option<()>) -> Option<()> {
         let side = if end.role == Role::Reader { self.pair.reader } else { self.pair.writer };

@@ -54,8 +54,9 @@ impl<'a> Ideas<'a> {
     pub(super) fn keep_name(&mut self) -> Option<()> {
         let (ty, wanted) = (self.writer.ty, self.reader.ty.get().short_name());
         let uses = ty.graph.all().flat_map(|user| user.get().children()).filter(|&id| id == ty.id).count();
+        let verb = if self.is_newer(self.writer) { "Keep" } else { "Use" };
         let title =
-            (uses + usize::from(ty.id == ty.graph.root) == 1).then(|| format!("Keep the name {}", code(wanted)))?;
+            (uses + usize::from(ty.id == ty.graph.root) == 1).then(|| format!("{verb} the name {}", code(wanted)))?;
         self.offer(self.writer, ty.span, title, &|draft| {
             let prefix = draft.node(ty.span)?.get("name")?.as_str()?.strip_suffix(ty.short_name())?;
             draft.set(ty.span, "name", &quote(&format!("{prefix}{wanted}")))

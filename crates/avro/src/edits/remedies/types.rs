@@ -40,32 +40,30 @@ impl Ideas<'_> {
         })
     }
 
-    /// On either side: gives the field the other side's type back, and moves its own type to a new optional field.
+    /// In the newer version: gives the field its old type back, and moves its own type to a new optional field.
     pub(super) fn add_beside(&mut self) -> Option<()> {
-        for (end, other) in [(self.reader, self.writer), (self.writer, self.reader)] {
-            let ((record, field), (other_record, other_field)) = (end.holder?, other.holder?);
-            let name = successor_name(&field.name, [record, other_record]);
-            let title = format!("Keep {} as it was, and add {} beside it", code(&field.name), code(&name));
-            self.offer(end, field.span, title, &|draft| {
-                let node = draft.type_node(Some(field))?;
-                let restored = draft.printer.ty(other_record.at(other_field.ty), namespace_of(record))?;
-                let branches = node.as_array().unwrap_or(std::slice::from_ref(node));
-                let kept: Vec<&str> =
-                    branches.iter().map(|it| draft.source(it)).filter(|it| *it != "\"null\"").collect();
-                let added =
-                    (!kept.is_empty()).then(|| print::field(&name, &optional(&kept.join(", ")), Some(&Value::Null)))?;
-                draft.replace(node, restored);
-                match &other_field.default {
-                    Some(default) => draft.set(field.span, "default", &default.to_string())?,
-                    None => draft.unset(field.span, "default")?,
-                }
-                let fields = draft.node(record.span)?.get("fields")?;
-                let position = record.position_of(&field.name, 0)?;
-                draft.edits.push(edit::insert(draft.text, fields, position + 1, &added));
-                Some(())
-            });
-        }
-        Some(())
+        let (end, other) =
+            if self.is_newer(self.reader) { (self.reader, self.writer) } else { (self.writer, self.reader) };
+        let ((record, field), (other_record, other_field)) = (end.holder?, other.holder?);
+        let name = successor_name(&field.name, [record, other_record]);
+        let title = format!("Keep {} as it was, and add {} beside it", code(&field.name), code(&name));
+        self.offer(end, field.span, title, &|draft| {
+            let node = draft.type_node(Some(field))?;
+            let restored = draft.printer.ty(other_record.at(other_field.ty), namespace_of(record))?;
+            let branches = node.as_array().unwrap_or(std::slice::from_ref(node));
+            let kept: Vec<&str> = branches.iter().map(|it| draft.source(it)).filter(|it| *it != "\"null\"").collect();
+            let added =
+                (!kept.is_empty()).then(|| print::field(&name, &optional(&kept.join(", ")), Some(&Value::Null)))?;
+            draft.replace(node, restored);
+            match &other_field.default {
+                Some(default) => draft.set(field.span, "default", &default.to_string())?,
+                None => draft.unset(field.span, "default")?,
+            }
+            let fields = draft.node(record.span)?.get("fields")?;
+            let position = record.position_of(&field.name, 0)?;
+            draft.edits.push(edit::insert(draft.text, fields, position + 1, &added));
+            Some(())
+        })
     }
 
     /// On either side: takes over the other's size or logical type.
