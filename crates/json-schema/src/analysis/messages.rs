@@ -41,7 +41,7 @@ pub fn example_through(pair: &Graphs, through: Option<&str>) -> Option<Witness> 
 fn cannot_check(doubt: Doubt) -> String {
     match doubt {
         Doubt::Keyword(word) => format!("Skew cannot check this message against the schema's {}.", code(word)),
-        Doubt::Effort => "Checking this message would take the validator too long or too deep.".into(),
+        _ => "Checking this message would take the validator too long or too deep.".into(),
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
     },
     schema::{Graph, ROOT},
     solve::{Claim, Doubt, Goal, Outcome, Solver},
-    validator::validate,
+    validator::validate_counting,
 };
 
 pub type Graphs<'a> = Pair<'a, Graph>;
@@ -109,29 +109,48 @@ fn solver<'a>(pair: &Graphs<'a>) -> Solver<'a> {
     Solver::new(pair.writer.schema, pair.reader.schema, pair.settings)
 }
 
+/// The validator's work comes out of the solver's steps, so that the two are bounded together.
+fn is_valid(pair: &Graphs, solver: &Solver, schema: &Graph, message: &Value) -> Result<bool, Doubt> {
+    let mut cost = 0;
+    let outcome = validate_counting(schema, pair.settings.enforce_format, message, "", &mut cost);
+    solver.charge(2 * cost);
+    outcome.map(|rejection| rejection.is_none())
+}
+
 /// A message that the validator accepts for the writer.
 fn sendable(pair: &Graphs, solver: &Solver, goal: Goal) -> Outcome {
     let Some(message) = solver.find(&goal.with([Claim::writer(ROOT)]))? else { return Ok(None) };
-    match validate(pair.writer.schema, pair.settings.enforce_format, &message, "")? {
-        None => Ok(Some(message)),
-        Some(_) => Err(Doubt::Keyword("")),
-    }
+    is_valid(pair, solver, pair.writer.schema, &message)?.then_some(Some(message)).ok_or(Doubt::Unconfirmed)
 }
 
 /// A message that the validator accepts for the writer and rejects for the reader.
 fn breaking(pair: &Graphs, solver: &Solver, goal: Goal) -> Outcome {
     let Some(message) = sendable(pair, solver, goal)? else { return Ok(None) };
-    let rejection = validate(pair.reader.schema, pair.settings.enforce_format, &message, "")?;
-    rejection.map(|_| Some(message)).ok_or(Doubt::Keyword(""))
+    (!is_valid(pair, solver, pair.reader.schema, &message)?).then_some(Some(message)).ok_or(Doubt::Unconfirmed)
+}
+
+/// The pair's own question, which both [`wire`] and [`issues`] start from, so that they agree.
+fn any_breaking(pair: &Graphs, solver: &Solver) -> Outcome {
+    let (written, read) = (pair.writer.source, pair.reader.source);
+    if written.main() == read.main() && written.others().eq(read.others()) {
+        return Ok(None);
+    }
+    breaking(pair, solver, Goal::of([!Claim::reader(ROOT)]))
+}
+
+fn rejections(pair: &Graphs, focus: &str) -> Vec<Issue> {
+    let solver = solver(pair);
+    let whole = any_breaking(pair, &solver);
+    walk::issues(pair, solver, whole, focus)
 }
 
 /// The worst issue first.
 pub fn issues(pair: &Graphs, reading: Reading) -> Vec<Issue> {
     let mut issues = match reading {
-        Reading::Whole | Reading::Path("") => walk::issues(pair, ""),
+        Reading::Whole | Reading::Path("") => rejections(pair, ""),
         Reading::Strict => strict::issues(pair),
         Reading::Path(path) => {
-            let mut issues = walk::issues(pair, path);
+            let mut issues = rejections(pair, path);
             issues.extend(absence(pair, path).filter(|_| issues.iter().all(|issue| issue.wire != Wire::Fails)));
             issues
         }
@@ -152,13 +171,14 @@ fn absence(pair: &Graphs, path: &str) -> Option<Issue> {
 }
 
 pub fn wire(pair: &Graphs, reading: Reading) -> Wire {
-    if reading == Reading::Whole {
-        if walk::is_same(pair) {
-            return Wire::Safe;
-        }
-        if let Ok(found) = breaking(pair, &solver(pair), Goal::of([!Claim::reader(ROOT)])) {
-            return found.map_or(Wire::Safe, |_| Wire::Fails);
-        }
+    let worst = |issues: Vec<Issue>| issues.iter().map(|issue| issue.wire).max().unwrap_or_default();
+    if reading != Reading::Whole {
+        return worst(issues(pair, reading));
     }
-    issues(pair, reading).first().map_or(Wire::Safe, |worst| worst.wire)
+    let solver = solver(pair);
+    match any_breaking(pair, &solver) {
+        Ok(found) => found.map_or(Wire::Safe, |_| Wire::Fails),
+        // One hard place must not hide a plain break in another.
+        doubt => worst(walk::issues(pair, solver, doubt, "")),
+    }
 }

@@ -46,7 +46,8 @@ pub fn with_refusals(pair: &Graphs, mut issues: Vec<Issue>, refusals: Vec<Refusa
             }
             Some(&index) => issues[index].code = Some(refusal.code),
             None => {
-                let shows_why = refusal.keyword == "properties" && issues.len() < limits::WITNESSES_PER_PAIR;
+                let shows_why =
+                    refusal.keyword == "properties" && issues.len() < limits::WITNESSES_PER_PAIR && !solver.is_tiring();
                 let message = shows_why.then(|| undeclared_message(pair, &solver, &refusal)).flatten();
                 issues.push(Issue { message, ..alone(refusal) });
             }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use skew_model::{Wire, limits};
 
-use super::{Cause, Graphs, Issue, sendable, solver, walk};
+use super::{Cause, Graphs, Issue, rejections, sendable, solver};
 use crate::{
     base::{
         graph::Id,
@@ -20,7 +20,7 @@ pub fn lists_properties(schema: &Graph, about: &[Id]) -> bool {
 
 pub(super) fn issues(pair: &Graphs) -> Vec<Issue> {
     let (writer, reader, solver) = (pair.writer.schema, pair.reader.schema, solver(pair));
-    let mut issues = walk::issues(pair, "");
+    let mut issues = rejections(pair, "");
     issues.retain(|issue| matches!(issue.keyword, "enum" | "const"));
     let mut todo = std::collections::VecDeque::from([(Vec::new(), vec![ROOT], vec![ROOT])]);
     let mut seen = FxHashSet::default();
@@ -30,9 +30,13 @@ pub(super) fn issues(pair: &Graphs) -> Vec<Issue> {
             writer.properties(&written).into_iter().map(|(name, ids)| (Step::Name(name), ids)).collect();
         inner.extend(writer.elements(&written).into_iter().map(|(step, id)| (step, vec![id])));
         inner.extend(pair.settings.undeclared_properties.then(|| (Step::Key("undeclared".into()), Vec::new())));
+        let (listed, is_fixed) = (reader.properties(&read), lists_properties(reader, &read));
+        let containers: Vec<Id> = read.iter().copied().filter(|&id| !reader.elements(&[id]).is_empty()).collect();
         for (step, sent) in inner {
-            let is_strange = step.name().is_some() && lists_properties(reader, &read);
-            let (known, route) = (reader.step(&read, &step), route::extended(&route, step));
+            let is_strange = step.name().is_some() && is_fixed;
+            let known =
+                step.name().and_then(|name| listed.get(name).cloned()).or_else(|| reader.step(&containers, &step));
+            let route = route::extended(&route, step);
             if let Some(known) = known {
                 if route.len() < limits::JSON_DEPTH
                     && seen.insert((writer.distinct(sent.clone()), reader.distinct(known.clone())))
@@ -44,8 +48,8 @@ pub(super) fn issues(pair: &Graphs) -> Vec<Issue> {
                     writer: sent.first().copied(),
                     ..Issue::new(Cause::Strange, Wire::Fails, route, "properties", read[0])
                 };
-                let has_enough =
-                    issues.len() >= limits::WITNESSES_PER_PAIR && issues.iter().any(|it| it.wire == Wire::Fails);
+                let has_enough = (issues.len() >= limits::WITNESSES_PER_PAIR || solver.is_tiring())
+                    && issues.iter().any(|it| it.wire == Wire::Fails);
                 issues.extend(match has_enough {
                     true => Some(issue),
                     false => match sendable(pair, &solver, Goal::default().at(&issue.route)) {

@@ -99,7 +99,8 @@ impl Migration<'_> {
         let mut inner: Vec<_> = elements.map(|(old, new)| (path.to_owned(), old.1, new.1)).collect();
         let Some(main) = object(reader, new) else { return inner };
         let (old_properties, new_properties) = (writer.properties(&was), reader.properties(&is));
-        let was_required = |name: &Name| was.iter().any(|&id| writer[id].required.contains(name));
+        let old_required: FxHashSet<&Name> = was.iter().flat_map(|&id| writer[id].required.iter()).collect();
+        let was_required = |name: &Name| old_required.contains(name);
         let write_both = self.stance == Stance::WriteBoth;
         for (name, ids) in old_properties.iter().filter(|it| !new_properties.contains_key(it.0)) {
             self.expand.add_property(main, name, ids.first().map_or("{}".into(), |&id| portable(self.pair.writer, id)));

@@ -10,7 +10,7 @@ use skew_model::{RemedyEdit, Role, Side, Span};
 
 use crate::{
     base::graph::{self, Id},
-    schema::Graph,
+    schema::{Graph, Node, ROOT},
 };
 
 /// What is to happen to the entries of one JSON object or array.
@@ -178,20 +178,22 @@ impl Changes {
 
 /// A node's text with its references written out, so that it means the same in another version.
 pub fn portable(side: Side<Graph>, id: Id) -> String {
-    written_out(side, id, &mut 32)
+    written_out(side, id, &[], &mut 32)
 }
 
-fn written_out(side: Side<Graph>, id: Id, references_left: &mut usize) -> String {
+/// A reference back to one of the nodes `above` stays a reference.
+fn written_out(side: Side<Graph>, id: Id, above: &[Id], references_left: &mut usize) -> String {
     let (schema, whole) = (side.schema, side.schema[id].span);
     let inside = |id: Id| {
         schema[id].children().into_iter().filter(move |&child| schema[id].references().all(|target| target != child))
     };
-    let mut edits = Vec::new();
+    let (mut edits, above) = (Vec::new(), [above, &[id, ROOT]].concat());
+    let is_plain = |node: &Node, target: &Id| node.assertions().count() == 1 && !above.contains(target);
     for node in graph::reach([id], inside).into_iter().map(|id| &schema[id]) {
-        if let Some(target) = node.slot("$ref").filter(|_| *references_left > 0 && node.assertions().count() == 1) {
+        if let Some(target) = node.slot("$ref").filter(|target| *references_left > 0 && is_plain(node, target)) {
             *references_left -= 1;
             let range = (node.span.start - whole.start) as usize..(node.span.end - whole.start) as usize;
-            edits.push(Edit { range, text: written_out(side, target, references_left) });
+            edits.push(Edit { range, text: written_out(side, target, &above, references_left) });
         }
     }
     edit::apply(side.source.slice(whole), edits)

@@ -76,7 +76,7 @@ impl Lowering<'_> {
         kinds.extend(node.slot("propertyNames").map(|names| ("propertyNames", Kind::Names(names))));
         let word = |modern| if node.draft.is_modern() { modern } else { "dependencies" };
         for (trigger, names) in &node.dependent_names {
-            let then = self.add(word("dependentRequired"), Kind::Required(names.clone()));
+            let then = self.add("required", Kind::Required(names.clone()));
             kinds.push((
                 word("dependentRequired"),
                 Kind::If { test: self.holds(trigger), then, otherwise: self.anything },

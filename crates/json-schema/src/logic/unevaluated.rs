@@ -28,6 +28,9 @@ impl Lowering<'_> {
             let Some(rest) = node.slot(word) else { continue };
             let exact = self.applied(word).and_then(|applied| match word {
                 PROPERTIES => self.other_properties(&applied, rest),
+                _ if self.schema[rest].accepts_all() => {
+                    Some(Kind::Items { first: Vec::new(), rest: Some(rest), none_seen: false })
+                }
                 _ => self.other_items(&applied, rest),
             });
             let over = siblings.iter().copied().chain([rest]).collect();

@@ -1,8 +1,12 @@
 //! Unions and conditions.
 
-use skew_model::{Example, Rule, text::code};
+use skew_model::{
+    Example, Rule,
+    text::{code, list},
+};
 
 use super::Told;
+use crate::base::route::Step;
 
 pub const NO_BRANCH: Rule = Rule {
     id: "json-schema/no-branch-fits",
@@ -60,7 +64,16 @@ pub const CONDITION: Rule = Rule {
 
 pub fn condition(told: &Told) -> String {
     let Told { reader, writer, issue, .. } = told;
-    let Some((_, word)) = issue.condition else { return super::values::rejected(told) };
+    let Some((id, word)) = issue.condition else { return super::values::rejected(told) };
+    let needed = issue.route.last().and_then(Step::name).filter(|_| id == issue.reader);
+    if let Some(name) = needed {
+        let triggers = told.node().dependent_names.iter().filter(|it| it.1.contains(name)).map(|it| code(it.0));
+        return format!(
+            "{reader} requires {} beside {}, but {writer} can leave it out.",
+            told.subject(),
+            list(triggers)
+        );
+    }
     let demand = match issue.keyword {
         "required" => format!("requires {}", told.subject()),
         "false" => format!("forbids {}", told.subject()),

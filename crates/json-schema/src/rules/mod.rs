@@ -8,7 +8,7 @@ pub mod samples;
 mod values;
 
 use skew_model::{
-    Finding, Mark, MarkKind, Rule, Span, Wire, Witness,
+    Finding, Mark, MarkKind, Rule, Side, Span, Wire, Witness,
     text::{clip, code},
 };
 
@@ -101,7 +101,7 @@ impl<'a> Told<'a> {
     /// The keyword as each side has it: "`maxLength: 20`".
     fn keywords(&self) -> (String, Option<String>) {
         let word = self.issue.keyword;
-        let spelled = |side: skew_model::Side<Graph>, id: Id| {
+        let spelled = |side: Side<Graph>, id: Id| {
             let node = &side.schema[id];
             let written = node.keyword(word)?;
             let value = side.source.slice(written.value).split_whitespace().collect::<Vec<_>>().join(" ");
@@ -127,6 +127,14 @@ impl<'a> Told<'a> {
         let names_a_property = matches!(issue.keyword, "required" | "properties")
             || (issue.cause == Cause::Refused && issue.keyword == "additionalProperties");
         match (issue.cause, issue.holders) {
+            (Cause::Condition, _)
+                if let Some(dependency) = issue
+                    .condition
+                    .and_then(|it| self.node().keyword(it.1))
+                    .filter(|_| issue.keyword == "required") =>
+            {
+                (dependency.span, None)
+            }
             (Cause::Strange, _) => (reader[issue.reader].place(), issue.writer.map(|id| writer[id].place())),
             (Cause::Forbidden, Some((holder, _))) if self.node().property.is_none() => {
                 let closing = reader[holder].written.iter().find(|it| it.value == self.node().span);

@@ -20,7 +20,7 @@ pub const UNPROVEN: Rule = Rule {
 pub fn unproven(told: &Told) -> String {
     let Told { reader, writer, issue, .. } = told;
     let word = match issue.doubt {
-        Some(Doubt::Keyword(word)) if !word.is_empty() => word,
+        Some(Doubt::Keyword(word)) => word,
         _ => issue.keyword,
     };
     let obstacle = match (issue.doubt, word) {

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use skew_model::{Conversion, FormatId};
 
 use crate::{
-    base::{graph::Id, types::Types},
+    base::{Name, graph::Id, types::Types},
     schema::{Graph, ROOT},
 };
 
@@ -88,7 +88,7 @@ impl Avro<'_> {
     fn record(&mut self, id: Id, name: &str) -> Value {
         let (node, name) = (&self.shape[id], legal(name, &mut self.names));
         let mut taken = FxHashSet::default();
-        let field = |(key, &id): (&crate::base::Name, &Id)| {
+        let field = |(key, &id): (&Name, &Id)| {
             let (optional, name) = (!node.required.contains(key), legal(key, &mut taken));
             let mut field = json!({"name": name, "type": self.of(id, &pascal_case(key), optional)});
             if optional || self.shape[id].types[0].meets(Types::NULL) {

@@ -67,14 +67,15 @@ impl<'a> Samples<'a> {
         })
     }
 
-    fn with_event(&self, event: &Value) -> String {
+    fn with_events(&self, events: &[Value]) -> String {
         let spread = self.events.first().is_some_and(|first| self.text[first.span.range()].contains('\n'));
-        let json = if spread { format!("{event:#}") } else { event.to_string() };
+        let added: Vec<String> =
+            events.iter().map(|event| if spread { format!("{event:#}") } else { event.to_string() }).collect();
         match skew_json_text::parse(self.text, 0).map(|document| document.root) {
             Ok(list) if list.as_array().is_some_and(is_list_of_events) => {
-                edit::apply(self.text, [edit::append(self.text, &list, &[json])])
+                edit::apply(self.text, [edit::append(self.text, &list, &added)])
             }
-            _ => format!("{}\n{json}\n", self.text.trim_end()),
+            _ => format!("{}\n{}\n", self.text.trim_end(), added.join("\n")),
         }
     }
 
@@ -83,7 +84,7 @@ impl<'a> Samples<'a> {
         self.events.iter().find_map(|event| {
             let mut event = event.to_value();
             change(event.pointer_mut(&route::pointer(route))?);
-            Some(self.with_event(&event))
+            Some(self.with_events(&[event]))
         })
     }
 }
@@ -148,8 +149,12 @@ pub fn remedies(pair: &Graphs, issues: &[Issue]) -> Vec<Remedy> {
                     Some(text),
                 ));
             }
-            let accepting =
-                issue.value().and_then(|value| read.with_variant(&issue.route, |own| own.clone_from(value)));
+            let unread =
+                issue.writer.map_or(Types::ALL, |id| writer.schema.types(id)) & !reader.schema.types(issue.reader);
+            let accepting = match issue.value().filter(|_| unread.words().len() == 1 && issues.len() == 1) {
+                Some(value) => read.with_variant(&issue.route, |own| own.clone_from(value)),
+                None => Some(read.with_events(&written.events.iter().map(Json::to_value).collect::<Vec<_>>())),
+            };
             ideas.push((
                 format!("Let {} take both types, with a sample of each", reader.name),
                 Role::Reader,

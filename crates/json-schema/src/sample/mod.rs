@@ -7,7 +7,7 @@ mod migration;
 
 use skew_model::{
     Admission, Conversion, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload,
-    Problem, Reading, Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness,
+    Problem, Reading, Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness, text::code,
 };
 
 use crate::{
@@ -75,11 +75,8 @@ impl Format for JsonSample {
             finding.refuses = reading == Reading::Whole && finding.wire.breaks();
             finding.guessed_from = guesses.iter().find(|guess| guess.1 == finding.path).map(|guess| guess.0.clone());
             if let Some(from) = &finding.guessed_from {
-                finding.message += &format!(
-                    " {} has the same value in {}, so this may be a rename.",
-                    pair.writer.name,
-                    skew_model::text::code(from)
-                );
+                finding.message +=
+                    &format!(" {} has the same value in {}, so this may be a rename.", pair.writer.name, code(from));
             }
         }
         findings

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Claim, Demand, Doubt, Goal, Outcome, Solver, State, first_of};
 use crate::{
-    base::{graph::Id, route::Step},
+    base::{graph::Id, route::Step, types::Types, values::weight},
     logic::Kind,
 };
 
@@ -69,7 +69,7 @@ impl Solver<'_> {
         let mut goal = Goal::default();
         for &claim in &state.atoms {
             match &self.term(claim).kind {
-                Kind::Items { none_seen: true, .. } if claim.declares() => goal.types = crate::base::types::Types::NONE,
+                Kind::Items { none_seen: true, .. } if claim.declares() => goal.types = Types::NONE,
                 Kind::Items { first, rest, .. } if claim.holds => {
                     goal = goal.with(first.get(position).or(rest.as_ref()).map(|&id| claim.to(id)))
                 }
@@ -165,6 +165,12 @@ impl Array<'_, '_> {
         let (mut items, mut room) = (Vec::new(), self.caps.iter().map(|cap| cap.1).collect::<Vec<_>>());
         let mut guessed = false;
         for position in 0..length {
+            if !self.unique && self.caps.is_empty() && position > self.alike_from.max(plan.length()) {
+                let like: Value = items.last().cloned().unwrap_or_default();
+                self.solver.spend((length - position).saturating_mul(weight(&like)) / 2)?;
+                items.resize(length, like);
+                break;
+            }
             let mut goal = self.goal(plan, position);
             if self.solver.solve(&goal)?.is_none() {
                 return Ok(None);

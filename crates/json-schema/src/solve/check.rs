@@ -1,12 +1,18 @@
 //! Whether a given value meets a claim. `None` means that it could not be told.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{Claim, Demand, Doubt, Goal, Solver};
 use crate::{
-    base::{decimal::Decimal, types::Types, values::ValueSet},
+    base::{decimal::Decimal, graph::Id, types::Types, values::ValueSet},
     logic::{Bound, Kind, Members, Union},
 };
+
+/// What each node has said of one value, so that a node that is reached in many ways is asked once.
+type Answers = RefCell<FxHashMap<Id, Option<bool>>>;
 
 /// False as soon as one is.
 pub fn all(answers: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
@@ -35,11 +41,22 @@ fn at_least(least: usize, answers: impl IntoIterator<Item = Option<bool>>) -> Op
 
 impl Solver<'_> {
     pub fn check(&self, claim: Claim, value: &Value) -> Option<bool> {
+        self.check_once(claim, value, &Answers::default())
+    }
+
+    fn check_once(&self, claim: Claim, value: &Value, answers: &Answers) -> Option<bool> {
         let (term, kind) = (self.term(claim), Types::of(value));
-        let fits = if term.must.meets(kind) || !term.may.meets(kind) {
-            term.must.meets(kind)
-        } else {
-            self.deeper(|| Ok(self.fits(claim, value))).ok()??
+        let known = answers.borrow().get(&claim.id).copied();
+        let fits = match known {
+            _ if term.must.meets(kind) || !term.may.meets(kind) => term.must.meets(kind),
+            Some(answer) => answer?,
+            None => {
+                let answer = self.deeper(|| Ok(self.fits(claim, value, answers))).ok().flatten();
+                if matches!(term.kind, Kind::All(_)) {
+                    answers.borrow_mut().insert(claim.id, answer);
+                }
+                answer?
+            }
         };
         Some(fits == claim.holds)
     }
@@ -69,13 +86,13 @@ impl Solver<'_> {
         Ok(if found.is_empty() { self.claims(side, members.others) } else { found })
     }
 
-    fn fits(&self, claim: Claim, value: &Value) -> Option<bool> {
-        let check = |id, value: &Value| self.check(claim.to(id), value);
+    fn fits(&self, claim: Claim, value: &Value, answers: &Answers) -> Option<bool> {
+        let check = |id, value: &Value| self.check_once(claim.to(id), value, answers);
         match (&self.term(claim).kind, value) {
             (Kind::All(parts), _) => all(parts.iter().map(|&id| check(id, value))),
-            (Kind::Any(union), _) => at_least(1, self.branch_answers(claim, union, value)),
+            (Kind::Any(union), _) => at_least(1, self.branch_answers(claim, union, value, answers)),
             (Kind::One(union), _) => {
-                let answers: Vec<_> = self.branch_answers(claim, union, value).collect();
+                let answers: Vec<_> = self.branch_answers(claim, union, value, answers).collect();
                 all([at_least(1, answers.clone()), at_least(2, answers).map(|two| !two)])
             }
             (Kind::Not(inner), _) => check(*inner, value).map(|fits| !fits),
@@ -88,10 +105,18 @@ impl Solver<'_> {
         }
     }
 
-    fn branch_answers(&self, side: Claim, union: &Union, value: &Value) -> impl Iterator<Item = Option<bool>> {
+    fn branch_answers(
+        &self,
+        side: Claim,
+        union: &Union,
+        value: &Value,
+        answers: &Answers,
+    ) -> impl Iterator<Item = Option<bool>> {
         let candidates = union.candidates(self.logic(side), value);
         let affordable = self.spend(candidates.len() / 16).is_ok();
-        candidates.into_iter().map(move |at| self.check(side.to(union.branches[at]), value).filter(|_| affordable))
+        candidates
+            .into_iter()
+            .map(move |at| self.check_once(side.to(union.branches[at]), value, answers).filter(|_| affordable))
     }
 
     fn container_fits(&self, claim: Claim, value: &Value) -> Option<bool> {

@@ -118,6 +118,8 @@ pub enum Doubt {
     Keyword(&'static str),
     /// The search, or the message, would be too large or too deep.
     Effort,
+    /// The validator did not agree with the message that was found.
+    Unconfirmed,
 }
 
 /// `Ok(None)` is a proof that no value exists.

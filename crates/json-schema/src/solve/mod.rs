@@ -30,8 +30,17 @@ use crate::{
     validator::Formats,
 };
 
-/// Nested searches and choices. It is what a 1 MiB stack holds in an unoptimised build, with room to spare.
-const DEPTH: usize = 280;
+/// Nested searches and choices.
+const DEPTH: usize = 220;
+/// The bytes of stack that they may take. Only an unoptimised build gets here before it gets to [`DEPTH`].
+const STACK: usize = 600 << 10;
+
+fn stack_position() -> usize {
+    std::ptr::from_ref(&std::hint::black_box(0u8)).addr()
+}
+
+/// All questions about a pair together get as many steps as so many of the hardest.
+const QUESTIONS: usize = 4;
 
 pub struct Solver<'a> {
     pub writer: &'a Graph,
@@ -46,6 +55,7 @@ pub struct Solver<'a> {
     /// The steps that are left for later questions.
     reserve: Cell<usize>,
     depth: Cell<usize>,
+    stack_start: usize,
     memory: RefCell<Memory>,
     /// Counts the times that a name was ruled out as undeclared although some branch of the writer declares it.
     /// A proof during which this rose holds only for the branches taken so far.
@@ -84,11 +94,12 @@ impl<'a> Solver<'a> {
             steps: Cell::new(0),
             reserve: Cell::new(0),
             depth: Cell::new(0),
+            stack_start: stack_position(),
             memory: RefCell::default(),
             leanings: Cell::new(0),
             novelties: RefCell::default(),
         };
-        solver.reserve.set(4 * solver.allowance());
+        solver.reserve.set(QUESTIONS * solver.allowance());
         solver
     }
 
@@ -102,7 +113,7 @@ impl<'a> Solver<'a> {
 
     /// The steps for one question.
     fn allowance(&self) -> usize {
-        40_000 + 25 * (self.writer.logic().size() + self.reader.logic().size())
+        20_000 + 20 * (self.writer.logic().size() + self.reader.logic().size())
     }
 
     /// Runs one question on its own share of the steps, so that a hard one does not starve the next.
@@ -112,6 +123,16 @@ impl<'a> Solver<'a> {
         let answer = question();
         self.reserve.set(self.reserve.get() - (share - self.steps.get()));
         answer
+    }
+
+    /// Takes work that was done elsewhere out of the steps for later questions.
+    pub fn charge(&self, steps: usize) {
+        self.reserve.set(self.reserve.get().saturating_sub(steps));
+    }
+
+    /// Whether half of all its steps are gone.
+    pub fn is_tiring(&self) -> bool {
+        self.reserve.get() < QUESTIONS * self.allowance() / 2
     }
 
     pub fn find(&self, goal: &Goal) -> Outcome {
@@ -146,7 +167,7 @@ impl<'a> Solver<'a> {
 
     fn deeper<T>(&self, work: impl FnOnce() -> Result<T, Doubt>) -> Result<T, Doubt> {
         self.spend(1)?;
-        if self.depth.get() >= DEPTH {
+        if self.depth.get() >= DEPTH || self.stack_start.abs_diff(stack_position()) > STACK {
             return Err(Doubt::Effort);
         }
         self.depth.set(self.depth.get() + 1);
@@ -205,7 +226,7 @@ impl<'a> Solver<'a> {
     }
 
     fn pay_for(&self, outcome: &Outcome) -> Result<(), Doubt> {
-        self.spend(outcome.iter().flatten().map(weight).sum::<usize>() / 8)
+        self.spend(outcome.iter().flatten().map(weight).sum::<usize>() / 2)
     }
 
     fn remember(&self, goal: &Goal, since: usize, outcome: &Outcome, leaned: bool) -> Result<(), Doubt> {

@@ -43,7 +43,7 @@ impl Wanted {
         let last = |limit: Option<Decimal>| limit.and_then(|limit| limit.floor_div(unit));
         let (first, last) = (last(low).unwrap_or(i128::MIN), last(high).unwrap_or(i128::MAX));
         let reach = tries as i128;
-        let around = (0..=reach).flat_map(|offset| [start.saturating_add(offset), start.saturating_sub(offset + 1)]);
+        let around = (0..=reach).flat_map(|offset| [start.saturating_sub(offset), start.saturating_add(offset + 1)]);
         let found: Option<Vec<_>> = around.filter(|at| (first..=last).contains(at)).map(|at| unit.times(at)).collect();
         let whole = found.is_some() && last.checked_sub(first).is_some_and(|span| span <= reach);
         (found.unwrap_or_default(), whole)

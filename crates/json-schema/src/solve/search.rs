@@ -9,7 +9,7 @@ use super::{
     state::{Case, Pending},
 };
 use crate::{
-    base::{route::Step, types::Types},
+    base::{route::Step, types::Types, values::ValueSet},
     logic::Kind,
     schema::ROOT,
 };
@@ -186,7 +186,7 @@ impl Solver<'_> {
     }
 
     /// The values that the state rules out one by one.
-    pub(super) fn excluded<'s>(&'s self, state: &'s State) -> impl Iterator<Item = &'s crate::base::values::ValueSet> {
+    pub(super) fn excluded<'s>(&'s self, state: &'s State) -> impl Iterator<Item = &'s ValueSet> {
         let demanded =
             state.demands.iter().filter_map(|it| if let Demand::Except(set) = it { Some(&**set) } else { None });
         demanded.chain(state.atoms.iter().filter_map(|&claim| match &self.term(claim).kind {

@@ -105,7 +105,7 @@ impl<'a> Solver<'a> {
         (fits || !term.may.meets(kind)).then_some(fits == claim.holds)
     }
 
-    fn is_refuted(&self, state: &State, claim: Claim) -> bool {
+    pub fn is_refuted(&self, state: &State, claim: Claim) -> bool {
         self.by_type(claim, state.kind) == Some(false) || state.facts.contains(&(self.term(claim).print, !claim.holds))
     }
 

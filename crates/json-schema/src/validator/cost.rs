@@ -9,21 +9,20 @@ use crate::{
     solve::Doubt,
 };
 
-/// Schemas applied one inside another. It is what a 1 MiB stack holds in an unoptimised build, with room to spare.
-const DEPTH: usize = 150;
+/// Schemas applied one inside another: what a 1 MiB stack holds with room to spare. Unoptimised, each takes 18 KB.
+const DEPTH: usize = if cfg!(debug_assertions) { 32 } else { 140 };
 
 /// For each pattern that the validator cannot compile, the strings of the message that it matches.
 pub type Irregular<'a> = FxHashMap<&'a str, Vec<String>>;
 
 /// Applies every schema that the validator might, without judging, and gives up if that is too much.
-pub fn survey<'a>(schema: &'a Graph, message: &Value) -> Result<Irregular<'a>, Doubt> {
-    let mut survey = Survey {
-        schema,
-        steps: 100_000 + 20 * (schema.nodes.len() + weight(message)),
-        irregular: Irregular::default(),
-    };
-    survey.apply(ROOT, message, 0)?;
-    Ok(survey.irregular)
+/// The steps that it took are added to `cost`.
+pub fn survey<'a>(schema: &'a Graph, message: &Value, cost: &mut usize) -> Result<Irregular<'a>, Doubt> {
+    let steps = 20_000 + 10 * (schema.nodes.len() + weight(message));
+    let mut survey = Survey { schema, steps, irregular: Irregular::default() };
+    let outcome = survey.apply(ROOT, message, 0);
+    *cost += steps - survey.steps;
+    outcome.map(|()| survey.irregular)
 }
 
 struct Survey<'a> {
@@ -49,7 +48,7 @@ impl<'a> Survey<'a> {
             .chain(node.slot("if"))
             .chain(node.slot("not"));
         for inner in schema.distinct(node.conjuncts()).into_iter().chain(unions).chain(others) {
-            self.apply(inner, value, depth + 1)?;
+            self.apply(inner, value, depth)?;
         }
         match value {
             Value::String(text) => node.pattern.iter().try_for_each(|pattern| self.try_pattern(pattern, text)),

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::cost::Irregular;
 use crate::{
     base::{
-        Names,
+        ByName, Names,
         decimal::Decimal,
         graph::{self, Id},
         pattern::{Pattern, exactly},
@@ -116,9 +116,7 @@ impl Writer<'_> {
     }
 
     fn keyed(&mut self, node: &Node, at: &str, out: &mut Map<String, Value>) {
-        let named = |by_name: &crate::base::ByName<Id>| {
-            by_name.iter().map(|(name, &id)| (name.to_string(), id)).collect::<Vec<_>>()
-        };
+        let named = |by_name: &ByName<Id>| by_name.iter().map(|(name, &id)| (name.to_string(), id)).collect::<Vec<_>>();
         // The empty groups keep apart two patterns that come out alike.
         let patterns = node
             .patterns

@@ -54,7 +54,18 @@ impl Validator {
 
 /// `Ok(None)` if the message is valid. Of several errors, the one nearest to the pointer `near` is told.
 pub fn validate(schema: &Graph, enforce_format: bool, message: &Value, near: &str) -> Result<Option<Rejection>, Doubt> {
-    let irregular = cost::survey(schema, message)?;
+    validate_counting(schema, enforce_format, message, near, &mut 0)
+}
+
+/// Adds the steps that it takes to `cost`.
+pub fn validate_counting(
+    schema: &Graph,
+    enforce_format: bool,
+    message: &Value,
+    near: &str,
+    cost: &mut usize,
+) -> Result<Option<Rejection>, Doubt> {
+    let irregular = cost::survey(schema, message, cost)?;
     let compile = || {
         let (document, pieces) = document::write(schema, enforce_format, &irregular);
         Validator::compile(document, &pieces)

@@ -1,0 +1,13 @@
+mod drafts;
+mod edits;
+mod fixtures;
+mod generate;
+mod messages;
+mod properties;
+mod readings;
+mod registries;
+mod rules;
+mod samples;
+mod size;
+mod support;
+mod wire;
