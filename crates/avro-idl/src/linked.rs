@@ -1,9 +1,14 @@
 //! A main file with all that it imports.
 
+use std::collections::BTreeMap;
+
 use skew_json_text::{Kind, Member, Node};
 use skew_model::{Problem, Source, text::code};
 
 use crate::document::{Document, Item, Syntax};
+
+/// Each file's number and path, by the last part of that path.
+type Namesakes<'a> = BTreeMap<&'a str, Vec<(u32, &'a str)>>;
 
 pub struct Linked<'a> {
     pub main: Document<'a>,
@@ -17,6 +22,10 @@ impl<'a> Linked<'a> {
         let read = |file| Document::parse(source.text(file), file).map_err(|error| error.into_problem(source));
         let mut linked = Linked { main: read(0)?, types: Vec::new(), messages: Vec::new() };
         let mut seen = vec![false; source.others().count() + 1];
+        let mut namesakes = Namesakes::new();
+        for (file, name, _) in source.others() {
+            namesakes.entry(base_name(name)).or_default().push((file, name));
+        }
         // Still to do, last first. JSON has no import statement, so there every file counts.
         let mut pending: Vec<Result<Item, u32>> = linked.main.items.drain(..).rev().map(Ok).collect();
         if Syntax::of(source.main()) != Syntax::Idl {
@@ -28,7 +37,7 @@ impl<'a> Linked<'a> {
                     linked.types.push(node);
                     continue;
                 }
-                Ok(Item::Import(path)) => find(source, &path)?,
+                Ok(Item::Import(path)) => find(source, &namesakes, &path)?,
                 Err(file) => file,
             };
             // A file may import the main one back.
@@ -51,23 +60,24 @@ impl<'a> Linked<'a> {
 }
 
 /// Beside the importing file, or else wherever a class path might have put it.
-fn find(source: &Source, import: &Node) -> Result<u32, Problem> {
+fn find(source: &Source, namesakes: &Namesakes, import: &Node) -> Result<u32, Problem> {
     let written = import.as_str().unwrap_or_default();
     let folder = source.file_name(import.span.file).and_then(|name| name.rsplit_once('/')).map_or("", |it| it.0);
     let beside = normal(&format!("{folder}/{written}"));
-    let base = |path: &'_ str| path.rsplit('/').next().unwrap_or_default().to_owned();
-    let candidates: Vec<_> =
-        source.others().filter(|(_, name, _)| name.ends_with(&base(written)) && base(name) == base(written)).collect();
-    let named = |wanted: &str| candidates.iter().find(|(_, name, _)| normal(name) == wanted);
+    let candidates = namesakes.get(base_name(written)).map_or(&[][..], Vec::as_slice);
+    let named = |wanted: &str| candidates.iter().find(|(_, name)| normal(name) == wanted);
     // Two folders may each hold a file of this name, so the name alone counts only if one side gives no folder.
-    let by_name = candidates
-        .first()
-        .filter(|(_, name, _)| candidates.len() == 1 && !(name.contains('/') && written.contains('/')));
+    let by_name =
+        candidates.first().filter(|(_, name)| candidates.len() == 1 && !(name.contains('/') && written.contains('/')));
     let missing = || {
         let message = format!("This imports {}, which is not here. Add that file.", code(written));
         Problem::error(message).at(source, import.span).asking_for(&beside)
     };
     named(&beside).or_else(|| named(&normal(written))).or(by_name).map(|found| found.0).ok_or_else(missing)
+}
+
+fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
 }
 
 fn normal(path: &str) -> String {
