@@ -73,7 +73,7 @@ impl Engine {
     /// With no services, every version may have readers and data.
     fn answer_for_versions(&self, report: &Report) -> WireAnswer {
         let answer = |sentence: String, tone, focus| WireAnswer { sentence, tone, focus };
-        let Some(&Transition { from: old, to: new, order, .. }) = report.transitions.last() else {
+        let Some(&Transition { from: old, to: new, order, accepted, .. }) = report.transitions.last() else {
             return match report.concerns.first() {
                 Some(concern) => answer(concern.message.clone(), Tone::Warning, Some((concern.reader, concern.writer))),
                 None => answer(String::new(), Tone::Good, None),
@@ -86,7 +86,11 @@ impl Engine {
         if let Some((reader, writer)) = both.into_iter().rfind(|pair| wire(pair) == Some(Wire::Misreads)) {
             return answer(format!("{}.", self.fate_of(reader, writer)), Tone::Bad, Some((reader, writer)));
         }
+        // Advice on deploying would read as leave to ship what was refused.
+        let refused = accepted == Some(false);
         match order {
+            Order::ConsumersFirst if refused => answer(format!("{}.", self.fate_of(old, new)), Tone::Bad, worst),
+            Order::ProducersFirst if refused => answer(format!("{}.", self.fate_of(new, old)), Tone::Bad, worst),
             Order::ConsumersFirst => {
                 answer(format!("{} readers break: deploy consumers first.", self.names[old]), tone, worst)
             }
@@ -108,11 +112,12 @@ impl Engine {
                     None,
                 ),
                 (Some(concern), _) => answer(
-                    format!("Any order works; {}", concern.message),
+                    format!("No reader breaks, but {}", concern.message),
                     Tone::Warning,
                     Some((concern.reader, concern.writer)),
                 ),
-                (None, _) => answer("Deploy in any order.".into(), Tone::Good, None),
+                (None, _) if refused => answer("Yet no reader would break.".into(), Tone::Good, None),
+                (None, _) => answer("No reader breaks.".into(), Tone::Good, None),
             },
         }
     }

@@ -106,7 +106,7 @@ impl Fleet<'_> {
                     format!("{names} {}{}.", if harmed.len() == 1 { one } else { several }, traffic(&harmed));
                 let pair_shows_it = self.engine.wire(first.reader, first.writer) >= Some(first.wire)
                     && !matches!(first.cause, Cause::Meaning { .. });
-                let cause = (!pair_shows_it).then(|| self.as_breaks([**first]).remove(0).message);
+                let cause = (!pair_shows_it).then(|| self.why(**first));
                 return Some((WireAnswer { sentence, tone, focus: Some((first.reader, first.writer)) }, cause));
             }
         }
