@@ -33,10 +33,15 @@ pub(crate) struct Judgement {
 
 /// False if any answer is false; otherwise unknown if any is unknown.
 pub(crate) fn all(answers: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
-    answers.into_iter().fold(Some(true), |so_far, answer| match (so_far, answer) {
-        (Some(false), _) | (_, Some(false)) => Some(false),
-        _ => so_far.and(answer),
-    })
+    let mut so_far = Some(true);
+    for answer in answers {
+        match answer {
+            Some(false) => return answer,
+            Some(true) => {}
+            None => so_far = None,
+        }
+    }
+    so_far
 }
 
 impl Registration {
