@@ -141,6 +141,8 @@ test("content and engines are downloaded only when they are wanted", async ({ pa
   await link(page, "Protobuf").click();
   await expect(change(page, "Renumber a field")).toContainText("misreads");
   expect(downloads.filter((url) => /json-schema/.test(url))).toEqual([]);
+  await link(page, "JSON Schema").click();
+  await expect(change(page, "Require a property that is not declared")).toContainText("fails");
 });
 
 test("a failed download can be tried again, and an unknown lesson leads to the list", async ({ page, watch }) => {
@@ -181,7 +183,7 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 390]] as const) {
     await expectVerdict(page, "accepted");
     await check();
     await button(page, "Do it for me").click();
-    await expect(result(page)).not.toBeEmpty();
+    await expect(result(page)).toBeFocused();
     await check();
     for (const [name, sign] of [["Course", "1 of 2 done"], ["Common changes", "misreads"], ["Examples", "A dropped field"]] as const) {
       await link(page, name).click();

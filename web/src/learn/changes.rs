@@ -10,7 +10,7 @@ use super::{Learning, introduction, navigation, tab};
 use crate::ui::{all, button, cell, div, live, prose, row, sentence, sign, span, table, verdict_look, wire_chip};
 
 const WELCOME: &str = "What the registry says in each mode, beside what happens to the data. \
-    Skew has just worked out every cell: pick one to open it as a review.";
+    Skew works out each cell here in your browser: pick one to open it as a review.";
 const KEY: &str = "✓ accepted and ✕ refused, by Confluent's rules. `NONE` accepts them all. \
     A reader that misreads gets a wrong value and no error; one that is lossy drops or rounds something by design.";
 

@@ -24,20 +24,22 @@ struct Guide {
     prediction: RwSignal<usize>,
     /// Stays true once the edit has been made, so that the learner can go on experimenting.
     done: RwSignal<bool>,
+    /// Whether Skew made the edit. Its button then goes, so the result takes over the keyboard's focus.
+    helped: RwSignal<bool>,
 }
 
 pub fn page(state: State, lessons: Arc<Vec<Lesson>>, lesson: usize, step: usize) -> AnyView {
     let (start, goal) = lessons[lesson].reviews(step);
     let (playground, view) = nested(state, start.clone(), lessons[lesson].panels.clone());
-    let (prediction, done) = (RwSignal::new(0), RwSignal::new(false));
-    let guide = Arc::new(Guide { lessons, at: (lesson, step), start, goal, playground, prediction, done });
+    let (prediction, done, helped) = (RwSignal::new(0), RwSignal::new(false), RwSignal::new(false));
+    let guide = Arc::new(Guide { lessons, at: (lesson, step), start, goal, playground, prediction, done, helped });
     let watcher = guide.clone();
     effect(move || watcher.notice_the_edit(state));
     let region = |part: fn(&Arc<Guide>) -> Option<AnyView>| {
         let guide = guide.clone();
         live(move || part(&guide))
     };
-    let result = view! { <div class="stack" role="status">{region(Guide::result)}</div> }.into_any();
+    let result = view! { <div class="stack" role="status" tabindex="-1">{region(Guide::result)}</div> }.into_any();
     let content = all![guide.opening(), region(Guide::question), region(Guide::task), result, region(Guide::onward)];
     div("lesson", all![div("card guide", content), view])
 }
@@ -58,7 +60,7 @@ impl Guide {
             self.done.set(true);
             state.cell.set(pair_named(&report.versions, &self.step().asks));
             page.browser().save_steps_done(&self.lesson().id, self.at.1 + 1);
-            page.reveal(".guide [role=status]", false);
+            page.reveal(".guide [role=status]", self.helped.get_untracked());
         }
     }
 
@@ -107,6 +109,7 @@ impl Guide {
     }
 
     fn make_the_edit(&self) {
+        self.helped.set(true);
         self.playground.edit(|review| review.clone_from(&self.goal));
         self.playground.select(self.goal.versions.len() - 1);
     }
