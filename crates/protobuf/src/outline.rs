@@ -29,13 +29,14 @@ pub(crate) fn outline(schema: &Schema, settings: &Settings) -> Vec<Entry> {
     for root in &roots {
         outliner.message(root, roots::prefix(&roots, root), true, true);
     }
-    // Other declarations are listed too, since a registry minds them. Those that no root holds bring their contents.
+    // Other declarations are listed too, since a registry minds them. They have their own fields, so that a message
+    // which stops being a root does not seem to lose them.
     for message in
         schema.messages.iter().filter(|it| it.origin == Origin::Declared && !schema.files[it.head.file].built_in)
     {
-        let is_shown = outliner.shown[message.id];
-        if (message.head.file == 0 || is_shown) && roots.binary_search_by_key(&message.id, |it| it.id).is_err() {
-            outliner.message(message, &message.head.short_name, !is_shown, false);
+        let is_own = message.head.file == 0;
+        if (is_own || outliner.shown[message.id]) && roots.binary_search_by_key(&message.id, |it| it.id).is_err() {
+            outliner.message(message, &message.head.short_name, is_own, false);
         }
     }
     for enumeration in schema.enums.iter().filter(|it| it.head.file == 0) {

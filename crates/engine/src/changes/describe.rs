@@ -40,7 +40,11 @@ pub(super) fn describe(difference: &Difference) -> Option<Description> {
 }
 
 fn subject(field: &Field) -> String {
-    if field.path.is_empty() { "The schema".into() } else { code(&field.path) }
+    match field.traits.iter().find(|(key, _)| key == "the name") {
+        _ if !field.path.is_empty() => code(&field.path),
+        Some((_, name)) => code(name),
+        None => "The schema".into(),
+    }
 }
 
 fn value(text: &str) -> String {

@@ -105,9 +105,11 @@ pub(super) fn differences<'a>(
             new: &new[is],
             rename,
         }));
-        // Where a plain value became a record, or the reverse, its fields are part of that one change.
+        // Where a plain value became a record, or the reverse, its fields are part of that one change. Where a root
+        // became a plain declaration, it lists nothing below its own fields.
         let reshaped = |&(was, is): &(usize, usize)| {
             old[was].kind != new[is].kind && (before.children[was].is_empty() || after.children[is].is_empty())
+                || old[was].is_field != new[is].is_field
         };
         parents.extend(matched.iter().rev().map(|&(was, is, _)| (was, is)).filter(|pair| !reshaped(pair)));
     }
