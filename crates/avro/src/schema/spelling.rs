@@ -54,7 +54,7 @@ impl Speller<'_> {
         let _ = write!(self.out, "{tag}{}:{text}", text.len());
     }
 
-    fn notes<'n>(&mut self, doc: &Option<Rc<str>>, aliases: &mut dyn Iterator<Item = &'n Rc<str>>) {
+    fn notes(&mut self, doc: &Option<Rc<str>>, aliases: &mut dyn Iterator<Item = &Rc<str>>) {
         if self.detail == Detail::Everything {
             doc.iter().for_each(|doc| self.text('d', doc));
             aliases.for_each(|alias| self.text('a', alias));
