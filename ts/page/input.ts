@@ -29,10 +29,13 @@ export function watchInput(root: HTMLElement, wholePage: boolean, receive: Recei
   const isOurs = () => !root.querySelector(".learn");
   const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && isOurs();
   const take = (event: Event, data: DataTransfer | null) => {
-    if (!data || !isOurs() || (data.files.length === 0 && (isEditable(event) || !data.getData("text")))) return;
+    if (!data || !isOurs()) return;
+    // Word processors put a picture of copied text beside the text itself.
+    const text = [...data.files].every(({ type }) => type.startsWith("image/")) ? data.getData("text") : "";
+    if (text ? isEditable(event) : data.files.length === 0) return;
     event.preventDefault();
     event.stopPropagation();
-    void deliver(contents(data), receive);
+    void deliver(text ? Promise.resolve([{ path: "", file: new Blob([text]) }]) : contents(data), receive);
   };
   // These capture, so that files dropped on the editor are opened and not inserted.
   target.addEventListener("paste", (event) => take(event, event.clipboardData), true);
@@ -61,7 +64,6 @@ function isClutter(name: string): boolean {
 
 /** A transfer can be read only during its event, so nothing here may wait before it has been. */
 async function contents(data: DataTransfer): Promise<Found[]> {
-  if (data.files.length === 0) return [{ path: "", file: new Blob([data.getData("text")]) }];
   const items = [...data.items].map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
     return entry?.isDirectory ? walk(entry) : Promise.resolve(file ? [{ path: file.name, file }] : []);

@@ -6,8 +6,7 @@ use skew_model::{VersionReport, protocol::Request, text::code};
 use crate::{
     state::State,
     ui::{
-        Dialog, Part, all, button, checkbox, disclosure, div, item, list, live, para, prose, select, sentence, span,
-        subheading,
+        Dialog, Part, all, button, disclosure, div, item, list, live, para, prose, select, sentence, span, subheading,
     },
 };
 
@@ -45,8 +44,11 @@ pub fn meaning_question(state: State, version: usize, question: &str, path: &str
         return prose("muted", question);
     }
     let path = path.to_owned();
-    let changed = state.with(|it| it.versions.get(version).is_some_and(|it| it.meaning_changed.contains(&path)));
-    let answer = checkbox("Yes, its meaning changed", changed, move |yes| set_meaning(state, version, &path, yes));
+    let yes = move || {
+        set_meaning(state, version, &path, true);
+        state.confirm(format!("{} is marked as having changed its meaning.", code(&path)));
+    };
+    let answer = button("Yes, its meaning changed", yes).class("button small");
     div("question", all![span("", sentence(question)), answer])
 }
 

@@ -76,7 +76,11 @@ impl Session {
             Request::Record { date, link, html } => {
                 done(self.engine(&[])?.record(&date, &link, if html { Markup::Html } else { Markup::Markdown }))
             }
-            Request::Open(files) => done(skew_intake::open(&files)),
+            Request::Open(mut files) => {
+                // A browser hands over dropped files in no useful order.
+                skew_intake::sort_files(&mut files);
+                done(skew_intake::open(&files))
+            }
             Request::Link => done(self.loaded().map(|_| skew_intake::link::encode(&self.sent))?),
             Request::Indented => {
                 let mut texts: Vec<_> = self.sent.versions.iter().map(|version| version.text.clone()).collect();

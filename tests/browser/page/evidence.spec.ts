@@ -69,7 +69,7 @@ test("the change list asks about a guessed rename and about meaning", async ({ p
 
   await visit(page, reviewOf([withDefault("total", "In cents."), withDefault("total", "In euros.")]));
   await expect(page.locator(".changes")).toContainText("risky");
-  await page.getByLabel("Yes, its meaning changed").check();
+  await press(page, "Yes, its meaning changed");
   await expect(verdict(page)).toContainText("changed meaning");
   await press(page, "Mark a change of meaning or a rename");
   await press(dialog(page), "Withdraw");

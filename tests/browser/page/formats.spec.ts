@@ -1,6 +1,6 @@
 import { expect, expectVerdict, replaceText, test, verdict } from "../harness";
 import { reviewOf } from "../harness/samples";
-import { dialog, editor, findings, notice, press, visit } from "./actions";
+import { dialog, drop, editor, findings, notice, press, visit } from "./actions";
 
 const proto = (body: string) => `syntax = "proto3";\n${body}\n`;
 const ORDER = proto('import "money.proto";\nmessage Order { string id = 1; Money total = 2; }');
@@ -24,6 +24,10 @@ test("a missing import is asked for, and goes to each version that lacks it", as
   const chooser = page.waitForEvent("filechooser");
   await press(page, "Choose money.proto…");
   await (await chooser).setFiles({ name: "m.proto", mimeType: "text/plain", buffer: Buffer.from(money("int64")) });
+  await expect(page.locator(".problems")).toHaveCount(0);
+  await press(notice(page), "Undo");
+  await expect(page.locator(".problems")).toContainText("money.proto");
+  await drop(page, { "money.proto": money("int64") });
   await expect(page.locator(".problems")).toHaveCount(0);
   await press(page, "v1");
   await press(page, "money.proto");

@@ -78,6 +78,7 @@ fn report(state: State, opened: &Opened) {
 impl Inbox {
     fn receiver(self) -> wasm_bindgen::JsValue {
         file_receiver(move |files| match files {
+            Ok(files) if versions::take_missing(self.state, &files) => {}
             Ok(files) => self.take(files),
             Err(why) => self.state.tell(Tone::Bad, why),
         })

@@ -1,7 +1,11 @@
 //! What stands around the editor when a version needs it: its files, its problems, its roots and its inferred schema.
 
 use leptos::prelude::*;
-use skew_model::{FormatId, Problem, Tone, VersionReport, protocol::Request, text::code};
+use skew_model::{
+    FormatId, InputFile, Problem, Tone, VersionReport,
+    protocol::Request,
+    text::{self, code},
+};
 
 use crate::{
     findings::place,
@@ -72,35 +76,59 @@ fn problem(state: State, problem: &Problem) -> AnyView {
     item("lead-in", all![label, div("stack", all![div("", all![sentence(&problem.message), " ", at]), prompt])])
 }
 
-/// Gives the chosen file to every version that asks for it.
 fn choose_file(state: State, name: String) {
-    let receive = file_receiver(move |files| {
-        let text = files.and_then(|files| {
-            let bytes = files.into_iter().next().map(|it| it.bytes).unwrap_or_default();
-            String::from_utf8(bytes).map_err(|_| "That file is not UTF-8 text.".into())
-        });
-        let problems = untrack(|| state.report()).map(|it| it.problems.clone()).unwrap_or_default();
-        let asking = problems.iter().filter(|it| it.missing_file.as_ref() == Some(&name)).filter_map(|it| it.version);
-        match text {
-            Ok(text) => {
-                state.edit(|review| {
-                    for index in asking {
-                        review.versions.get_mut(index).map(|it| it.files.insert(name.clone(), text.clone()));
-                    }
-                });
-                state.confirm(format!("Added {} to each version that asked for it.", code(&name)));
-            }
-            Err(why) => state.tell(Tone::Bad, why),
-        }
+    let receive = file_receiver(move |files| match files.as_deref() {
+        Ok([file, ..]) => supply(state, &[(name.clone(), file)]),
+        Ok([]) => {}
+        Err(why) => state.tell(Tone::Bad, why),
     });
     state.browser().choose_files(false, receive);
+}
+
+/// Each version that asks for a file, with the name that it asks for.
+fn missing(state: State) -> Vec<(usize, String)> {
+    let report = untrack(|| state.report());
+    report.iter().flat_map(|it| &it.problems).filter_map(|it| it.version.zip(it.missing_file.clone())).collect()
+}
+
+/// Takes dropped files as references, provided that every one of them has been asked for.
+pub fn take_missing(state: State, files: &[InputFile]) -> bool {
+    let missing = missing(state);
+    let name_for = |file: &InputFile| {
+        let asked = missing.iter().find(|it| it.1.rsplit('/').next() == file.path.rsplit('/').next());
+        asked.map(|it| it.1.clone())
+    };
+    let named: Option<Vec<_>> = files.iter().map(|file| Some((name_for(file)?, file))).collect();
+    named.map(|named| supply(state, &named)).is_some()
+}
+
+/// Gives each file to every version that asks for it by that name.
+fn supply(state: State, files: &[(String, &InputFile)]) {
+    let mut texts = Vec::new();
+    for (name, file) in files {
+        match str::from_utf8(&file.bytes) {
+            Ok(text) => texts.push((name, text)),
+            Err(_) => return state.tell(Tone::Bad, format!("{} is not UTF-8 text.", code(&file.path))),
+        }
+    }
+    state.edit(|review| {
+        for (index, name) in missing(state) {
+            if let Some((version, (_, text))) =
+                review.versions.get_mut(index).zip(texts.iter().find(|it| *it.0 == name))
+            {
+                version.files.insert(name, text.to_string());
+            }
+        }
+    });
+    let names = text::list(texts.iter().map(|it| code(it.0)));
+    state.confirm(format!("Added {names} wherever a version asked for it."));
 }
 
 /// Registries keep a schema on one line, where neither a change nor a finding can be made out.
 pub fn one_line(state: State) -> AnyView {
     let is_crammed = move || {
         state.revision.track();
-        let crammed = |text: &str| text.len() > ROOMY_LINE && text.starts_with(['{', '[']) && text.lines().count() == 1;
+        let crammed = |text: &str| text.len() > ROOMY_LINE && text.starts_with(['{', '[']) && !text.contains('\n');
         state.peek(|review| review.versions.get(state.version.get()).is_some_and(|it| crammed(it.text.trim_end())))
     };
     let indent = move || {

@@ -7,6 +7,7 @@ mod marks;
 mod tabs;
 mod tools;
 
+pub use extras::take_missing;
 use leptos::prelude::*;
 pub use tools::append;
 
