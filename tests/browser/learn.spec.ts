@@ -60,7 +60,7 @@ test("steps that change a mode, a service or a meaning are noticed too", async (
   await button(page, "Done").click();
   await expect(result(page)).toContainText("After 30 days");
   await page.goto("#learn/meaning/2");
-  await page.getByLabel("Yes, its meaning changed").check();
+  await page.getByRole("button", { name: "Yes, its meaning changed" }).click();
   await expect(result(page)).toContainText("overstate revenue");
 });
 
