@@ -37,6 +37,9 @@ pub fn entries<'v>(definition: &'v Value, key: &str) -> &'v [Value] {
     definition[key].as_array().map_or(&[], Vec::as_slice)
 }
 
+/// Edits a list's entry, given its node and its old and new values.
+type ChangeEntry<'a> = dyn FnMut(&Node, &Value, &Value) -> Option<Vec<Edit>> + 'a;
+
 impl Change<'_> {
     /// For each new field or symbol, the old one whose place in the text it takes. The places are in order.
     pub fn places(&self, key: &str) -> Vec<Option<usize>> {
@@ -59,7 +62,7 @@ impl Change<'_> {
         &self,
         key: &str,
         write: &mut dyn FnMut(&Value) -> String,
-        change: &mut dyn FnMut(&Node, &Value, &Value) -> Option<Vec<Edit>>,
+        change: &mut ChangeEntry,
     ) -> Option<Vec<Edit>> {
         let (container, places) = (self.node.get(key)?, self.places(key));
         let (nodes, old) = (container.as_array()?, entries(self.old, key));

@@ -44,7 +44,8 @@ fn topic() -> Vec<(Value, Value)> {
 #[test]
 fn a_dump_is_replayed_however_it_was_printed() {
     let text = |value: &Value| if value.is_null() { String::new() } else { value.to_string() };
-    let printers: [&dyn Fn(&Value, &Value) -> String; 7] = [
+    type Printer<'a> = &'a dyn Fn(&Value, &Value) -> String;
+    let printers: [Printer; 7] = [
         &|key, value| format!("{key}\t{value}\n"),
         &|key, value| format!("{key}-{value}\r\n"),
         &|key, value| format!("{key} {}\n", text(value)),
