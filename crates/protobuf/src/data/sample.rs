@@ -118,7 +118,9 @@ impl<'a> Sampler<'a> {
             Kind::Float => probes.extend([-0.1, f32::MAX, f32::NAN].map(|number| Datum::Float(number.into()))),
             Kind::Double => probes.extend([-0.123_456_789_012, 1e300, f64::NAN].map(Datum::Float)),
             // The length of the last one, as a prefix, is not UTF-8.
-            Kind::String => probes.extend(["x".into(), "café".into(), "long text ".repeat(13)].map(Datum::Text)),
+            Kind::String => {
+                probes.extend(["x".into(), "café".into(), "98765".into(), "long text ".repeat(13)].map(Datum::Text))
+            }
             Kind::Bytes => probes.push(Datum::Bytes(vec![0xff, 0xfe])),
             Kind::Message(id) | Kind::Group(id) if depth > 0 => {
                 probes.extend(self.record_probes(&self.schema.messages[*id], depth))

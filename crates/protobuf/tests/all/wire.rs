@@ -36,6 +36,7 @@ fn changed_types_fare_as_in_googles_runtime() {
         ("Size", "bool", Misreads, Fails),
         ("Size", "string", Misreads, Safe),
         ("int32", "Size", Lossy, Lossy),
+        ("string", "Size", Misreads, Misreads),
         ("int64", "Size", Misreads, Fails),
         ("string", "bytes", Safe, Fails),
         ("bytes", "string", Fails, Misreads),
@@ -82,6 +83,12 @@ fn proto2_has_its_own_harms() {
         |kind| proto2(&format!("message Order {{ extensions 9; }} extend Order {{ optional {kind} tip = 9; }}"));
     let finding = History::new(&[extended("int64"), extended("int32")]).findings(Reading::Whole).remove(0);
     assert_eq!(finding.witness.unwrap().written, json!({"[tip]": "5000000000"}));
+}
+
+#[test]
+fn in_json_a_closed_enum_fails_on_digits_in_a_string() {
+    let text = |kind| proto2(&format!("message Order {{ enum E {{ A = 1; }} optional {kind} e = 1; }}"));
+    assert_eq!(History::new(&[text("string"), text("E")]).in_json().wire(), Fails);
 }
 
 #[test]
