@@ -113,7 +113,7 @@ fn solver<'a>(pair: &Graphs<'a>) -> Solver<'a> {
 fn is_valid(pair: &Graphs, solver: &Solver, schema: &Graph, message: &Value) -> Result<bool, Doubt> {
     let mut cost = 0;
     let outcome = validate_counting(schema, pair.settings.enforce_format, message, "", &mut cost);
-    solver.charge(2 * cost);
+    solver.charge(cost);
     outcome.map(|rejection| rejection.is_none())
 }
 

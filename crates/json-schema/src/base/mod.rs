@@ -12,3 +12,8 @@ pub mod values;
 pub type Name = std::rc::Rc<str>;
 pub type Names = indexmap::IndexSet<Name, rustc_hash::FxBuildHasher>;
 pub type ByName<T> = indexmap::IndexMap<Name, T, rustc_hash::FxBuildHasher>;
+
+/// The item, if there is exactly one.
+pub fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

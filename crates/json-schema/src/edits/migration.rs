@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     analysis::{self, Cause, Graphs},
-    base::{Name, graph::Id, route, types::Types},
+    base::{Name, graph::Id, only, route, types::Types},
     schema::{Graph, ROOT},
 };
 
@@ -147,11 +147,8 @@ impl Migration<'_> {
         let new_path = format!("{}{new_name}", &path[..path.len() - name.len()]);
         let kind = |schema: &Graph, id| schema.types(id) & !Types::NULL;
         let members = reader.properties(&reader.about([new]));
-        let mut alike = members.iter().filter(|(_, ids)| ids.iter().any(|&id| kind(reader, id) == kind(writer, old)));
-        let heir = alike
-            .next()
-            .filter(|_| alike.next().is_none())
-            .map_or(new_path.clone(), |(member, _)| route::join(&new_path, member));
+        let alike = members.iter().filter(|(_, ids)| ids.iter().any(|&id| kind(reader, id) == kind(writer, old)));
+        let heir = only(alike).map_or(new_path.clone(), |(member, _)| route::join(&new_path, member));
         self.retyped.push((path.into(), new_path, heir));
     }
 }

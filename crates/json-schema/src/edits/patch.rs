@@ -120,7 +120,10 @@ impl<'a> Patch<'a> {
             }
         }
         for (span, json) in self.replaced {
-            edits.entry(span.file).or_default().push(edit::replace(span, json));
+            edits
+                .entry(span.file)
+                .or_default()
+                .push(edit::replace(span, indented(&json, source.text(span.file), span)));
         }
         edits.retain(|_, edits| !edits.is_empty());
         edits.into_iter().map(|(file, edits)| (file, edit::apply(source.text(file), edits))).collect()
@@ -164,7 +167,8 @@ impl Changes {
         let mut removed: Vec<usize> =
             (0..entries.len()).filter(|&index| self.removed.contains(&entries[index].0)).collect();
         let spell = |(key, json): &(Option<String>, String)| {
-            key.as_ref().map_or(json.clone(), |key| edit::member(text, container, key, json))
+            let json = indented(json, text, entries.last().map_or(container.span, |last| last.1));
+            key.as_ref().map_or(json.clone(), |key| edit::member(text, container, key, &json))
         };
         let added: Vec<String> = self.added.iter().map(spell).collect::<indexmap::IndexSet<_>>().into_iter().collect();
         // New entries take the place of a removed one, so that the commas come out right.
@@ -174,6 +178,18 @@ impl Changes {
         };
         edit::remove(text, container, &removed).into_iter().chain(addition).collect()
     }
+}
+
+/// `json`, moved sideways to start on the line of `text` that `place` does.
+fn indented(json: &str, text: &str, place: Span) -> String {
+    fn margin(text: &str) -> &str {
+        let line = text.rsplit('\n').next().unwrap_or_default();
+        &line[..line.len() - line.trim_start().len()]
+    }
+    if !json.contains('\n') {
+        return json.into();
+    }
+    json.replace(&format!("\n{}", margin(json)), &format!("\n{}", margin(&text[..place.start as usize])))
 }
 
 /// A node's text with its references written out, so that it means the same in another version.
@@ -193,7 +209,8 @@ fn written_out(side: Side<Graph>, id: Id, above: &[Id], references_left: &mut us
         if let Some(target) = node.slot("$ref").filter(|target| *references_left > 0 && is_plain(node, target)) {
             *references_left -= 1;
             let range = (node.span.start - whole.start) as usize..(node.span.end - whole.start) as usize;
-            edits.push(Edit { range, text: written_out(side, target, &above, references_left) });
+            let json = written_out(side, target, &above, references_left);
+            edits.push(Edit { range, text: indented(&json, side.source.text(whole.file), node.span) });
         }
     }
     edit::apply(side.source.slice(whole), edits)

@@ -33,11 +33,14 @@ trait Rules: Sized {
     -> Result<Vec<Entry<Self::View>>, Stop>;
 }
 
+/// The writer's and the reader's.
+type Views<V> = (V, V);
+
 enum Entry<V> {
     /// Its route is at most one step, from the pair that it was found in.
     Refusal(Refusal),
     /// A pair further in has refusals.
-    Inside(Option<Step>, (V, V)),
+    Inside(Option<Step>, Views<V>),
 }
 
 enum Stop {
@@ -58,8 +61,8 @@ const DEPTH: usize = 64;
 
 struct Judge<R: Rules> {
     rules: R,
-    pairs: FxHashMap<(R::View, R::View), Progress<R::View>>,
-    suspended: Vec<(R::View, R::View)>,
+    pairs: FxHashMap<Views<R::View>, Progress<R::View>>,
+    suspended: Vec<Views<R::View>>,
     depth: usize,
     comparisons: usize,
     /// Whether a pair that was assumed to pass then failed.
@@ -68,8 +71,8 @@ struct Judge<R: Rules> {
 
 impl<R: Rules> Judge<R> {
     /// `size` is the number of nodes on both sides.
-    fn rule(rules: R, root: (R::View, R::View), size: usize) -> Ruling {
-        let comparisons = 200_000 + 20 * size;
+    fn rule(rules: R, root: Views<R::View>, size: usize) -> Ruling {
+        let comparisons = 50_000 + 5 * size;
         let mut judge =
             Judge { rules, pairs: FxHashMap::default(), suspended: Vec::new(), depth: 0, comparisons, misled: false };
         loop {
@@ -89,7 +92,7 @@ impl<R: Rules> Judge<R> {
         }
     }
 
-    fn run(&mut self, pair: (R::View, R::View)) -> Result<bool, Stop> {
+    fn run(&mut self, pair: Views<R::View>) -> Result<bool, Stop> {
         let too_many =
             || Stop::NoAnswer("The registry would compare more pairs of subschemas here than Skew follows.".into());
         self.comparisons = self.comparisons.checked_sub(1).ok_or_else(too_many)?;
@@ -129,7 +132,7 @@ impl<R: Rules> Judge<R> {
     }
 
     /// A reused pair's refusals are listed at its first use.
-    fn refusals(&self, root: (R::View, R::View)) -> Vec<Refusal> {
+    fn refusals(&self, root: Views<R::View>) -> Vec<Refusal> {
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         let mut todo = vec![(root, Vec::new())];
         while let Some((pair, route)) = todo.pop() {

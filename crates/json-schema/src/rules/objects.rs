@@ -6,7 +6,7 @@ use skew_model::{
 };
 
 use super::Told;
-use crate::base::route::Step;
+use crate::{base::route::Step, schema::ROOT};
 
 pub const MISSING: Rule = Rule {
     id: "json-schema/required-property-missing",
@@ -31,6 +31,8 @@ pub fn missing(told: &Told) -> String {
     let schema = pair.writer.schema;
     let declared =
         issue.writer.zip(issue.route.last()).is_some_and(|(id, step)| schema.step(&schema.about([id]), step).is_some());
+    let in_another_branch = || issue.message.is_some() && schema.find(ROOT, &issue.path()).is_some();
+    let declared = declared || in_another_branch();
     if schema.inferred {
         return format!(
             "Every {reader} sample has {subject}, so {reader} needs it, but {writer} {}.",

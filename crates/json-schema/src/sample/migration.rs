@@ -6,7 +6,7 @@ use skew_model::{ExpandContract, Side};
 use super::infer::events;
 use crate::{
     analysis::Graphs,
-    base::{graph::Id, route, types::Types},
+    base::{graph::Id, only, route, types::Types},
     edits::{migration::moves, successor},
     schema::{Graph, ROOT},
 };
@@ -27,10 +27,6 @@ const MOST_COMPARED: usize = 200;
 /// A flag or a null is too common to tell two fields' kinship.
 fn same_value(old: &Graph, was: Id, new: &Graph, is: Id) -> bool {
     old[was].examples.iter().any(|value| !value.is_null() && !value.is_boolean() && new[is].examples.contains(value))
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }
 
 /// A field and the fields inside it.
@@ -141,15 +137,22 @@ fn merged(old: &Value, new: &Value) -> Value {
     }
 }
 
-fn text<'a>(events: impl IntoIterator<Item = &'a Value>) -> String {
-    events.into_iter().map(|event| format!("{event:#}\n")).collect()
+/// Indented as `model` is.
+fn text<'a>(events: impl IntoIterator<Item = &'a Value>, model: &str) -> String {
+    let indent = model.lines().map(|line| &line[..line.len() - line.trim_start().len()]).find(|it| !it.is_empty());
+    let line = |line: &str| {
+        let content = line.trim_start();
+        format!("{}{content}\n", indent.unwrap_or("  ").repeat((line.len() - content.len()) / 2))
+    };
+    events.into_iter().map(|event| format!("{event:#}").lines().map(line).collect::<String>()).collect()
 }
 
 pub fn expand_contract(pair: &Graphs, renamed: &[(String, String)]) -> Vec<ExpandContract> {
     let differences = Differences::of(pair);
     let (old, mut new) = (values(pair.writer), values(pair.reader));
     new.iter_mut().for_each(|event| give_new_names(event, "", &differences.retyped));
-    let contract = if differences.retyped.is_empty() { pair.reader.source.main().into() } else { text(&new) };
+    let model = pair.reader.source.main();
+    let contract = if differences.retyped.is_empty() { model.into() } else { text(&new, model) };
     let is_open = |guess: &(String, String)| {
         renamed.iter().all(|known| route::below(&guess.0, &known.0).is_none() && known.1 != guess.1)
     };
@@ -157,7 +160,7 @@ pub fn expand_contract(pair: &Graphs, renamed: &[(String, String)]) -> Vec<Expan
     let moved = moves(&renamed.iter().cloned().chain(guessed).collect::<Vec<_>>(), &differences.retyped);
     let both: Vec<Value> = paired(&old, &new).collect();
     // First events that both sides can read; failing that, a version that reads the events of both.
-    let expansions = [text(&both), text(both.iter().chain(&old).chain(&new))];
+    let expansions = [text(&both, model), text(both.iter().chain(&old).chain(&new), model)];
     expansions
         .into_iter()
         .map(|expand| ExpandContract { expand, contract: contract.clone(), moved: moved.clone() })

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use skew_model::{Field, Source, limits};
+use skew_model::{Field, Source, limits, text::count};
 
 use super::{Form, Graph, Node, ROOT, Written};
 use crate::base::{
     graph::{self, Id},
+    only,
     route::{self, Step},
     types::Types,
 };
@@ -30,12 +31,17 @@ pub fn outline(schema: &Graph, source: &Source) -> Vec<Field> {
         let repeats = fields.len() + queue.len() < limits::OUTLINE_FIELDS
             && (objects.is_empty() || !above.any(|index| holders[index] == objects));
         if (is_new || repeats) && depth < limits::JSON_DEPTH {
-            let required: FxHashSet<_> = all.iter().flat_map(|&id| schema[id].required.iter()).collect();
+            let required_by =
+                |ids: &[Id]| -> FxHashSet<_> { ids.iter().flat_map(|&id| schema[id].required.iter()).collect() };
+            let (required, sometimes) = (required_by(&unconditional(schema, &ids)), required_by(&all));
             for (name, ids) in schema.properties(&all) {
                 let (path, key) =
                     (route::join(&field.path, &name), format!("{}/{}", field.key, route::pointer_token(&name)));
                 let span = ids.first().map_or(field.span, |&id| schema[id].place());
-                let child = Field { path, key, parent: Some(fields.len()), is_field: true, span, ..Field::default() };
+                let in_a_branch = sometimes.contains(&name) && !required.contains(&name);
+                let traits = Vec::from_iter(in_a_branch.then(|| ("required".into(), "in a branch".into())));
+                let child =
+                    Field { path, key, parent: Some(fields.len()), is_field: true, span, traits, ..Field::default() };
                 queue.push_back((child, ids, required.contains(&name), depth + 1));
             }
         }
@@ -47,7 +53,11 @@ pub fn outline(schema: &Graph, source: &Source) -> Vec<Field> {
         fields.push(Field {
             kind: format!("{}{}", if required { "" } else { "optional " }, kind(schema, &ids, 0)),
             doc: own.iter().find_map(|&id| schema[id].description.clone()),
-            traits: if schema.inferred { Vec::new() } else { traits(schema, source, &own, &all) },
+            traits: if schema.inferred {
+                Vec::new()
+            } else {
+                [field.traits, traits(schema, source, &own, &all)].concat()
+            },
             members: members.into_iter().collect(),
             span: if field.parent.is_some() { field.span } else { schema[ROOT].span },
             ..field
@@ -55,6 +65,17 @@ pub fn outline(schema: &Graph, source: &Source) -> Vec<Field> {
         holders.push(objects);
     }
     fields
+}
+
+/// The schemas that every object here fits. A branch counts if it is the only one for objects and arrays.
+fn unconditional(schema: &Graph, ids: &[Id]) -> Vec<Id> {
+    graph::reach(ids.iter().copied(), |id| {
+        let unions = ["anyOf", "oneOf"].into_iter().filter_map(|word| schema[id].list(word));
+        let sole =
+            unions.filter_map(|branches| only(branches.iter().copied().filter(|&it| schema.types(it).is_container())));
+        let elements = schema.elements(&[id]).into_iter().map(|it| it.1);
+        schema[id].conjuncts().chain(sole).chain(elements).collect::<Vec<_>>()
+    })
 }
 
 fn kind(schema: &Graph, ids: &[Id], depth: usize) -> String {
@@ -101,9 +122,7 @@ fn said(schema: &Graph, source: &Source, node: &Node, written: &Written) -> Opti
     match (word, written.keyword.form) {
         (_, Form::Definitions | Form::Reference) | ("allOf", _) => None,
         _ if SHOWN_ELSEWHERE.contains(&word) => None,
-        (_, Form::Schemas) | ("items", _) if !is_literal => {
-            node.list(word).map(|listed| format!("{} schemas", listed.len()))
-        }
+        (_, Form::Schemas) | ("items", _) if !is_literal => node.list(word).map(|listed| count(listed.len(), "schema")),
         ("additionalProperties", _) if !is_literal => Some("a schema".into()),
         ("patternProperties", _) => Some(node.patterns.iter().map(|it| &*it.0.source).collect::<Vec<_>>().join(", ")),
         _ => Some(skew_json_text::parse(source.slice(written.value), 0).ok()?.root.to_value().to_string()),

@@ -41,6 +41,7 @@ fn stack_position() -> usize {
 
 /// All questions about a pair together get as many steps as so many of the hardest.
 const QUESTIONS: usize = 4;
+const VALIDATOR_STEPS: usize = 80_000;
 
 pub struct Solver<'a> {
     pub writer: &'a Graph,
@@ -54,15 +55,18 @@ pub struct Solver<'a> {
     steps: Cell<usize>,
     /// The steps that are left for later questions.
     reserve: Cell<usize>,
+    charged: Cell<usize>,
     depth: Cell<usize>,
     stack_start: usize,
     memory: RefCell<Memory>,
     /// Counts the times that a name was ruled out as undeclared although some branch of the writer declares it.
     /// A proof during which this rose holds only for the branches taken so far.
     leanings: Cell<usize>,
-    /// For a union of the reader's and one of the writer's, the positions of the branches that only the first has.
-    novelties: RefCell<FxHashMap<(Claim, Claim), Rc<[usize]>>>,
+    novelties: RefCell<Novelties>,
 }
+
+/// For two unions, the positions of the branches that only the first has.
+type Novelties = FxHashMap<(Claim, Claim), Rc<[usize]>>;
 
 #[derive(Default)]
 struct Memory {
@@ -93,6 +97,7 @@ impl<'a> Solver<'a> {
             generous: false,
             steps: Cell::new(0),
             reserve: Cell::new(0),
+            charged: Cell::new(0),
             depth: Cell::new(0),
             stack_start: stack_position(),
             memory: RefCell::default(),
@@ -125,14 +130,15 @@ impl<'a> Solver<'a> {
         answer
     }
 
-    /// Takes work that was done elsewhere out of the steps for later questions.
+    /// Takes the validator's steps out of those for later questions.
     pub fn charge(&self, steps: usize) {
         self.reserve.set(self.reserve.get().saturating_sub(steps));
+        self.charged.set(self.charged.get() + steps);
     }
 
-    /// Whether half of all its steps are gone.
+    /// Whether further witnesses would cost too much: each is as large as its schema.
     pub fn is_tiring(&self) -> bool {
-        self.reserve.get() < QUESTIONS * self.allowance() / 2
+        self.reserve.get() < QUESTIONS * self.allowance() / 2 || self.charged.get() > VALIDATOR_STEPS
     }
 
     pub fn find(&self, goal: &Goal) -> Outcome {

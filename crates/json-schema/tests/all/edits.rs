@@ -22,6 +22,19 @@ fn a_definition_that_is_carried_over_takes_its_references_along() {
 }
 
 #[test]
+fn a_definition_that_is_carried_over_is_indented_for_its_new_place() {
+    let money = json!({"type": "integer", "minimum": 0});
+    let writer =
+        json!({"type": "object", "properties": {"total": {"$ref": "#/$defs/a/b"}}, "$defs": {"a": {"b": money}}});
+    let reader = |properties| format!("{:#}", closed(object(properties, &[])));
+    let case = schemas(format!("{writer:#}"), reader(json!({"id": {}})));
+    assert_eq!(
+        case.fixes(&case.findings()[0], Reading::Whole)[0].edits[0].text,
+        reader(json!({"id": {}, "total": money}))
+    );
+}
+
+#[test]
 fn a_rename_and_a_new_type_go_through_in_two_steps() {
     let text = json!({"type": "string"});
     let plan = object(json!({"code": text, "seats": {"type": "integer"}}), &["code"]);

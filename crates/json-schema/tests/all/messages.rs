@@ -30,6 +30,13 @@ fn an_example_is_filled_in_and_avoids_the_default_on_its_path() {
 }
 
 #[test]
+fn a_property_that_only_one_of_several_branches_requires_is_optional() {
+    let case =
+        schemas("{}", json!({"oneOf": [object(json!({"a": {"type": "null"}}), &["a"]), object(json!({}), &["b"])]}));
+    assert_eq!(case.format.outline(case.pair().reader, &case.settings)[1].kind, "optional null");
+}
+
+#[test]
 fn the_outline_merges_branches_and_cuts_recursion() {
     let line =
         json!({"oneOf": [object(json!({"sku": {"type": "string", "maxLength": 8}}), &["sku"]), {"type": "null"}]});

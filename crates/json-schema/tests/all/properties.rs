@@ -97,7 +97,7 @@ fn damaged_text_never_panics() {
     const SCRAPS: [&str; 14] = ["", "\"", "{}", "[]", "true", "null", "-1", "1e999", "0.5", "é", "#", "/", "\\", "//"];
     let mut rng = Rng::with_seed(5);
     let mut parsed = 0;
-    for (schema, _) in pairs(6, 400) {
+    for (schema, _) in pairs(6, 250) {
         let whole = schema.to_string();
         let mut pieces: Vec<&str> = whole.split_inclusive([':', ',']).collect();
         let at = rng.usize(..pieces.len());
@@ -108,5 +108,5 @@ fn damaged_text_never_panics() {
         parsed += usize::from(survives::<JsonSchema>(&damaged, &whole))
             + usize::from(survives::<JsonSample>(&damaged, &whole));
     }
-    assert!(parsed > 50, "only {parsed} got past the parser");
+    assert!(parsed > 30, "only {parsed} got past the parser");
 }

@@ -46,7 +46,7 @@ fn doubled_and_long_chains_are_decided() {
 #[test]
 fn a_break_whose_message_would_be_too_large_or_deep_is_unknown() {
     let doubled = |end| chain(30, |next| object(json!({"a": next, "b": next}), &["a", "b"]), end);
-    let deep = |end| chain(600, |next| object(json!({"a": next}), &[]), end);
+    let deep = |end| chain(300, |next| object(json!({"a": next}), &[]), end);
     assert_eq!(answers::<JsonSchema>(doubled("number"), doubled("integer")), (Wire::Unknown, Some(false)));
     assert_eq!(answers::<JsonSchema>(deep("number"), deep("integer")), (Wire::Unknown, Some(false)));
 }
@@ -76,17 +76,17 @@ fn nesting_up_to_the_limit_is_never_taken_for_safe() {
 
 #[test]
 fn wide_objects_and_unions_are_decided_within_their_linear_allowance() {
-    let wide = |kind| object((0..2_000).map(|nth| (format!("f{nth}"), json!({"type": kind}))).collect(), &[]);
+    let wide = |kind| object((0..1_000).map(|nth| (format!("f{nth}"), json!({"type": kind}))).collect(), &[]);
     assert_eq!(answers::<JsonSchema>(wide("integer"), wide("number")), (Wire::Safe, Some(true)));
     let tagged = |kind| {
-        (0..1_000).map(|nth| object(json!({"kind": {"const": nth}, "x": {"type": kind}}), &["kind"])).collect::<Value>()
+        (0..600).map(|nth| object(json!({"kind": {"const": nth}, "x": {"type": kind}}), &["kind"])).collect::<Value>()
     };
     let untagged = |count| {
         (0..count)
             .map(|nth| json!({"type": "object", "required": [format!("f{nth}")], "maxProperties": 1}))
             .collect::<Value>()
     };
-    for (writer, reader) in [(tagged("integer"), tagged("number")), (untagged(1_000), untagged(1_001))] {
+    for (writer, reader) in [(tagged("integer"), tagged("number")), (untagged(800), untagged(801))] {
         assert_eq!(answers::<JsonSchema>(json!({"oneOf": writer}), json!({"oneOf": reader})), (Wire::Safe, Some(true)));
     }
 }

@@ -61,6 +61,7 @@ impl Walk<'_, '_> {
 
     pub(super) fn record(&mut self, spot: &Spot, term: Id, cause: Cause, missing: Option<&Name>, outcome: Outcome) {
         let mut issue = self.issue(spot, term, cause, missing);
+        self.doubts += usize::from(outcome.is_err());
         match outcome {
             Ok(None) => {}
             Ok(Some(message)) => {

@@ -127,9 +127,9 @@ impl<'p> Walk<'_, 'p> {
                 let (rejected, listed) = (spot.narrowed(!Claim::reader(term)), self.issues.len());
                 for (_, branch) in live.iter().filter(|it| self.pair.reader.schema.find(it.1.id, spot.focus).is_some())
                 {
-                    let before = (self.issues.len(), self.failures);
+                    let before = (self.doubts, self.failures);
                     self.visit(&rejected, branch.id);
-                    if before == (self.issues.len(), self.failures) {
+                    if before == (self.doubts, self.failures) {
                         self.issues.truncate(listed);
                         self.failing.clear();
                         self.repeats.clear();

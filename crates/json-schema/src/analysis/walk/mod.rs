@@ -53,9 +53,10 @@ struct Walk<'a, 'p> {
     failing: FxHashSet<(String, &'static str, Id)>,
     /// Rises whenever a failure is met, even one that is already listed.
     failures: usize,
+    doubts: usize,
     open: Vec<Visit<'p>>,
-    /// How often each visit has met a failure.
-    repeats: FxHashMap<Visit<'p>, usize>,
+    /// How often each visit has met a failure or a doubt, and whether it has met a failure.
+    repeats: FxHashMap<Visit<'p>, (usize, bool)>,
     visits: usize,
     witnesses: usize,
     /// Whether it has been said that the effort ran out.
@@ -68,8 +69,8 @@ pub(super) fn issues<'a>(pair: &'a Graphs<'a>, solver: Solver<'a>, whole: Outcom
         return Vec::new();
     }
     let visits = 2_000 + 4 * (pair.reader.schema.nodes.len() + pair.writer.schema.nodes.len());
-    let (issues, failing, failures, open, repeats, witnesses, is_spent) = Default::default();
-    let mut walk = Walk { pair, solver, issues, failing, failures, open, repeats, visits, witnesses, is_spent };
+    let (issues, failing, failures, doubts, open, repeats, witnesses, is_spent) = Default::default();
+    let mut walk = Walk { pair, solver, issues, failing, failures, doubts, open, repeats, visits, witnesses, is_spent };
     let sent = Goal::of([Claim::writer(ROOT)]);
     let root = Spot { route: Vec::new(), above: Vec::new(), sent, exact: true, focus, holders: None, condition: None };
     walk.visit(&root, ROOT);
@@ -86,15 +87,16 @@ impl<'a, 'p> Walk<'a, 'p> {
 
     fn visit(&mut self, spot: &Spot<'p>, term: Id) {
         let visit = (spot.sent.clone(), term, spot.focus);
-        if self.repeats.get(&visit).is_some_and(|&count| count >= MOST_REPEATS) {
-            self.failures += 1;
+        if let Some(&(MOST_REPEATS.., failed)) = self.repeats.get(&visit) {
+            self.failures += usize::from(failed);
+            self.doubts += usize::from(!failed);
             return;
         }
         if !self.can_fail(spot, term) || self.open.contains(&visit) {
             return;
         }
         let cases = if self.open.len() < DEPTH && self.visits > 0 { self.cases(spot) } else { Err(Doubt::Effort) };
-        let (conjuncts, failures) = (self.pair.reader.schema.logic().conjuncts(term), self.failures);
+        let (conjuncts, before) = (self.pair.reader.schema.logic().conjuncts(term), (self.failures, self.doubts));
         self.visits = self.visits.saturating_sub(1);
         self.open.push(visit);
         match cases {
@@ -104,8 +106,9 @@ impl<'a, 'p> Walk<'a, 'p> {
             }
             Err(_) => self.confirm(spot, term, Cause::Other, None),
         }
-        if let Some(visit) = self.open.pop().filter(|_| self.failures > failures) {
-            *self.repeats.entry(visit).or_default() += 1;
+        if let Some(visit) = self.open.pop().filter(|_| (self.failures, self.doubts) != before) {
+            let (count, failed) = self.repeats.entry(visit).or_default();
+            (*count, *failed) = (*count + 1, *failed || self.failures > before.0);
         }
     }
 

@@ -24,11 +24,6 @@ impl Ideas<'_> {
             it.writer.add_property(issue.writer?, name(issue)?, definition(reader, issue.reader, name(issue)?)?);
             Some(())
         });
-        self.offer(format!("Leave {subject} untyped in {}", reader.name), |it, issue| {
-            let property = reader.schema[issue.reader].properties.get(name(issue)?)?;
-            it.reader.replace(reader.schema[*property].span, "{}");
-            Some(())
-        });
     }
 
     pub(super) fn missing(&mut self) {
