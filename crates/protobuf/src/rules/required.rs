@@ -30,6 +30,10 @@ pub(super) fn check<'a>(scope: Scope<'a>, reader: &'a Field) -> Option<Issue<'a>
     {
         return None;
     }
+    // Unless every entry also has a part that a map has no room for, and so is put aside.
+    if reader.in_entry && scope.writer.fields.iter().any(|it| it.is_required() && it.number > 2) {
+        return None;
+    }
     let writer = scope.link_to(reader).map(|link| link.writer);
     let say = move |path: &str| {
         let (reading, writing) = scope.versions();

@@ -79,6 +79,9 @@ fn proto2_has_its_own_harms() {
         Misreads
     );
     assert_eq!(wire("optional group Line = 1 {}", "message Line {} optional Line line = 1;"), Misreads);
+    let map = "message V { required bool a = 1; } map<int32, V> m = 1;";
+    assert_eq!(wire("message E {} optional E m = 1;", map), Fails);
+    assert_eq!(wire("message E { required bool b = 3; } optional E m = 1;", map), Misreads);
     let extended =
         |kind| proto2(&format!("message Order {{ extensions 9; }} extend Order {{ optional {kind} tip = 9; }}"));
     let finding = History::new(&[extended("int64"), extended("int32")]).findings(Reading::Whole).remove(0);
