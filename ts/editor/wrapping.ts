@@ -3,11 +3,8 @@
 import type { Range } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
-/** A deeply nested line must leave room for its text on a phone. */
-const MOST_COLUMNS = 20;
-
 export function indentStyle(line: string): string {
-  return `--indent: ${Math.min(MOST_COLUMNS, line.search(/[^ ]|$/))}ch`;
+  return `--indent: ${line.search(/[^ ]|$/)}ch`;
 }
 
 function indents({ viewport, state }: EditorView): DecorationSet {

@@ -58,7 +58,8 @@ test("a fix keeps the comments, mends the verdict, and can be undone", async ({ 
 
 test("a fix that edits a deployed version carries a caution", async ({ page }) => {
   await visit(page, { ...reviewOf([AVRO[1], AVRO[0]]), mode: "FORWARD" });
-  await expect(findings(page).locator(".fix .aside").first()).toContainText("v1");
+  await findings(page).getByText("Other fixes").click();
+  await expect(findings(page).getByText("This edits v1").first()).toBeVisible();
 });
 
 test("the change list asks about a guessed rename and about meaning", async ({ page }) => {

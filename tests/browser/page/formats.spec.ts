@@ -1,6 +1,6 @@
 import { expect, expectVerdict, replaceText, test, verdict } from "../harness";
 import { reviewOf } from "../harness/samples";
-import { dialog, drop, editor, findings, notice, press, visit } from "./actions";
+import { dialog, drop, editor, findings, notice, press, settled, visit } from "./actions";
 
 const proto = (body: string) => `syntax = "proto3";\n${body}\n`;
 const ORDER = proto('import "money.proto";\nmessage Order { string id = 1; Money total = 2; }');
@@ -49,6 +49,8 @@ test("an optional property in an open object is explained, and a fix gets it acc
   await visit(page, reviewOf(OPEN_OBJECTS));
   await expectVerdict(page, "refused");
   await expect(findings(page)).toContainText("PROPERTY_ADDED_TO_OPEN_CONTENT_MODEL");
+  await settled(page);
+  for (const others of await findings(page).getByText("Other fixes").all()) await others.click();
   await press(findings(page), /LENIENT/);
   await expectVerdict(page, "accepted");
   await press(page, "Settings");

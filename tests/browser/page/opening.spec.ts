@@ -70,7 +70,7 @@ test("an export is audited across formats, and a flag opens its pair", async ({ 
   await drop(page, { "schemas.json": JSON.stringify(subjects) });
   await expect(dialog(page).getByRole("row", { name: /^clock/ })).toContainText("v2");
   await expect(dialog(page).getByRole("row", { name: /^pings/ })).toContainText("FULL_TRANSITIVE");
-  await expect(dialog(page)).toContainText("Not checked");
+  await expect(dialog(page)).toContainText("v1 is not checked");
   await press(dialog(page), "Show it");
   await expect(findings(page)).toContainText("misreads");
   await press(page, "Subjects (4)");

@@ -6,7 +6,7 @@ use skew_model::{Finding, Fix, protocol::Request};
 use super::trial::try_button;
 use crate::{
     state::{Answer, State},
-    ui::{all, button, div, fading, live, prose, sentence, span},
+    ui::{all, button, disclosure, div, fading, live, prose, sentence, span},
 };
 
 pub fn fixes(state: State, finding: Signal<Option<Finding>>) -> AnyView {
@@ -16,7 +16,12 @@ pub fn fixes(state: State, finding: Signal<Option<Finding>>) -> AnyView {
     });
     let offers = live(move || {
         let fixes = answer.get()?;
-        Some(fixes.iter().enumerate().map(|(index, fix)| offer(state, answer, fix, index == 0)).collect::<Vec<_>>())
+        let (mut shown, mut costly) = (Vec::new(), Vec::new());
+        for (index, fix) in fixes.iter().enumerate() {
+            let place = if index == 0 || fix.caution.is_none() { &mut shown } else { &mut costly };
+            place.push(offer(state, answer, fix, index == 0));
+        }
+        Some(all![shown, (!costly.is_empty()).then(|| disclosure("Other fixes, at a cost", costly))])
     });
     let own = live(move || finding.with(|it| it.as_ref().map(|it| try_button(it.writer, it.witness.as_ref()))));
     all![fading(move || answer.is_current(), offers), div("buttons", own)]

@@ -36,11 +36,7 @@ fn reasons(state: State) -> AnyView {
         let pair = answer.get()?;
         let (reader, writer) = (pair.reader, pair.writer);
         let swap = button("⇄ The other way", move || state.cell.set(Some((writer, reader)))).class("link quiet corner");
-        let report = state.report()?;
-        let unasked =
-            pair.registry == Some(false) && !report.transitions.iter().any(|it| it.checks(report.mode, reader, writer));
-        let aside = if unasked { format!(" {} never asks about it.", report.mode) } else { String::new() };
-        Some(all![(reader != writer).then_some(swap), prose("muted", &format!("{}{aside}", pair.summary))])
+        Some(all![(reader != writer).then_some(swap), prose("muted", &pair.summary)])
     });
     let pager = Pager::new(4, state.opened);
     let total = move || answer.get().map_or(0, |it| it.findings.len());

@@ -10,7 +10,7 @@ pub use arrival::arrive;
 pub use dialog::open_button;
 use leptos::prelude::*;
 use serde_json::Value;
-use skew_model::{FormatId, InputFile, Opened, Review, SubjectAudit, Tone, protocol::Request};
+use skew_model::{FormatId, InputFile, Opened, Report, Review, SubjectAudit, Tone, Verdict, protocol::Request};
 
 use crate::{
     host::{file_receiver, flag_receiver},
@@ -157,11 +157,13 @@ pub fn paste_handler(state: State) -> impl Fn(String, String) {
         if state.file.read_untracked().is_some() {
             return;
         }
+        // Read now, while the report is still the one from before the paste.
+        let format = untrack(|| state.format());
         state.ask(Request::Open(pasted(text.clone())), move |answer: Result<Opened, String>| {
             let Some(opened) = answer.ok().filter(|_| state.revision.get_untracked() == revision) else { return };
             match &opened.reviews[..] {
                 [] => {}
-                [review] if !opened.is_review && is_one_version(review) => unwrap(inbox, index, &text, opened),
+                [review] if !opened.is_review && is_one_version(review) => unwrap(inbox, index, &text, format, opened),
                 _ => {
                     state.edit_version(index, |version| version.text = before);
                     inbox.accept(opened);
@@ -176,25 +178,27 @@ fn is_one_version(review: &Review) -> bool {
     review.versions.len() == 1 || review.format == Some(FormatId::JsonSample)
 }
 
-fn unwrap(inbox: Inbox, index: usize, text: &str, opened: Opened) {
-    let (state, review) = (inbox.state, &opened.reviews[0]);
-    let wrapped = review.versions.len() == 1 && review.versions[0].text.trim() != text.trim();
-    let alone = state.peek(|ours| ours.versions.len() == 1);
-    if wrapped {
+fn unwrap(inbox: Inbox, index: usize, text: &str, format: FormatId, opened: Opened) {
+    let (state, review) = (inbox.state, opened.reviews[0].clone());
+    if review.versions.len() == 1 && review.versions[0].text.trim() != text.trim() {
         state.edit_version(index, |version| {
             version.text = review.versions[0].text.clone();
             version.files.extend(review.versions[0].files.clone());
         });
-    }
-    let differs = review.format.is_some_and(|it| it != untrack(|| state.format()));
-    if differs && alone {
-        state.edit(|ours| ours.format = None);
-    }
-    let foreign = differs && !alone;
-    if wrapped || foreign {
         report(state, &opened);
     }
-    if foreign {
-        state.offer("Start a new review with it", move || inbox.open(&opened, 0));
-    }
+    // A schema in another format than the review's is more likely the start of a new one.
+    let revision = state.revision.get_untracked();
+    state.ask(Request::Glance(Box::new(review)), move |answer: Result<Report, String>| {
+        let foreign = answer.is_ok_and(|it| it.format != format && it.headline.verdict != Verdict::Invalid);
+        if !foreign || state.revision.get_untracked() != revision {
+            return;
+        }
+        if state.peek(|ours| ours.versions.len() == 1) {
+            state.edit(|ours| ours.format = None);
+        } else {
+            state.tell(Tone::Warning, format!("That text is in another format than this review ({}).", format.label()));
+            state.offer("Start a new review with it", move || inbox.open(&opened, 0));
+        }
+    });
 }
