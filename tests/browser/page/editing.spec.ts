@@ -136,5 +136,5 @@ test("schemas on one line are laid out, with their numbers as they were spelled"
   const line = (name: string) => `{"type":"record","name":"Order","fields":[{"name":"id","type":"string"},{"name":"${name}","type":"double","default":1.50}]}`;
   await visit(page, reviewOf([line("tax"), line("vat")]));
   await press(page, "Lay out the JSON on several lines");
-  await expect(page.locator(".cm-line.added")).toHaveText(/^  "fields".*"vat".*1\.50/);
+  await expect(page.locator(".cm-line.added")).toHaveText(/^ {2}"fields".*"vat".*1\.50/);
 });
