@@ -87,7 +87,10 @@ impl<'a, 'p> Walk<'a, 'p> {
 
     fn visit(&mut self, spot: &Spot<'p>, term: Id) {
         let visit = (spot.sent.clone(), term, spot.focus);
-        if let Some(&(MOST_REPEATS.., failed)) = self.repeats.get(&visit) {
+        // A doubt is only worth raising once.
+        if let Some(&(_, failed)) =
+            self.repeats.get(&visit).filter(|&&(count, failed)| count >= MOST_REPEATS || !failed)
+        {
             self.failures += usize::from(failed);
             self.doubts += usize::from(!failed);
             return;
