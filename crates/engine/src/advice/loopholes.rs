@@ -33,8 +33,9 @@ impl Future {
     }
 
     /// The demand's consumers that break: those that stay on today's version, or those that move and meet its data.
-    fn victims(&self, demand: &Demand) -> Vec<String> {
-        let last = self.titles.len();
+    /// One that cannot run today's version at all is left out, as the edit is not what breaks it.
+    fn victims(&self, review: &Engine, demand: &Demand) -> Vec<String> {
+        let (last, newest) = (self.titles.len(), review.newest().unwrap_or_default());
         let (reader, writer) = if demand.mode.checks_forward() { (0, last) } else { (last, 0) };
         if last > 1 && !demand.mode.is_transitive()
             || !self.engine.wire(reader, writer).is_some_and(|wire| wire.breaks())
@@ -42,12 +43,12 @@ impl Future {
             return Vec::new();
         }
         let today = |consumer: &Service| {
-            let needs = consumer.needs.iter().filter(|path| self.engine.has_path(0, path)).cloned().collect();
-            Service { version: self.engine.names[0].clone(), needs, ..consumer.clone() }
+            let on_newest = |path: &String| review.lineage(path, newest).on(review, newest).map(str::to_owned);
+            let needs = consumer.needs.iter().map(on_newest).collect::<Option<_>>()?;
+            Some(Service { version: self.engine.names[0].clone(), needs, ..consumer.clone() })
         };
-        let engine = self
-            .engine
-            .variant(Review { services: demand.consumers.iter().map(today).collect(), ..self.engine.review.clone() });
+        let services = demand.consumers.iter().filter_map(today).collect();
+        let engine = self.engine.variant(Review { services, ..self.engine.review.clone() });
         let Ok(fleet) = Fleet::new(&engine) else { return Vec::new() };
         let broken = fleet.consumers().filter(|(_, consumer)| fleet.reading(consumer, reader, writer).0.breaks());
         broken.map(|(_, consumer)| consumer.name.clone()).collect()
@@ -71,7 +72,7 @@ impl Engine {
             let accepted = || once.iter().filter(|(future, _)| future.accepted(mode) == Some(true));
             let twice = accepted().flat_map(|(future, next)| next.get_or_init(|| future.next().collect()));
             let mut futures = accepted().map(|(future, _)| future).chain(twice);
-            futures.find_map(|future| through(future, mode, advised, demands)).unwrap_or_else(|| Loophole {
+            futures.find_map(|future| through(self, future, mode, advised, demands)).unwrap_or_else(|| Loophole {
                 mode,
                 message: format!(
                     "{mode} checks less than {advised}, though no typical edit of this schema shows the gap."
@@ -84,13 +85,13 @@ impl Engine {
     }
 }
 
-fn through(future: &Future, mode: Mode, advised: Mode, demands: &[Demand]) -> Option<Loophole> {
+fn through(review: &Engine, future: &Future, mode: Mode, advised: Mode, demands: &[Demand]) -> Option<Loophole> {
     if future.accepted(mode) != Some(true) || future.accepted(advised) != Some(false) {
         return None;
     }
     let unmet = demands.iter().filter(|demand| !mode.covers(demand.mode));
     let (demand, breaks) =
-        unmet.map(|demand| (demand, future.victims(demand))).find(|(_, victims)| !victims.is_empty())?;
+        unmet.map(|demand| (demand, future.victims(review, demand))).find(|(_, victims)| !victims.is_empty())?;
     let today = &future.engine.names[0];
     let when = if demand.mode.checks_forward() {
         format!("still on {today} or older")

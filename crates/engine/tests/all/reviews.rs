@@ -157,3 +157,10 @@ fn markup_in_a_review_stays_text_in_the_record() {
     let html = engine.record(markup, "https://example.org/\"><img>", Markup::Html);
     assert!(html.contains("&lt;img") && !html.contains("<img") && !markdown.contains("javascript"), "{html}");
 }
+
+#[test]
+fn a_loophole_blames_only_what_the_edit_breaks() {
+    let engine = load(serde_json::from_str(include_str!("../reviews/money-in-one-step.json")).unwrap());
+    let loophole = engine.advice(Answers::default()).loopholes.remove(0);
+    assert!(!loophole.message.contains("`note`") || loophole.breaks.is_empty(), "{}", loophole.message);
+}
