@@ -39,7 +39,8 @@ for (const [engine, extremes] of Object.entries(EXTREMES)) {
     test(`${engine}: ${name}`, async ({ page, server }) => {
       server.texts.set("/index.html", "<!doctype html>");
       await page.goto("/");
-      const review = { skew: 1, versions: [extreme.version("string"), extreme.version("boolean")] };
+      const format = engine === "avro-idl" ? "avro" : engine;
+      const review = { skew: 1, format, versions: [extreme.version("string"), extreme.version("boolean")] };
       const [, full = "", ...others] = await askWorker(page, engine, [{ Load: { review, kept: [] } }, "FullReport", ...QUESTIONS]);
       const { problems, wire } = (JSON.parse(full) as { Done: Report }).Done;
       const errors = problems.filter(({ severity }) => severity === "error").map(({ message }) => message);

@@ -256,6 +256,8 @@ export interface Outcome {
 export interface Step {
   action: "set-mode" | "register" | "deploy" | "wait" | "drain";
   service?: string;
+  /** One name may be listed as both a producer and a consumer. */
+  role?: Service["role"];
   version?: string;
   days?: number;
   mode?: Mode;

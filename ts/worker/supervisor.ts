@@ -17,18 +17,18 @@ export class Run {
   constructor(engine: string, module: WebAssembly.Module) {
     this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if ("reply" in data) this.#waiting?.resolve(data.reply);
-      else this.#end(`It crashed (${data.crash}).`);
+      else this.#end(`crashed (${data.crash})`);
     };
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      this.#end("Its worker stopped, or could not be loaded.");
+      this.#end("stopped");
     };
     this.#send({ kind: "start", engine, module });
   }
 
   /** One at a time. A worker that the browser kills sends no word, so it too is found by the clock. */
   async ask(session: number, request: string): Promise<string> {
-    const giveUp = () => this.#end(`It gave no answer in ${RUNAWAY_SECONDS} seconds.`);
+    const giveUp = () => this.#end(`gave no answer in ${RUNAWAY_SECONDS} seconds`);
     const timer = setTimeout(giveUp, RUNAWAY_SECONDS * 1000);
     try {
       return await new Promise((resolve, reject) => {
@@ -49,10 +49,10 @@ export class Run {
     this.#worker.postMessage(message);
   }
 
-  #end(why: string): void {
+  #end(how: string): void {
     this.alive = false;
     this.#worker.terminate();
-    this.#waiting?.reject(new Error(why));
+    this.#waiting?.reject(new Error(`The checker ${how} and was restarted. Your text is kept.`));
   }
 }
 
