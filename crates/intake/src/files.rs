@@ -7,6 +7,7 @@ use skew_model::{Version, limits};
 use crate::{
     needs::Needs,
     paths::{are_versions, base_name, extension, natural_order, shared_folders, without_extension},
+    scan,
 };
 
 pub struct TextFile {
@@ -50,7 +51,7 @@ impl<'a> Tree<'a> {
         let shared = files.iter().map(|file| shared_folders(&files[0].path, &file.path)).min().unwrap_or_default();
         let paths = files.iter().map(|file| &file.path[shared..]).collect();
         let mut tree = Tree { files, paths, uses: vec![Vec::new(); files.len()] };
-        if files.iter().filter(|file| !file.path.is_empty()).count() > 1 {
+        if files.iter().filter(|file| !file.path.is_empty()).count() > 1 && !are_one_record(files) {
             tree.link();
         }
         tree
@@ -192,4 +193,14 @@ impl<'a> Tree<'a> {
         let name = |main| naming.and_then(|naming| naming(self, main)).unwrap_or(self.paths[main]);
         mains.iter().map(|&main| (main, name(main).into())).collect()
     }
+}
+
+/// Versions of one Avro record cannot be each other's references, so they need not be parsed to find out.
+fn are_one_record(files: &[TextFile]) -> bool {
+    let name_of = |file: &TextFile| {
+        let member = |key| scan::get(scan::skip_blank(&file.text), key).and_then(scan::string);
+        member("type").filter(|kind| *kind == "record").and_then(|_| member("name")).map(str::to_owned)
+    };
+    let first = files.first().and_then(name_of);
+    first.is_some() && files.iter().all(|file| name_of(file) == first)
 }

@@ -10,6 +10,10 @@ use crate::scan;
 
 /// An event may have a field named `skew` or `versions`, but hardly both, nor versions that each hold a `text`.
 pub fn is_review(text: &str) -> bool {
+    // Searching is many times quicker than stepping over every member of a large schema.
+    if !text.contains("\"skew\"") && !text.contains("\"versions\"") {
+        return false;
+    }
     let text = scan::skip_blank(text);
     match (scan::get(text, "skew"), scan::get(text, "versions")) {
         (Some(_), Some(_)) => true,
