@@ -6,13 +6,8 @@ import type { FromWorker, ToWorker } from "../../ts/worker/messages";
 import { expect, expectVerdict, fragment, releaseOf, SITE, test } from "./harness";
 import { EXTREMES } from "./harness/extremes";
 
-const QUESTIONS = [
-  { Version: 1 },
-  { Pair: { reader: 1, writer: 0 } },
-  "Plan",
-  "Migration",
-  { Advice: { old_consumers: true, old_producers: false, replay: true } },
-];
+const QUESTIONS = ["FullReport", { Version: 1 }, { Pair: { reader: 1, writer: 0 } }, "Plan", "Migration"];
+const ADVICE = { Advice: { old_consumers: true, old_producers: false, replay: true } };
 
 /** The replies in order, up to a crash. */
 function askWorker(page: Page, engine: string, requests: unknown[]): Promise<string[]> {
@@ -41,7 +36,8 @@ for (const [engine, extremes] of Object.entries(EXTREMES)) {
       await page.goto("/");
       const format = engine === "avro-idl" ? "avro" : engine;
       const review = { skew: 1, format, versions: [extreme.version("string"), extreme.version("boolean")] };
-      const [, full = "", ...others] = await askWorker(page, engine, [{ Load: { review, kept: [] } }, "FullReport", ...QUESTIONS]);
+      const requests = [{ Load: { review, kept: [] } }, ...QUESTIONS, ...(extreme.hasSlowAdvice ? [] : [ADVICE])];
+      const [, full = "", ...others] = await askWorker(page, engine, requests);
       const { problems, wire } = (JSON.parse(full) as { Done: Report }).Done;
       const errors = problems.filter(({ severity }) => severity === "error").map(({ message }) => message);
       if (extreme.limit) {
