@@ -88,6 +88,9 @@ async function answers(page: Page, count: number): Promise<void> {
 
 /** Puts the cursor inside the first field's name, where every key changes what the schema means. */
 async function enterFieldName(page: Page): Promise<void> {
+  // A long text opens at its first change, and only the lines in sight exist.
+  await page.locator(".cm-content").press("ControlOrMeta+Home");
+  await page.waitForTimeout(500);
   const line = page.locator(".cm-line", { hasText: /"name"\s*:/ }).nth(1);
   const upToName = /^.*?"name"\s*:\s*"\w/.exec((await line.innerText()).trimStart())?.[0] ?? "";
   await line.click({ position: { x: 8, y: 4 } });

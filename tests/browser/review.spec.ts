@@ -19,6 +19,7 @@ async function addConsumer(page: Page, name: string, needs: string[]) {
 test("two pasted samples go through a generated migration to an exported record", async ({ page }) => {
   const [before, after] = (await scenario("subscription-renewed")).versions.map((version) => version.text);
   await page.goto(fragment({ skew: 1, subject: "subscription-renewed", versions: [{ text: "" }] }));
+  await expect(verdict(page)).toHaveAttribute("data-verdict", "invalid");
   await replaceText(page, before ?? "");
   await expect(verdict(page)).toHaveAttribute("data-verdict", "accepted");
   await page.getByRole("button", { name: "+ Version" }).click();
