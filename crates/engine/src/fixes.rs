@@ -61,7 +61,9 @@ impl Engine {
         let other_way =
             self.wire(writer, reader).filter(|wire| wire.breaks() && after.wire(writer, reader) == Some(*wire));
         let remains = other_way.map(|_| format!(" As before, {}.", after.fate_of(writer, reader))).unwrap_or_default();
-        let effect = format!("Then {}.{remains}{mended}", after.fate_of(reader, writer));
+        let lead =
+            if after.wire(reader, writer)?.breaks() { "This finding goes, but for other reasons" } else { "Then" };
+        let effect = format!("{lead} {}.{remains}{mended}", after.fate_of(reader, writer));
         let caution = self.caution(&after, finding, &edits, &spoilt);
         Some(Fix { title: remedy.title, edits, policy: remedy.policy, mends, effect, caution })
     }
