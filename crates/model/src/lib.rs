@@ -21,6 +21,7 @@ pub mod protocol;
 mod report;
 mod review;
 mod rule;
+pub mod sort;
 mod source;
 pub mod text;
 mod witness;
