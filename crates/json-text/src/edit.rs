@@ -61,8 +61,8 @@ pub fn append(text: &str, container: &Node, entries: &[String]) -> Edit {
     let added = entries.iter().map(|entry| format!("{gap}{entry}")).collect::<Vec<_>>().join(",");
     // A comment on the last entry's line belongs to that entry, so the new ones go after it.
     let end = last.end as usize;
-    let rest_of_line = text[end..].split(['\r', '\n']).next().unwrap_or_default();
-    let comment = if gap.contains('\n') && rest_of_line.trim_start().starts_with("//") { rest_of_line } else { "" };
+    let has_comment = gap.contains('\n') && text[end..].trim_start_matches([' ', '\t']).starts_with("//");
+    let comment = if has_comment { text[end..].split(['\r', '\n']).next().unwrap_or_default() } else { "" };
     Edit { range: end..end + comment.len(), text: format!(",{comment}{added}") }
 }
 
@@ -96,7 +96,8 @@ pub fn remove(text: &str, container: &Node, indexes: &[usize]) -> Vec<Edit> {
 /// The white space before an entry goes with it, unless a line comment needs that line break to end.
 fn removal_start(text: &str, entry: Span) -> usize {
     let before = text[..entry.start as usize].trim_end();
-    let after_comment = before.rsplit('\n').next().is_some_and(|line| line.contains("//"));
+    let starts_line = text[before.len()..entry.start as usize].contains('\n');
+    let after_comment = starts_line && before.rsplit('\n').next().is_some_and(|line| line.contains("//"));
     let rest = text[entry.end as usize..].trim_start_matches([',', ' ', '\t']);
     if after_comment && !rest.starts_with(['\r', '\n']) { entry.start as usize } else { before.len() }
 }
@@ -119,9 +120,11 @@ fn entries_of(container: &Node) -> Vec<Span> {
 fn gap_before<'a>(text: &'a str, entry: Span, container: &Node) -> &'a str {
     let before = &text[..entry.start as usize];
     let space = &before[before.trim_end().len()..];
+    // The opening shows the style. Searching all of a long text for every edit would be quadratic.
+    let opening = &text[..text.floor_char_boundary(1024)];
     match space.rfind('\n') {
         Some(newline) => &space[space[..newline].strip_suffix('\r').map_or(newline, str::len)..],
-        None if text[container.span.range()].contains(", ") || text.contains("\": ") => " ",
+        None if text[container.span.range()].contains(", ") || opening.contains("\": ") => " ",
         None => "",
     }
 }

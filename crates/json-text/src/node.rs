@@ -57,10 +57,10 @@ impl<'a> Node<'a> {
         if self.span == span {
             return Some(self);
         }
-        let holds = |node: &&Node| node.span.start <= span.start && span.end <= node.span.end;
+        let is_before = |node: &Node| node.span.end < span.end;
         match &self.kind {
-            Kind::Array(items) => items.iter().find(holds)?.find(span),
-            Kind::Object(members) => members.iter().map(|member| &member.value).find(holds)?.find(span),
+            Kind::Array(items) => items.get(items.partition_point(is_before))?.find(span),
+            Kind::Object(members) => members.get(members.partition_point(|it| is_before(&it.value)))?.value.find(span),
             _ => None,
         }
     }
