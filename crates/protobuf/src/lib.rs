@@ -22,7 +22,7 @@ mod wire;
 
 use skew_model::{
     Admission, Encoding, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload,
-    Reading, Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness, text::code,
+    Reading, Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness, sort, text::code,
 };
 
 use crate::{
@@ -84,7 +84,7 @@ impl Format for Protobuf {
     }
 
     fn has_path(&self, schema: &Schema, settings: &Settings, path: &str) -> bool {
-        roots::of(schema, settings).into_iter().any(|root| roots::steps(schema, root, path).is_some())
+        roots::holding(schema, settings, path).is_some()
     }
 
     fn write(&self, writer: Side<Schema>, settings: &Settings, payload: Payload) -> Result<Message, Misfit> {
@@ -131,7 +131,7 @@ impl Format for Protobuf {
     fn roots(&self, schema: &Schema) -> Vec<String> {
         let declared = schema.messages.iter().filter(|it| it.head.file == 0 && it.origin == Origin::Declared);
         let mut messages: Vec<_> = declared.collect();
-        messages.sort_by_key(|it| schema.roots.binary_search(&it.id).is_err());
+        sort::by_key(&mut messages, |it| schema.roots.binary_search(&it.id).is_err());
         messages.into_iter().map(|it| it.head.short_name.clone()).collect()
     }
 

@@ -1,6 +1,7 @@
 //! Which messages are sent on their own, and which of the reader's receives which of the writer's.
 
-use skew_model::{Pair, Settings};
+use rustc_hash::FxHashMap;
+use skew_model::{Pair, Settings, sort};
 
 use crate::schema::{Message, Schema};
 
@@ -29,7 +30,7 @@ pub(crate) fn unused(schema: &Schema) -> Vec<usize> {
             }
         }
     }
-    roots.sort_unstable();
+    sort::by(&mut roots, Ord::cmp);
     roots
 }
 
@@ -74,7 +75,7 @@ pub(crate) fn matched<'a>(pair: &Pair<'a, Schema>) -> Vec<(&'a Message, &'a Mess
             || writer.fields.iter().any(|it| reader.field(it.number).is_some_and(|same| same.name == it.name));
         if readers.len() == 1 && writers.len() == 1 || shares_a_field() {
             matches.push((reader, writer));
-            matches.sort_by_key(|(_, writer)| writer.id);
+            sort::by_key(&mut matches, |(_, writer)| writer.id);
         }
     }
     matches
@@ -102,4 +103,30 @@ pub(crate) fn steps<'p>(schema: &Schema, root: &Message, path: &'p str) -> Optio
         }
         true
     })
+}
+
+/// The first root that has `path`, with the path's [`steps`].
+pub(crate) fn holding<'a, 'p>(
+    schema: &'a Schema,
+    settings: &Settings,
+    path: &'p str,
+) -> Option<(&'a Message, Vec<&'p str>)> {
+    let below = |root: &'a Message| Some((root, steps(schema, root, path)?));
+    if chosen(settings).is_some() || path.is_empty() {
+        return of(schema, settings).into_iter().find_map(below);
+    }
+    let by_start = schema.roots_by_start.get_or_init(|| by_start(schema));
+    let starts = path.match_indices('.').map(|(dot, _)| &path[..dot]).chain([path]);
+    let found = starts.filter_map(|start| by_start.get(start)?.iter().find_map(|&id| below(&schema.messages[id])));
+    found.min_by_key(|(root, _)| root.id)
+}
+
+fn by_start(schema: &Schema) -> FxHashMap<String, Vec<usize>> {
+    let mut found: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+    for root in schema.roots.iter().map(|&id| &schema.messages[id]) {
+        for start in root.by_name.keys().chain([&root.head.short_name, &root.head.full_name]) {
+            found.entry(start.clone()).or_default().push(root.id);
+        }
+    }
+    found
 }

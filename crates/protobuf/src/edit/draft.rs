@@ -1,9 +1,12 @@
 //! Changes to one text, made by span, so that its layout and its comments stay.
 
-use std::ops::Range;
+use std::{
+    collections::BTreeSet,
+    ops::{Range, RangeInclusive},
+};
 
 use rustc_hash::FxHashSet;
-use skew_model::{Side, Span};
+use skew_model::{Side, Span, sort};
 
 use crate::schema::{Declaration, Field, Kind, Label, Message, Origin, Reservation, Schema};
 
@@ -11,6 +14,7 @@ pub(super) struct Draft<'a> {
     pub side: Side<'a, Schema>,
     pub file: u32,
     text: &'a str,
+    newline: &'static str,
     edits: Vec<(Range<usize>, String)>,
     /// The short names of the types that were copied in.
     copied: FxHashSet<String>,
@@ -18,12 +22,14 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(side: Side<'a, Schema>, file: u32) -> Self {
-        Draft { side, file, text: side.source.text(file), edits: Vec::new(), copied: FxHashSet::default() }
+        let text = side.source.text(file);
+        let newline = if text.split('\n').next().is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" };
+        Draft { side, file, text, newline, edits: Vec::new(), copied: FxHashSet::default() }
     }
 
     /// `None` if nothing was changed, or if two changes overlap.
     pub fn finish(mut self) -> Option<String> {
-        self.edits.sort_by_key(|(range, _)| (range.start, range.end));
+        sort::by_key(&mut self.edits, |(range, _)| (range.start, range.end));
         self.edits.dedup();
         let (mut out, mut at) = (String::new(), 0);
         for (range, text) in &self.edits {
@@ -42,13 +48,9 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn newline(&self) -> &'static str {
-        if self.text.split('\n').next().is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" }
-    }
-
     /// Puts text in, with the file's own line ends.
     pub fn insert(&mut self, at: usize, text: &str) {
-        self.edits.push((at..at, text.replace("\r\n", "\n").replace('\n', self.newline())));
+        self.edits.push((at..at, text.replace("\r\n", "\n").replace('\n', self.newline)));
     }
 
     /// The white space before a position, if nothing else stands before it on its line.
@@ -131,15 +133,17 @@ impl<'a> Draft<'a> {
 
     /// Takes numbers and names out of a declaration's `reserved` statements.
     pub fn release(&mut self, head: &Declaration, numbers: &[i32], names: &[&str]) {
+        let (numbers, names): (BTreeSet<_>, FxHashSet<_>) =
+            (numbers.iter().copied().collect(), names.iter().copied().collect());
         for statement in head.reserved.chunk_by(|one, other| one.statement == other.statement) {
             let (mut kept, mut is_changed) = (Vec::new(), false);
             for item in statement {
                 let written = self.side.source.slice(item.span);
                 match &item.what {
-                    Reservation::Name(name) if names.contains(&name.as_str()) => is_changed = true,
-                    Reservation::Numbers(range) if numbers.iter().any(|it| range.contains(it)) => {
+                    Reservation::Name(name) if names.contains(name.as_str()) => is_changed = true,
+                    Reservation::Numbers(range) if within(&numbers, range).next().is_some() => {
                         is_changed = true;
-                        kept.extend(ranges_without((*range.start()).into(), (*range.end()).into(), numbers));
+                        kept.extend(ranges_without(range, &numbers));
                     }
                     _ => kept.push(written.to_owned()),
                 }
@@ -208,11 +212,13 @@ pub(super) fn spell(side: Side<Schema>, field: &Field, label: Label, name: &str,
     }
 }
 
-fn ranges_without(start: i64, end: i64, numbers: &[i32]) -> Vec<String> {
-    let mut cuts: Vec<i64> = numbers.iter().map(|&it| it.into()).filter(|it| (start..=end).contains(it)).collect();
-    cuts.sort_unstable();
-    let (starts, ends) =
-        ([start].into_iter().chain(cuts.iter().map(|it| it + 1)), cuts.iter().map(|it| it - 1).chain([end]));
+fn within(numbers: &BTreeSet<i32>, range: &RangeInclusive<i32>) -> impl Iterator<Item = i64> {
+    numbers.range(range.start()..).take_while(|it| range.contains(it)).map(|&it| it.into())
+}
+
+fn ranges_without(range: &RangeInclusive<i32>, numbers: &BTreeSet<i32>) -> Vec<String> {
+    let starts = [i64::from(*range.start())].into_iter().chain(within(numbers, range).map(|it| it + 1));
+    let ends = within(numbers, range).map(|it| it - 1).chain([i64::from(*range.end())]);
     let parts = starts.zip(ends).filter(|(from, to)| from <= to);
     parts.map(|(from, to)| if from == to { from.to_string() } else { format!("{from} to {to}") }).collect()
 }

@@ -78,9 +78,7 @@ fn add<'a>(moves: &mut Moves<'a>, old: Site<'a>, new: Site<'a>, base: &str) {
 /// The field at a path, and its message.
 fn site<'a>(side: Side<'a, Schema>, pair: &Pair<Schema>, path: &str) -> Option<Site<'a>> {
     let schema = side.schema;
-    let (root, steps) = roots::of(schema, pair.settings)
-        .into_iter()
-        .find_map(|root| Some((root, roots::steps(schema, root, path)?)))?;
+    let (root, steps) = roots::holding(schema, pair.settings, path)?;
     let (name, parents) = steps.split_last()?;
     let message = parents.iter().try_fold(root, |message, name| {
         let field = message.named(name)?;

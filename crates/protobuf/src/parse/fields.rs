@@ -6,7 +6,7 @@ use prost_types::{
     FieldDescriptorProto, UninterpretedOption,
     field_descriptor_proto::{Label as ProtoLabel, Type},
 };
-use skew_model::{Span, text::code};
+use skew_model::{Span, sort, text::code};
 
 use super::{Flaw, declare::Pending, digest, imports::Unit, places::tag, validate};
 use crate::{
@@ -55,7 +55,7 @@ fn map_span(entry: &Message, unit: &Unit, pending: &[Pending]) -> Option<Span> {
 }
 
 fn index(message: &mut Message, mut fields: Vec<Field>) {
-    fields.sort_by_key(|field| (field.number, field.spans.whole.start));
+    sort::by_key(&mut fields, |field| (field.number, field.spans.whole.start));
     for (at, field) in fields.iter().enumerate() {
         message.by_name.entry(field.name.clone()).or_insert(at);
         message.by_json_name.entry(field.json_name.clone()).or_insert(at);

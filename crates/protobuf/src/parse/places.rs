@@ -1,7 +1,7 @@
 //! Spans and comments, from the source information that protox returns.
 
 use prost_types::source_code_info::Location;
-use skew_model::Span;
+use skew_model::{Span, sort};
 
 /// The field numbers of `descriptor.proto`, of which a location's path is made.
 pub(super) mod tag {
@@ -50,7 +50,7 @@ pub(super) struct Places<'a> {
 
 impl<'a> Places<'a> {
     pub fn new(file: u32, text: &'a str, mut locations: Vec<Location>) -> Self {
-        locations.sort_by(|a, b| (&a.path, &a.span).cmp(&(&b.path, &b.span)));
+        sort::by(&mut locations, |a, b| (&a.path, &a.span).cmp(&(&b.path, &b.span)));
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Places { file, text, line_starts, locations }
     }

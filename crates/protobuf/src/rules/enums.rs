@@ -14,6 +14,7 @@ use crate::{
     schema::EnumValue,
     wire::{
         Link,
+        between::Between,
         identity::{Evidence, Fate, fate},
         trial,
     },
@@ -58,9 +59,12 @@ pub(crate) const REUSED: Rule = Rule {
 /// The writer's values that do not arrive, grouped by their fate.
 type Groups<'a> = Vec<Vec<(&'a EnumValue, Fate<'a>)>>;
 
-/// By the two enums' signatures, since many fields may share a large enum.
 #[derive(Default)]
-pub(super) struct Comparisons<'a>(FxHashMap<(u64, u64), Rc<Groups<'a>>>);
+pub(super) struct Comparisons<'a> {
+    /// By the two enums' signatures, since many fields may share a large enum.
+    groups: FxHashMap<(u64, u64), Rc<Groups<'a>>>,
+    between: Between,
+}
 
 pub(super) fn applies(link: Link) -> bool {
     let are_enums = link.reader.kind.enumeration().is_some() && link.writer.kind.enumeration().is_some();
@@ -81,7 +85,7 @@ impl<'a> Comparisons<'a> {
                 .filter(|(at, it)| writer.by_number[&it.number] == *at)
                 .map(|(_, it)| it)
             {
-                let fate = fate(link.scope.pair, reader, writer, value);
+                let fate = fate(link.scope.pair, reader, writer, value, &self.between);
                 let group = match fate {
                     Fate::Kept => continue,
                     Fate::Moved if reader.value(value.number.into()).is_some() => 0,
@@ -94,7 +98,7 @@ impl<'a> Comparisons<'a> {
             }
             Rc::new(groups)
         };
-        self.0.entry((reader.signature, writer.signature)).or_insert_with(compare).clone()
+        self.groups.entry((reader.signature, writer.signature)).or_insert_with(compare).clone()
     }
 
     pub fn check(&mut self, link: Link<'a>) -> Vec<Issue<'a>> {

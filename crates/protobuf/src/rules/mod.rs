@@ -27,7 +27,7 @@ use skew_model::{Reading, Rule, Span, Wire};
 use crate::{
     data::Datum,
     schema::{Field, Kind},
-    wire::{Link, Scope, trial::Trials},
+    wire::{Link, Scope, between::Between, trial::Trials},
 };
 
 pub(crate) const ALL: &[&Rule] = &[
@@ -125,12 +125,13 @@ impl<'a> Issue<'a> {
 pub(crate) struct Judge<'a> {
     trials: &'a Trials,
     enums: enums::Comparisons<'a>,
+    between: Between,
     is_strict: bool,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(trials: &'a Trials, reading: Reading) -> Self {
-        Judge { trials, enums: Default::default(), is_strict: reading == Reading::Strict }
+        Judge { trials, enums: Default::default(), between: Between::default(), is_strict: reading == Reading::Strict }
     }
 
     /// The issues of two messages' own fields. `via` holds them.
@@ -165,13 +166,13 @@ impl<'a> Judge<'a> {
         issues.extend(required::check(scope, reader));
         issues.extend(scope.reader.oneof_of(reader).and_then(|oneof| oneofs::merged(scope, oneof, Some(reader))));
         if !issues.iter().any(|issue| issue.wire.breaks()) {
-            issues.extend(needs::check(scope, reader));
+            issues.extend(needs::check(scope, reader, &self.between));
         }
         issues
     }
 
     fn field(&mut self, scope: Scope<'a>, writer: &'a Field, issues: &mut Vec<Issue<'a>>) {
-        let mix_up = scope.mix_up(writer);
+        let mix_up = scope.mix_up(writer, &self.between);
         let mut mixed_up = mix_up.and_then(|mix_up| numbers::mixed_up(scope, writer, mix_up));
         let Some(link) = scope.link_from(writer) else {
             if mix_up.is_none() {

@@ -3,7 +3,10 @@
 use skew_model::{Example, Reading, Rule, Wire, text::code};
 
 use super::{Issue, numbers};
-use crate::{schema::Field, wire::Scope};
+use crate::{
+    schema::Field,
+    wire::{Scope, between::Between},
+};
 
 pub(crate) const NEVER_WRITTEN: Rule = Rule {
     id: "protobuf/needed-field-missing",
@@ -17,12 +20,12 @@ pub(crate) const NEVER_WRITTEN: Rule = Rule {
     },
 };
 
-pub(super) fn check<'a>(scope: Scope<'a>, reader: &'a Field) -> Option<Issue<'a>> {
+pub(super) fn check<'a>(scope: Scope<'a>, reader: &'a Field, between: &Between) -> Option<Issue<'a>> {
     let Some(link) = scope.link_to(reader) else { return Some(never_written(scope, reader)) };
     let say =
         move |path: &str| format!("{path} gets the values of {}, which is another field.", code(&link.writer.name));
     let issue = || Issue::new(&numbers::REUSED, Wire::Misreads, say).of_field(Some(reader), link.writer);
-    scope.mix_up(link.writer).map(|_| issue())
+    scope.mix_up(link.writer, between).map(|_| issue())
 }
 
 pub(crate) fn never_written<'a>(scope: Scope<'a>, reader: &'a Field) -> Issue<'a> {

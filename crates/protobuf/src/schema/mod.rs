@@ -3,7 +3,7 @@
 mod field;
 mod reserved;
 
-use std::{ops::RangeInclusive, rc::Rc};
+use std::{cell::OnceCell, ops::RangeInclusive, rc::Rc};
 
 use rustc_hash::FxHashMap;
 use skew_model::Span;
@@ -12,6 +12,7 @@ pub(crate) use self::{
     field::{Coding, Field, FieldSpans, Int, Kind, Label},
     reserved::{Ranges, Reservation, Reserved},
 };
+use crate::wire::between::Trails;
 
 pub(crate) const MAX_NUMBER: i32 = 536_870_911;
 /// Field numbers that Protobuf keeps for itself.
@@ -36,6 +37,9 @@ pub struct Schema {
     pub(crate) comments_digest: u64,
     /// Text that Karapace's parser cannot take, and what it is.
     pub(crate) karapace_obstacle: Option<(Span, &'static str)>,
+    pub(crate) trails: Trails,
+    /// `roots`, by each name that a path below one can start with.
+    pub(crate) roots_by_start: OnceCell<FxHashMap<String, Vec<usize>>>,
 }
 
 #[derive(Debug)]

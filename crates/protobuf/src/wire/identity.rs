@@ -2,7 +2,10 @@
 
 use skew_model::{Encoding, Pair};
 
-use super::Scope;
+use super::{
+    Scope,
+    between::{Between, Renaming},
+};
 use crate::{
     data::encode::WireType,
     schema::{Declaration, Enum, EnumValue, Field, Schema},
@@ -45,26 +48,26 @@ impl<'a> Scope<'a> {
             && are_distinct(self.pair, &self.reader.head, &self.writer.head)
     }
 
-    pub fn mix_up(self, writer: &'a Field) -> Option<MixUp<'a>> {
+    pub fn mix_up(self, writer: &'a Field, between: &Between) -> Option<MixUp<'a>> {
         let receiver = self.link_from(writer).map(|link| link.reader);
         if receiver.is_some_and(|it| it.name == writer.name) {
             return None;
         }
         let namesake = self.reader.named(&writer.name).filter(|it| !it.is_extension && !writer.is_extension);
         if self.is_json() {
-            let is_heir = |it: &&'a Field| self.link_to(it).is_none() && self.evidence(it, writer).is_none();
+            let is_heir = |it: &&'a Field| self.link_to(it).is_none() && self.evidence(it, writer, between).is_none();
             let heir = || self.reader.field(writer.number).filter(|_| receiver.is_none()).filter(is_heir);
             return namesake.or_else(heir).map(MixUp::RenamedInJson);
         }
         match (namesake, receiver) {
             (Some(namesake), _) => Some(MixUp::Renumbered(namesake)),
             (None, Some(receiver)) if self.writer.named(&receiver.name).is_some() => Some(MixUp::Displaced),
-            (None, Some(receiver)) => self.evidence(receiver, writer).map(MixUp::Reused),
+            (None, Some(receiver)) => self.evidence(receiver, writer, between).map(MixUp::Reused),
             (None, None) => None,
         }
     }
 
-    fn evidence(self, receiver: &Field, field: &Field) -> Option<Evidence<'a>> {
+    fn evidence(self, receiver: &Field, field: &Field, between: &Between) -> Option<Evidence<'a>> {
         let (reader, writer) = (&self.reader.head, &self.writer.head);
         if self.reader.is_entry() || self.writer.is_entry() {
             return None;
@@ -72,26 +75,33 @@ impl<'a> Scope<'a> {
         if self.is_retargeted() {
             return Some(Evidence::OtherType);
         }
-        let is_declared = |it: &Field| self.pair.declared.iter().any(|path| path.rsplit('.').next() == Some(&it.name));
-        let mut declared_names = usize::from(is_declared(field)) + usize::from(is_declared(receiver));
-        for side in self.pair.between {
-            let Some(message) = side.schema.message_like(writer).or_else(|| side.schema.message_like(reader)) else {
-                continue;
-            };
-            let is_either = |it: &&Field| {
-                [field, receiver]
-                    .iter()
-                    .any(|end| end.name == it.name || WireType::of(&end.kind) == WireType::of(&it.kind))
-            };
-            match message.field(field.number).filter(is_either) {
-                Some(it) => {
-                    declared_names += usize::from(it.name != field.name && it.name != receiver.name && is_declared(it))
-                }
-                None => return Some(Evidence::Gap(side.name)),
-            }
+        // `None` if a version has no such message, which says nothing of the number.
+        let holder = |schema: &'a Schema| {
+            Some(schema.message_like(writer).or_else(|| schema.message_like(reader))?.field(field.number))
+        };
+        let wire_types = [field, receiver].map(|it| WireType::of(&it.kind));
+        let is_akin = |it: &Field| wire_types.contains(&WireType::of(&it.kind)) || it.name == field.name;
+        let renaming = Renaming { reader, writer, number: field.number, wire_type: Some(wire_types[1]) };
+        let unsteady =
+            between.unsteady(self.pair, renaming, |schema| holder(schema).is_none_or(|it| it.is_some_and(is_akin)));
+        let is_either = |it: &Field| is_akin(it) || it.name == receiver.name;
+        if let Some(gap) = unsteady.iter().find(|side| holder(side.schema).is_some_and(|it| !it.is_some_and(is_either)))
+        {
+            return Some(Evidence::Gap(gap.name));
         }
+        if self.pair.declared.is_empty() {
+            return None;
+        }
+        let others = self
+            .pair
+            .between
+            .iter()
+            .filter_map(|side| holder(side.schema)?)
+            .filter(|it| it.name != field.name && it.name != receiver.name);
+        let declared =
+            [field, receiver].into_iter().chain(others).filter(|it| between.is_declared(self.pair, &it.name));
         // A rename that is confirmed names both of its ends.
-        (declared_names == 1).then_some(Evidence::Declared)
+        (declared.take(2).count() == 1).then_some(Evidence::Declared)
     }
 }
 
@@ -107,7 +117,13 @@ pub(crate) enum Fate<'a> {
     RenamedInJson,
 }
 
-pub(crate) fn fate<'a>(pair: &'a Pair<'a, Schema>, reader: &Enum, writer: &Enum, value: &EnumValue) -> Fate<'a> {
+pub(crate) fn fate<'a>(
+    pair: &'a Pair<'a, Schema>,
+    reader: &Enum,
+    writer: &Enum,
+    value: &EnumValue,
+    between: &Between,
+) -> Fate<'a> {
     let (namesake, receiver) = (reader.named(&value.name), reader.value(value.number.into()));
     let formerly = receiver.and_then(|it| writer.named(&it.name)).map(|it| it.number);
     if pair.settings.encoding == Encoding::Json {
@@ -129,7 +145,9 @@ pub(crate) fn fate<'a>(pair: &'a Pair<'a, Schema>, reader: &Enum, writer: &Enum,
                 let like = schema.enum_like(&writer.head).or_else(|| schema.enum_like(&reader.head));
                 like.is_some_and(|it| it.value(value.number.into()).is_none())
             };
-            let gap = pair.between.iter().find(|side| lacks(side.schema));
+            let renaming =
+                Renaming { reader: &reader.head, writer: &writer.head, number: value.number, wire_type: None };
+            let gap = between.unsteady(pair, renaming, |schema| !lacks(schema)).first();
             gap.map_or(Fate::Kept, |side| Fate::Reused(Evidence::Gap(side.name)))
         }
     }

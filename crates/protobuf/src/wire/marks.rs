@@ -8,6 +8,7 @@ use skew_model::{Mark, MarkKind, Wire, text::code};
 
 use super::{
     Link, Scope,
+    between::Between,
     identity::{self, Fate, MixUp},
 };
 use crate::{
@@ -56,21 +57,24 @@ impl Difference {
 pub(crate) fn of_record(scope: Scope, written: &Record, read: &Record) -> Vec<Difference> {
     let mut marker = Marker::default();
     marker.record(scope, written, read, &Place::default());
-    marker.0
+    marker.found
 }
 
 pub(crate) fn of_field(link: Link, sent: &[Datum], read: &Record) -> Vec<Difference> {
     let mut marker = Marker::default();
     marker.field(link, sent, read, Place::default());
-    marker.0
+    marker.found
 }
 
 #[derive(Default)]
-struct Marker(Vec<Difference>);
+struct Marker {
+    found: Vec<Difference>,
+    between: Between,
+}
 
 impl Marker {
     fn add(&mut self, kind: MarkKind, place: Place, what: String, unrecognised: bool) {
-        self.0.push(Difference { kind, place, what, unrecognised });
+        self.found.push(Difference { kind, place, what, unrecognised });
     }
 
     fn record(&mut self, scope: Scope, written: &Record, read: &Record, base: &Place) {
@@ -84,7 +88,7 @@ impl Marker {
         };
         for (writer, sent) in written.entries(scope.writer) {
             let shown = || scope.writer_printer().show_all(writer, sent);
-            match (scope.mix_up(writer), scope.link_from(writer)) {
+            match (scope.mix_up(writer, &self.between), scope.link_from(writer)) {
                 (Some(MixUp::Renumbered(meant) | MixUp::RenamedInJson(meant)), None) => {
                     self.add(MarkKind::Lost, place(meant, writer), format!("{} never arrives", shown()), true);
                 }
@@ -201,7 +205,7 @@ fn same_json(one: &Value, other: &Value) -> bool {
 
 fn enum_fate<'a>(link: Link<'a>, number: i128) -> Option<Fate<'a>> {
     let (reader, writer) = (link.reader.kind.enumeration()?, link.writer.kind.enumeration()?);
-    Some(identity::fate(link.scope.pair, reader, writer, writer.value(number)?))
+    Some(identity::fate(link.scope.pair, reader, writer, writer.value(number)?, &Between::default()))
 }
 
 /// `None` if the value is the same.

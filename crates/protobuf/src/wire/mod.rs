@@ -1,6 +1,7 @@
 //! What happens to the data. [`walk`] pairs messages by structure and asks the rules; [`trial`] and [`marks`] send real
 //! values and say what became of them.
 
+pub(crate) mod between;
 pub(crate) mod identity;
 pub(crate) mod marks;
 pub(crate) mod trial;

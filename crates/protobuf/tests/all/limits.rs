@@ -102,3 +102,12 @@ fn deep_bytes_stop_at_googles_limit() {
         assert!(send(&[0x13; 100_000]).unwrap_err().reason.contains("100 levels"));
     });
 }
+
+#[test]
+fn a_path_is_found_below_any_of_many_roots() {
+    let roots = repeated(500, |at| format!("message M{at} {{ int32 shared = 1; int32 own{at} = 2; }}"));
+    let history = History::new(&[proto3(&format!("package a.b; {roots}"))]);
+    let has = |path| history.format.has_path(history.side(0).schema, &history.settings, path);
+    assert!(["", "shared", "own7", "M7", "M7.own7", "a.b.M7.shared"].into_iter().all(has));
+    assert!(!["own0", "M7.own8", "a.b", "shared.own7", "."].into_iter().any(has));
+}

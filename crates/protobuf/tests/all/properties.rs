@@ -1,12 +1,12 @@
 use fastrand::Rng;
 use prost::Message;
 use prost_reflect::{DeserializeOptions, DynamicMessage, SerializeOptions};
-use skew_model::{Encoding, Format, Payload, Reading, Registry, Settings, Source, Version, Wire};
+use skew_model::{Encoding, Format, Pair, Payload, Reading, Registry, Settings, Side, Source, Version, Wire};
 use skew_protobuf::Protobuf;
 
 use crate::{
     generate, oracle,
-    support::{History, engine, problems},
+    support::{History, engine, problems, proto3},
 };
 
 fn pairs(seed: u64, count: usize) -> impl Iterator<Item = [String; 2]> {
@@ -187,4 +187,38 @@ fn damaged_text_and_damaged_messages_never_panic() {
             }
         });
     }
+}
+
+#[test]
+fn what_a_writer_remembers_of_the_versions_between_changes_no_answer() {
+    let mut rng = Rng::with_seed(11);
+    let mut text = |nth: usize| {
+        let field = ["", "int32", "int32", "int32", "sint64", "string", "double"][rng.usize(..7)];
+        let field = if field.is_empty() { String::new() } else { format!("{field} f{} = 2;", nth % 5) };
+        let value = if rng.usize(..7) == 0 { String::new() } else { format!("V{nth} = 1;") };
+        let name = ["M", "M", "M", "N"][rng.usize(..4)];
+        proto3(&format!("message {name} {{ E e = 1; {field} }} enum E {{ NONE = 0; {value} }}"))
+    };
+    let texts: Vec<String> = (0..10).map(&mut text).collect();
+    let answer = |history: &History, way: &[usize]| {
+        let sides: Vec<_> = way.iter().map(|&at| Side { name: "v", ..history.side(at) }).collect();
+        let [writer, between @ .., reader] = &sides[..] else { panic!("a way has two ends") };
+        history.format.findings(&Pair { between, ..Pair::new(*reader, *writer, &history.settings) }, Reading::Whole)
+    };
+    let (kept, mut reused) = (History::new(&texts), 0);
+    for _ in 0..300 {
+        // A stretch of the history in either direction, at times with a version edited out.
+        let first = rng.usize(..7);
+        let mut way: Vec<usize> = (first..rng.usize(first + 3..=10)).collect();
+        if rng.usize(..4) == 0 {
+            way.remove(rng.usize(1..way.len() - 1));
+        }
+        if rng.bool() {
+            way.reverse();
+        }
+        let findings = answer(&kept, &way);
+        assert_eq!(findings, answer(&History::new(&texts), &way), "{way:?}");
+        reused += usize::from(findings.iter().any(|it| it.rule.ends_with("number-reused")));
+    }
+    assert!((30..270).contains(&reused), "{reused}");
 }
