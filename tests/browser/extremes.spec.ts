@@ -36,7 +36,7 @@ for (const [engine, extremes] of Object.entries(EXTREMES)) {
       await page.goto("/");
       const format = engine === "avro-idl" ? "avro" : engine;
       const review = { skew: 1, format, versions: [extreme.version("string"), extreme.version("boolean")] };
-      const requests = [{ Load: { review, kept: [] } }, ...QUESTIONS, ...(extreme.hasSlowAdvice ? [] : [ADVICE])];
+      const requests = [{ Load: { review, kept: [] } }, ...QUESTIONS, ADVICE];
       const [, full = "", ...others] = await askWorker(page, engine, requests);
       const { problems, wire } = (JSON.parse(full) as { Done: Report }).Done;
       const errors = problems.filter(({ severity }) => severity === "error").map(({ message }) => message);

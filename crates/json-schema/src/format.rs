@@ -15,7 +15,7 @@ use crate::{
         values::key,
     },
     edits::{self, migration, remedies, variations},
-    registry::{Ruling, confluent::Confluent, karapace},
+    registry::{Ruling, confluent, karapace},
     rules,
     schema::{
         Graph, ROOT,
@@ -60,13 +60,9 @@ fn identity(side: Side<Schema>, registry: Registry) -> Print {
 fn ruling(pair: &Pair<Schema>) -> Ruling {
     let (writer, reader) = (&pair.writer.schema.loaded, &pair.reader.schema.loaded);
     match pair.settings.registry {
-        Registry::Confluent => Confluent {
-            writer,
-            reader,
-            sources: [pair.writer.source, pair.reader.source],
-            policy: pair.settings.policy,
+        Registry::Confluent => {
+            confluent::rule(writer, reader, [pair.writer.source, pair.reader.source], pair.settings.policy)
         }
-        .rule(),
         Registry::Karapace => karapace::rule(for_karapace(pair.writer), for_karapace(pair.reader)),
     }
 }

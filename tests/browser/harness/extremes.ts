@@ -4,8 +4,6 @@ export interface Extreme {
   version(type: "string" | "boolean"): { text: string; files?: Record<string, string> };
   /** Set if the input is past a limit, which the refusal must name. */
   limit?: RegExp;
-  /** Mode advice on this input takes time that grows with its square, so it is not asked for. */
-  hasSlowAdvice?: boolean;
 }
 
 function times<T>(count: number, make: (index: number) => T): T[] {
@@ -115,7 +113,6 @@ const jsonSchema: Record<string, Extreme> = {
   "an enum of 5,000": { version: (type) => json({ $schema, enum: [type, ...times(4999, (index) => `S${index}`)] }) },
   "5,000 alternatives": {
     version: (type) => json({ $schema, anyOf: [{ type }, ...times(4999, (n) => ({ const: n }))] }),
-    hasSlowAdvice: true,
   },
   "63 nested objects": { version: (type) => json(nested<object>(63, { type }, (inner) => object({ in: inner }))) },
   "a chain of 3,000 allOf references": { version: (type) => refChain(type, 3000, (it) => ({ allOf: [it] })) },

@@ -7,7 +7,10 @@ use std::{
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
-use skew_model::text::{clip, code};
+use skew_model::{
+    sort,
+    text::{clip, code},
+};
 
 use super::{
     decimal::Decimal,
@@ -32,7 +35,7 @@ fn write_key(value: &Value, out: &mut String) {
         }
         Value::Object(members) => {
             let mut sorted: Vec<_> = members.iter().collect();
-            sorted.sort_by_key(|member| member.0);
+            sort::by_key(&mut sorted, |member| member.0);
             out.push('{');
             for (name, member) in sorted {
                 _ = write!(out, "{}\"{name}", name.len());

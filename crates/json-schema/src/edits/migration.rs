@@ -1,6 +1,6 @@
 //! Expand and contract for a JSON Schema. Both texts are edits of the new version, which is the pair's reader.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skew_model::{ExpandContract, Pair, Reading};
 
 use super::{
@@ -71,13 +71,14 @@ pub fn expand_contract(pair: &Graphs, renamed: &[(String, String)]) -> Vec<Expan
 
 /// The renames, led to the new names, and then the retyped paths that they do not speak of.
 pub fn moves(renamed: &[(String, String)], retyped: &[(String, String, String)]) -> Vec<(String, String)> {
+    let mut positions = FxHashMap::default();
+    retyped.iter().enumerate().for_each(|(at, it)| _ = positions.entry(it.0.as_str()).or_insert(at));
     let led = |to: &String| {
-        let moved = retyped
-            .iter()
-            .find_map(|(old, new, _)| route::below(to, old).map(|_| format!("{new}{}", &to[old.len()..])));
-        moved.unwrap_or_else(|| to.clone())
+        let first = route::splits(to).filter_map(|(start, _)| positions.get(start)).min().map(|&at| &retyped[at]);
+        first.map_or_else(|| to.clone(), |(old, new, _)| format!("{new}{}", &to[old.len()..]))
     };
-    let unspoken = retyped.iter().filter(|it| renamed.iter().all(|(from, _)| *from != it.0));
+    let spoken: FxHashSet<&String> = renamed.iter().map(|(from, _)| from).collect();
+    let unspoken = retyped.iter().filter(|it| !spoken.contains(&it.0));
     renamed
         .iter()
         .map(|(from, to)| (from.clone(), led(to)))

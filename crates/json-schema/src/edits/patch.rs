@@ -1,7 +1,8 @@
 //! Collects edits to one version's texts, by node and keyword.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use skew_json_text::{
     Node as Json,
     edit::{self, Edit, quote},
@@ -16,7 +17,7 @@ use crate::{
 /// What is to happen to the entries of one JSON object or array.
 #[derive(Default)]
 struct Changes {
-    removed: BTreeSet<String>,
+    removed: FxHashSet<String>,
     /// Members by key, or items with no key.
     added: Vec<(Option<String>, String)>,
 }

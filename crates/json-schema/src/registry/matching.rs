@@ -3,23 +3,38 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
+use skew_model::sort;
 
 use super::Stop;
 use crate::base::graph::Print;
 
-/// Whether each of `these` can have a partner of its own among `those`. Branches are given by their prints.
+/// The prints of a combinator's branches.
+#[derive(Default)]
+pub(super) struct Prints {
+    all: Vec<Print>,
+    positions: FxHashMap<Print, usize>,
+}
+
+impl FromIterator<Print> for Prints {
+    fn from_iter<I: IntoIterator<Item = Print>>(prints: I) -> Self {
+        let all = Vec::from_iter(prints);
+        Prints { positions: all.iter().copied().zip(0..).collect(), all }
+    }
+}
+
+/// Whether each of `these` can have a partner of its own among `those`.
 ///
 /// `fits` is asked as seldom as possible, likely partners first, so that long lists with few changes stay linear.
 pub(super) fn pairs_off(
-    these: &[Print],
-    those: &[Print],
+    these: &Prints,
+    those: &Prints,
     mut fits: impl FnMut(usize, usize) -> Result<bool, Stop>,
 ) -> Result<bool, Stop> {
-    let twins: FxHashMap<Print, usize> = those.iter().copied().zip(0..).collect();
-    let mut owners: Vec<Option<usize>> = vec![None; those.len()];
+    let (these, those, twins) = (&these.all, &those.all, &those.positions);
+    let mut owners: FxHashMap<usize, usize> = FxHashMap::default();
     let mut partners: Vec<Option<usize>> = vec![None; these.len()];
     let mut order: Vec<usize> = (0..these.len()).collect();
-    order.sort_by_key(|&this| !twins.contains_key(&these[this]));
+    sort::by_key(&mut order, |&this| !twins.contains_key(&these[this]));
     let mut next = 0;
     for start in order {
         // Breadth first to a free partner, through those that are taken. Each remembers who asked for it.
@@ -30,8 +45,8 @@ pub(super) fn pairs_off(
             for that in twins.get(&these[this]).copied().into_iter().chain(next..those.len()).chain(0..next) {
                 if !asked.contains_key(&that) && fits(this, that)? {
                     asked.insert(that, this);
-                    match owners[that] {
-                        Some(owner) => queue.push_back(owner),
+                    match owners.get(&that) {
+                        Some(&owner) => queue.push_back(owner),
                         None => break 'search Some(that),
                     }
                 }
@@ -39,7 +54,7 @@ pub(super) fn pairs_off(
         };
         next = free.map_or(0, |that| that + 1);
         while let Some(that) = free {
-            owners[that] = Some(asked[&that]);
+            owners.insert(that, asked[&that]);
             free = partners[asked[&that]].replace(that);
         }
     }
@@ -52,7 +67,8 @@ mod tests {
 
     #[test]
     fn a_branch_gives_up_its_partner_for_another() {
-        let solve = |edges: &[(usize, usize)]| pairs_off(&[1, 2], &[3, 4], |a, b| Ok(edges.contains(&(a, b)))).ok();
+        let [these, those] = [[1, 2], [3, 4]].map(Prints::from_iter);
+        let solve = |edges: &[(usize, usize)]| pairs_off(&these, &those, |a, b| Ok(edges.contains(&(a, b)))).ok();
         assert_eq!(solve(&[(0, 0), (0, 1), (1, 0)]), Some(true));
         assert_eq!(solve(&[(0, 0), (1, 0)]), Some(false));
     }

@@ -1,5 +1,6 @@
 //! Expand and contract for sample events, and which field takes over from which, going by their values.
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 use skew_model::{ExpandContract, Side};
 
@@ -100,14 +101,13 @@ fn values(side: Side<Graph>) -> Vec<Value> {
     events(side.source.main()).unwrap_or_default().iter().map(skew_json_text::Node::to_value).collect()
 }
 
-fn give_new_names(value: &mut Value, path: &str, retyped: &[(String, String, String)]) {
+fn give_new_names(value: &mut Value, path: &str, retyped: &FxHashMap<&str, &str>) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| give_new_names(item, path, retyped)),
         Value::Object(members) => {
             for (name, mut member) in std::mem::take(members) {
                 let own = route::join(path, &name);
-                let new_name =
-                    retyped.iter().find(|it| it.0 == own).map(|it| it.1[own.len() - name.len()..].to_owned());
+                let new_name = retyped.get(own.as_str()).map(|it| it[own.len() - name.len()..].to_owned());
                 give_new_names(&mut member, &own, retyped);
                 members.insert(new_name.unwrap_or(name), member);
             }
@@ -150,7 +150,8 @@ fn text<'a>(events: impl IntoIterator<Item = &'a Value>, model: &str) -> String 
 pub fn expand_contract(pair: &Graphs, renamed: &[(String, String)]) -> Vec<ExpandContract> {
     let differences = Differences::of(pair);
     let (old, mut new) = (values(pair.writer), values(pair.reader));
-    new.iter_mut().for_each(|event| give_new_names(event, "", &differences.retyped));
+    let new_paths = differences.retyped.iter().rev().map(|it| (it.0.as_str(), it.1.as_str())).collect();
+    new.iter_mut().for_each(|event| give_new_names(event, "", &new_paths));
     let model = pair.reader.source.main();
     let contract = if differences.retyped.is_empty() { model.into() } else { text(&new, model) };
     let is_open = |guess: &(String, String)| {

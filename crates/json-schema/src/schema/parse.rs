@@ -5,7 +5,7 @@ use std::{collections::VecDeque, rc::Rc};
 use rustc_hash::{FxHashMap, FxHashSet};
 use skew_json_text::{Kind, Node as Json};
 use skew_model::{
-    Problem, Source, Span,
+    Problem, Source, Span, sort,
     text::{clip, code, list},
 };
 
@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
     fn finish(self, labels: &[Print]) -> (Option<Loaded>, Vec<Problem>) {
         let Parser { source, nodes, mut problems, leniencies, outward_reference, .. } = self;
         if problems.iter().any(Problem::is_error) {
-            problems.sort_by_key(|problem| !problem.is_error());
+            sort::by_key(&mut problems, |problem| !problem.is_error());
             return (None, problems);
         }
         let edges: Vec<Vec<Id>> = nodes.iter().map(Node::children).collect();

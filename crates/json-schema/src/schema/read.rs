@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use skew_json_text::{Kind, Member, Node as Json};
 use skew_model::{
-    Problem, Span,
+    Problem, Span, sort,
     text::{clip, code},
 };
 
@@ -53,7 +53,7 @@ impl<'a> Parser<'a> {
             known.push((keyword, member));
         }
         // In a fixed order, so that the order of writing changes neither the print nor the order of children.
-        known.sort_by_key(|it| it.0.word);
+        sort::by_key(&mut known, |it| it.0.word);
         for (keyword, member) in known {
             let ignored = ref_stands_alone && keyword.word != "$ref" && keyword.form != Form::Annotation;
             if ignored || !self.counts(keyword, draft, member.span) {
@@ -66,7 +66,7 @@ impl<'a> Parser<'a> {
             node.written.push(Written { keyword, span: member.span, value: member.value.span });
             label.extend(own_text(keyword, &member.value).map(|text| (keyword.word, text)));
         }
-        node.written.sort_by_key(|written| written.span.start);
+        sort::by_key(&mut node.written, |written| written.span.start);
         let label = print(&(draft, label));
         (node, label)
     }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use serde_json::Value;
+use skew_model::sort;
 
 use crate::base::{Name, graph::Id, route::Step, types::Types, values::ValueSet};
 
@@ -79,7 +80,7 @@ impl Goal {
 
     pub fn with(mut self, claims: impl IntoIterator<Item = Claim>) -> Goal {
         self.claims.extend(claims);
-        self.claims.sort_unstable();
+        sort::by(&mut self.claims, Ord::cmp);
         self.claims.dedup();
         self
     }

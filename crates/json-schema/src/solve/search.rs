@@ -1,6 +1,7 @@
 //! The search over choices. It first finds a value that ignores them, and splits only on one that the value misses.
 
 use serde_json::Value;
+use skew_model::sort;
 
 use super::{
     Claim, Demand, Doubt, Goal, Outcome, Solver, State,
@@ -75,7 +76,7 @@ impl Solver<'_> {
         // A branch that declares more can undo a proof that leaned on what is declared. Nothing else can.
         let only_declarations = *outcome == Ok(None) || (self.generous && state.kind.is_container());
         let mut order: Vec<usize> = (0..state.pending.len()).collect();
-        order.sort_by_key(|&at| self.urgency(state.pending[at]));
+        sort::by_key(&mut order, |&at| self.urgency(state.pending[at]));
         order.into_iter().find_map(|at| match state.pending[at] {
             Pending::Choice(claim) if only_declarations && claim.declares() => Some(Split::Choice(at, claim)),
             _ if *outcome == Ok(None) => None,

@@ -3,7 +3,10 @@
 mod content;
 mod parts;
 
-use parts::{Part, View};
+use std::rc::Rc;
+
+use parts::{Branches, Part, View};
+use rustc_hash::FxHashMap;
 use skew_model::{Policy, Source};
 
 use super::{Entry, Judge, Notes, Rules, Ruling, Stop, matching::pairs_off, snake_case};
@@ -12,24 +15,27 @@ use crate::{
     schema::{Keyword, Node, ROOT, parse::Loaded},
 };
 
-pub struct Confluent<'a> {
-    pub writer: &'a Loaded,
-    pub reader: &'a Loaded,
+struct Confluent<'a> {
+    writer: &'a Loaded,
+    reader: &'a Loaded,
     /// The writer's and the reader's.
-    pub sources: [&'a Source; 2],
-    pub policy: Policy,
+    sources: [&'a Source; 2],
+    policy: Policy,
+    /// A long union meets each branch of the other side, and is not listed anew for each.
+    branches: FxHashMap<Sided, Rc<Branches>>,
 }
 
 /// A view, and whether it is of the writer's schema: under `not` the two change places.
 type Sided = (bool, View);
 
-impl<'a> Confluent<'a> {
-    pub fn rule(self) -> Ruling {
-        let root = ((true, self.writer.view(ROOT)), (false, self.reader.view(ROOT)));
-        let size = self.writer.prints.len() + self.reader.prints.len();
-        Judge::rule(self, root, size)
-    }
+/// `sources` are the writer's and the reader's.
+pub fn rule(writer: &Loaded, reader: &Loaded, sources: [&Source; 2], policy: Policy) -> Ruling {
+    let rules = Confluent { writer, reader, sources, policy, branches: FxHashMap::default() };
+    let root = ((true, writer.view(ROOT)), (false, reader.view(ROOT)));
+    Judge::rule(rules, root, writer.prints.len() + reader.prints.len())
+}
 
+impl<'a> Confluent<'a> {
     fn side(&self, sided: Sided) -> &'a Loaded {
         if sided.0 { self.writer } else { self.reader }
     }
@@ -43,8 +49,9 @@ impl<'a> Confluent<'a> {
         (sided.0, self.side(sided).view(id))
     }
 
-    fn branches(&self, sided: Sided) -> Vec<Sided> {
-        self.side(sided).branches(sided.1).into_iter().map(|view| (sided.0, view)).collect()
+    fn branches(&mut self, sided: Sided) -> Rc<Branches> {
+        let side = self.side(sided);
+        self.branches.entry(sided).or_insert_with(|| side.branches(sided.1).into()).clone()
     }
 
     fn holds_bytes(&self, sided: Sided) -> bool {
@@ -110,12 +117,15 @@ impl Judge<Confluent<'_>> {
 
     /// Where only one side is combined.
     fn one_branch_passes(&mut self, writer: Sided, reader: Sided) -> Result<bool, Stop> {
-        let (old, new) = (self.rules.branches(writer), self.rules.branches(reader));
-        let offers_a_choice = new.len() == 1 || reader.1.part.combinator() != Some("allOf");
-        let promises_each = old.len() == 1 || writer.1.part.combinator() == Some("allOf");
-        let choices = new.into_iter().filter(|_| offers_a_choice).map(|branch| (writer, branch));
-        for (writer, reader) in choices.chain(old.into_iter().filter(|_| promises_each).map(|branch| (branch, reader)))
-        {
+        if writer.1.part.combinator().or(reader.1.part.combinator()).is_none() {
+            return Ok(false);
+        }
+        let [old, new] = [writer, reader].map(|it| self.rules.branches(it));
+        let offers_a_choice = new.all.len() == 1 || reader.1.part.combinator() != Some("allOf");
+        let promises_each = old.all.len() == 1 || writer.1.part.combinator() == Some("allOf");
+        let choices = new.all.iter().take_while(|_| offers_a_choice).map(|&branch| (writer, (reader.0, branch)));
+        let promises = old.all.iter().take_while(|_| promises_each).map(|&branch| ((writer.0, branch), reader));
+        for (writer, reader) in choices.chain(promises) {
             if self.passes(writer, reader)? {
                 return Ok(true);
             }
@@ -130,16 +140,16 @@ impl Judge<Confluent<'_>> {
             Part::Implicit if self.rules.node(reader).has("enum") => "enum",
             _ => "type",
         };
-        let [old, new] = [writer, reader].map(|it| self.rules.side(it).branches(it.1));
+        let [old, new] = [writer, reader].map(|it| self.rules.branches(it));
         let extends = is == "anyOf"
-            || (old.len() == 1 && (new.len() == 1 || is == "oneOf"))
-            || (was == "allOf" && new.len() == 1);
+            || (old.all.len() == 1 && (new.all.len() == 1 || is == "oneOf"))
+            || (was == "allOf" && new.all.len() == 1);
         if was != is && !extends {
             notes.refuse("COMBINED_TYPE_CHANGED", keyword);
             return Ok(());
         }
-        let (old, old_prints) = self.rules.side(writer).without_repeats(old);
-        let (new, new_prints) = self.rules.side(reader).without_repeats(new);
+        let (old_prints, new_prints) = (&old.prints, &new.prints);
+        let (old, new) = (&old.distinct, &new.distinct);
         if new.len() > old.len() && is == "allOf" {
             notes.refuse("PRODUCT_TYPE_EXTENDED", keyword);
         } else if new.len() < old.len() && was != "allOf" {
@@ -147,8 +157,8 @@ impl Judge<Confluent<'_>> {
         }
         let mut fits = |from: usize, to: usize| self.passes((writer.0, old[from]), (reader.0, new[to]));
         let paired = match old.len() <= new.len() {
-            true => pairs_off(&old_prints, &new_prints, fits)?,
-            false => pairs_off(&new_prints, &old_prints, |to, from| fits(from, to))?,
+            true => pairs_off(old_prints, new_prints, fits)?,
+            false => pairs_off(new_prints, old_prints, |to, from| fits(from, to))?,
         };
         if !paired {
             notes.refuse("COMBINED_TYPE_SUBSCHEMAS_CHANGED", keyword);

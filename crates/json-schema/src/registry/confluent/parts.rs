@@ -7,6 +7,7 @@ use crate::{
         graph::{Id, Print, print},
         types::Types,
     },
+    registry::matching::Prints,
     schema::{Node, parse::Loaded},
 };
 
@@ -42,6 +43,15 @@ impl Part {
             _ => None,
         }
     }
+}
+
+/// A combinator's branches.
+pub struct Branches {
+    /// As written, repeats included.
+    pub all: Vec<View>,
+    pub distinct: Vec<View>,
+    /// Of `distinct`.
+    pub(super) prints: Prints,
 }
 
 fn parts(node: &Node) -> Vec<Part> {
@@ -87,11 +97,10 @@ impl Loaded {
         self.prints[view.id] ^ print(&view.part)
     }
 
-    /// As written, repeats included.
-    pub(super) fn branches(&self, View { id, part }: View) -> Vec<View> {
+    fn all_branches(&self, View { id, part }: View) -> Vec<View> {
         let node = &self.graph[id];
         let spliced = |branch: View| match branch.part {
-            Part::Implicit if node.draft.is_modern() => self.branches(branch),
+            Part::Implicit if node.draft.is_modern() => self.all_branches(branch),
             _ => vec![branch],
         };
         match part {
@@ -104,8 +113,9 @@ impl Loaded {
         }
     }
 
-    pub(super) fn without_repeats(&self, branches: Vec<View>) -> (Vec<View>, Vec<Print>) {
-        let mut seen = FxHashSet::default();
-        branches.into_iter().map(|view| (view, self.print(view))).filter(|it| seen.insert(it.1)).unzip()
+    pub(super) fn branches(&self, view: View) -> Branches {
+        let (all, mut seen) = (self.all_branches(view), FxHashSet::default());
+        let distinct: Vec<View> = all.iter().copied().filter(|&view| seen.insert(self.print(view))).collect();
+        Branches { prints: distinct.iter().map(|&view| self.print(view)).collect(), all, distinct }
     }
 }

@@ -4,10 +4,14 @@ mod content;
 
 use skew_model::{Problem, Severity, Source, Span};
 
-use super::{Entry, Judge, Notes, Rules, Ruling, Stop, matching::pairs_off, snake_case};
+use super::{
+    Entry, Judge, Notes, Rules, Ruling, Stop,
+    matching::{Prints, pairs_off},
+    snake_case,
+};
 use crate::{
     base::{
-        graph::{self, Id, Print, print},
+        graph::{self, Id, print},
         types::Types,
     },
     schema::{
@@ -231,7 +235,7 @@ impl Judge<Karapace<'_>> {
         if written.len().saturating_mul(read.len()) <= ALL_PAIRS {
             read.iter().try_for_each(|&to| written.iter().try_for_each(|&from| self.passes(from, to).map(drop)))?;
         }
-        let prints = |side: &Loaded, views: &[View]| -> Vec<Print> {
+        let prints = |side: &Loaded, views: &[View]| -> Prints {
             views
                 .iter()
                 .map(|view| if let View::Node(id, only) = view { side.prints[*id] ^ print(only) } else { 0 })
