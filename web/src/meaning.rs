@@ -1,7 +1,7 @@
 //! What no checker can see: renames and changes of meaning, which the user declares.
 
 use leptos::prelude::*;
-use skew_model::{VersionReport, protocol::Request, text::code};
+use skew_model::{Problem, Report, VersionReport, protocol::Request, text::code};
 
 use crate::{
     state::State,
@@ -14,13 +14,16 @@ use crate::{
 pub fn notes(state: State) -> AnyView {
     let open = RwSignal::new(false);
     let card = live(move || {
-        let report = state.report()?;
-        let (unchecked, assumed) = report.notes.split_last()?;
+        let report = state.report().filter(|it| !it.problems.iter().any(Problem::is_error) && !it.notes.is_empty())?;
+        let assumed = report.notes.iter().filter(|it| *it != Report::MEANING_NOTE);
         let can_mark = !state.options.readonly && state.shown().get().is_some_and(|it| it.previous.is_some());
         let mark = button("Mark a change of meaning or a rename", move || open.set(true)).class("link");
-        let assumed: Vec<_> = assumed.iter().map(|note| prose("", note)).collect();
+        let assumed: Vec<_> = assumed.map(|note| prose("", note)).collect();
         let assumed = (!assumed.is_empty()).then(|| disclosure("What these answers assume", assumed));
-        Some(div("card notes muted", all![para("", all![sentence(unchecked), " ", can_mark.then_some(mark)]), assumed]))
+        Some(div(
+            "card notes muted",
+            all![para("", all![Report::MEANING_NOTE, " ", can_mark.then_some(mark)]), assumed],
+        ))
     });
     all![card, view! { <Dialog title="Meaning and renames" open>{declarations(state)}</Dialog> }.into_any()]
 }

@@ -57,7 +57,12 @@ impl Engine {
             return None;
         }
         let (mends, spoilt) = self.modes_changed(&after, reader.max(writer));
-        let mended = if mends.is_empty() { String::new() } else { format!(" Mends {}.", text::list(&mends)) };
+        let mended = match mends.len() {
+            0 => String::new(),
+            // All but NONE, which refuses nothing.
+            6 => " Every mode accepts it.".into(),
+            _ => format!(" Mends {}.", text::list(&mends)),
+        };
         let other_way =
             self.wire(writer, reader).filter(|wire| wire.breaks() && after.wire(writer, reader) == Some(*wire));
         let remains = other_way.map(|_| format!(" As before, {}.", after.fate_of(writer, reader))).unwrap_or_default();

@@ -8,8 +8,6 @@ use crate::{
     services::Fleet,
 };
 
-const MEANING_NOTE: &str = "Not checked: whether a field still means the same thing.";
-
 impl Engine {
     /// The whole matrix, with the findings for neighbours both ways and for the pair that refuses each transition.
     pub fn report(&self) -> Report {
@@ -67,7 +65,7 @@ impl Engine {
                 .matrix(|reader, writer| known(reader, writer).and_then(|()| self.passes(reader, writer, registry))),
             wire: self.matrix(|reader, writer| known(reader, writer).and_then(|()| self.wire(reader, writer))),
             concerns: self.concerns(),
-            notes: [self.format.notes(self.settings()), vec![MEANING_NOTE.into()]].concat(),
+            notes: [self.format.notes(self.settings()), vec![Report::MEANING_NOTE.into()]].concat(),
             pending,
             transitions: Vec::new(),
             ..Report::unusable(self.format.id(), mode, problems)

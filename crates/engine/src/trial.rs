@@ -28,8 +28,9 @@ impl Engine {
         }
         let fits = attempts.iter().position(|attempt| attempt.outcome.is_ok());
         let Attempt { mut understood, outcome } = attempts.remove(fits.unwrap_or(0));
+        understood.insert_str(0, "Read as ");
         if let Some(other) = attempts.iter().find(|attempt| attempt.outcome.is_ok()) {
-            understood = format!("{understood} It would also fit as: {}", other.understood);
+            understood = format!("{understood} It would also fit as {}", other.understood);
         }
         let message = match outcome {
             Ok(message) => message,
@@ -90,8 +91,8 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 fn decode(input: &str) -> Option<(&'static str, Vec<u8>)> {
     let packed: String = input.split_whitespace().collect();
     let digits = packed.replace("0x", "").replace("\\x", "").replace([',', ':'], "");
-    let hex = hex::decode(digits).ok().map(|bytes| ("Hex", bytes));
-    hex.or_else(|| Some(("Base64", BASE64.decode(packed.replace('-', "+").replace('_', "/")).ok()?)))
+    let hex = hex::decode(digits).ok().map(|bytes| ("hex", bytes));
+    hex.or_else(|| Some(("base64", BASE64.decode(packed.replace('-', "+").replace('_', "/")).ok()?)))
 }
 
 #[cfg(test)]
@@ -101,10 +102,10 @@ mod tests {
     #[test]
     fn bytes_are_taken_as_tools_print_them() {
         for hex in ["044131", "04 41\n31", "0x04, 0x41, 0x31", "04:41:31", r"\x04\x41\x31"] {
-            assert_eq!(decode(hex), Some(("Hex", vec![4, 0x41, 0x31])), "{hex}");
+            assert_eq!(decode(hex), Some(("hex", vec![4, 0x41, 0x31])), "{hex}");
         }
         for base64 in ["BP/+BA==", "BP_-BA", "BP/+\nBA"] {
-            assert_eq!(decode(base64), Some(("Base64", vec![4, 0xff, 0xfe, 4])), "{base64}");
+            assert_eq!(decode(base64), Some(("base64", vec![4, 0xff, 0xfe, 4])), "{base64}");
         }
         assert_eq!(decode(r#"{"a": 1}"#), None);
     }

@@ -34,6 +34,9 @@ pub struct Report {
 }
 
 impl Report {
+    /// The one of `notes` that holds for every format.
+    pub const MEANING_NOTE: &str = "Not checked: whether a field still means the same thing.";
+
     /// The answer for input that could not be analysed at all.
     pub fn unusable(format: FormatId, mode: Mode, problems: Vec<Problem>) -> Self {
         let cause = problems.iter().find(|problem| problem.is_error());

@@ -39,6 +39,11 @@ pub fn count(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// A share from 0 to 1 as a percentage, to two places.
+pub fn percent(share: f64) -> f64 {
+    (share * 10_000.0).round() / 100.0
+}
+
 /// Cuts `value` to `most` characters, with an ellipsis.
 pub fn clip(value: &str, most: usize) -> String {
     value.char_indices().nth(most).map_or_else(|| value.to_owned(), |(end, _)| format!("{}…", &value[..end]))
@@ -53,6 +58,11 @@ mod tests {
         assert_eq!(list(["a"]), "a");
         assert_eq!(list(["a", "b", "c"]), "a, b and c");
         assert_eq!(list(1..=9), "1, 2, 3, 4, 5 and 4 more");
+    }
+
+    #[test]
+    fn a_percentage_shows_no_float_noise() {
+        assert_eq!([0.07, 0.1 + 0.2, 0.123456].map(|share| percent(share).to_string()), ["7", "30", "12.35"]);
     }
 
     #[test]

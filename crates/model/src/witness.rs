@@ -129,7 +129,7 @@ pub enum Framing {
 /// What every version reads from a user's own message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
-    /// How the input was taken, such as "Hex, with a Confluent header for schema id 17."
+    /// How the input was taken, such as "Read as hex, with a Confluent header for schema id 17."
     pub understood: String,
     pub misfit: Option<Misfit>,
     pub reads: Vec<TrialRead>,

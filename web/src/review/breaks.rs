@@ -1,7 +1,7 @@
 //! Each consumer that breaks, with its own cause and witness.
 
 use leptos::prelude::*;
-use skew_model::{Break, PairReport, Plan};
+use skew_model::{Break, PairReport, Plan, text::percent};
 
 use super::shared;
 use crate::{
@@ -59,8 +59,7 @@ fn entry(state: State, index: usize) -> AnyView {
     let this = move || entries(&*answer.get()?).get(index).map(|&(it, when)| (it.clone(), when));
     let head = live(move || {
         let (it, when) = this()?;
-        let share =
-            it.share.map(|share| format!(", {}% of traffic", super::service::percent(share))).unwrap_or_default();
+        let share = it.share.map(|share| format!(", {}% of traffic", percent(share))).unwrap_or_default();
         let context = format!(" {when}: {} reading {} data{share}", state.name(it.reader), state.name(it.writer));
         Some(all![
             para("", all![span("strong", it.service), context]),

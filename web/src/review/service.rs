@@ -1,7 +1,11 @@
 //! All that can be said of one service.
 
 use leptos::prelude::*;
-use skew_model::{Decodes, Service, ServiceRole, Tone, VersionReport, protocol::Request, text::code};
+use skew_model::{
+    Decodes, Service, ServiceRole, Tone, VersionReport,
+    protocol::Request,
+    text::{code, percent},
+};
 
 use super::{days_field, services::change, unless_empty};
 use crate::{
@@ -11,10 +15,6 @@ use crate::{
 
 /// Past this many fields, a list to pick from takes the place of a box for each.
 const BOXES: usize = 16;
-
-pub fn percent(share: f64) -> f64 {
-    (share * 10_000.0).round() / 100.0
-}
 
 pub fn details(state: State, index: usize, open: RwSignal<bool>) -> AnyView {
     let service = move || state.with(|review| review.services.get(index).cloned());

@@ -126,7 +126,7 @@ fn notes(service: &Service) -> String {
     let notes = [
         service.owner.clone(),
         service.pinned.then(|| "pinned".into()),
-        service.share.map(|share| format!("{}%", service::percent(share))),
+        service.share.map(|share| format!("{}%", text::percent(share))),
         (reads && !service.needs.is_empty()).then(needs),
         (reads && service.decodes == Decodes::Needed).then(|| "looks at nothing else".into()),
         (reads && service.strict).then(|| "strict".into()),
@@ -178,6 +178,6 @@ fn which_side() -> AnyView {
             "",
             "For a request and response API, whoever sends a message is its producer. Review each direction apart."
         ),
-        table("Which side writes", &["Schema of the", "Producer (writer)", "Consumer (reader)", "Watch for"], rows),
+        table("Which side writes", &["Message", "Producer (writer)", "Consumer (reader)", "Watch for"], rows),
     ]
 }

@@ -134,6 +134,6 @@ fn traffic(harmed: &[&Exposure]) -> String {
     if shares.is_empty() {
         return String::new();
     }
-    let percent = (shares.iter().sum::<f64>().min(1.0) * 10_000.0).round() / 100.0;
+    let percent = text::percent(shares.iter().sum::<f64>().min(1.0));
     format!(": {}{percent}% of traffic", if shares.len() < harmed.len() { "at least " } else { "" })
 }

@@ -115,6 +115,31 @@ fn a_fix_to_an_old_version_says_so() {
 }
 
 #[test]
+fn only_the_version_that_drops_a_field_is_told_to_keep_it() {
+    let id = json!({"name": "id", "type": "string"});
+    let engine = open(json!({"versions": [
+        {"text": avro(json!([id]))},
+        {"text": avro(json!([id, {"name": "depot", "type": "string"}]))},
+        {"text": avro(json!([id, {"name": "a", "type": "int", "default": 0}]))},
+        {"text": avro(json!([id, {"name": "b", "type": "boolean", "default": false}]))},
+    ]}));
+    for (writer, title) in [(0, "Add `depot` to v1"), (2, "Keep writing `depot`"), (3, "Put `depot` back in v4")] {
+        let fixes = engine.fixes(1, writer, "avro/missing-default", "depot");
+        assert_eq!(fixes.iter().find(|fix| fix.edits[0].version == writer).unwrap().title, title);
+    }
+}
+
+#[test]
+fn a_fix_that_mends_every_mode_does_not_list_them() {
+    let version = |kind| json!({"text": avro(json!([{"name": "id", "type": kind}]))});
+    let engine = open(json!({"versions": [version("string"), version("int")]}));
+    let finding = &engine.pair(1, 0).findings[0];
+    let fixes = engine.fixes(1, 0, &finding.rule, &finding.path);
+    let fix = fixes.iter().find(|fix| fix.mends.len() == 6).unwrap();
+    assert_eq!(fix.effect, "Then v2 reads v1 data. Every mode accepts it.");
+}
+
+#[test]
 fn an_own_message_is_read_alike_in_every_notation() {
     let engine = open(json!({"versions": [{"text": avro(json!([{"name": "id", "type": "string"}]))}]}));
     for input in [r#"{"id": "A1"}"#, "04 41 31", "BEEx", "00 00 00 00 11 04 41 31", "AAAAABEEQTE="] {
@@ -124,6 +149,7 @@ fn an_own_message_is_read_alike_in_every_notation() {
             "{input}"
         );
     }
+    assert_eq!(engine.try_message(0, r#"{"id": "A1"}"#, Framing::Detect).understood, "Read as JSON.");
     assert_eq!(engine.try_message(0, r#"{"id": 7}"#, Framing::Detect).misfit.unwrap().path, "id");
 }
 

@@ -36,6 +36,10 @@ impl Ideas<'_> {
         let aliased = self.writer.field.filter(|source| source.aliases.contains(&field.name));
         let default = field.default.as_ref().filter(|_| field.fallback == Fallback::Usable);
         let title = match self.is_newer(self.writer) {
+            // A version in between may have dropped it, and then there is nothing to keep.
+            true if self.pair.writer.index > self.pair.reader.index + 1 => {
+                format!("Put {} back in {}", code(&field.name), self.pair.writer.name)
+            }
             true => format!("Keep writing {}", code(&field.name)),
             false => format!("Add {} to {}", code(&field.name), self.pair.writer.name),
         };
