@@ -2,6 +2,7 @@
 // of its own once it is edited, so that opening one never overwrites another.
 
 import * as store from "./store";
+import { titleOf } from "./title";
 
 /** How long typing must pause before the review is saved. Leaving the page saves it at once. */
 const QUIET_MS = 800;
@@ -114,7 +115,7 @@ class Desk {
     const others = store.all().filter(({ id }) => id !== this.#id);
     return others.map(({ id, title, versions, editedAt }) => {
       const when = new Date(editedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-      return { id, title: title || "Untitled", detail: `${versions} version${versions === 1 ? "" : "s"}, ${when}` };
+      return { id, title: title || titleOf(store.review(id)), detail: `${versions} version${versions === 1 ? "" : "s"}, ${when}` };
     });
   }
 

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { randomBytes } from "node:crypto";
 import type { Page } from "@playwright/test";
 import { expect, expectVerdict, fragment, replaceText, test, verdict } from "../harness";
-import { AVRO, record, reviewOf } from "../harness/samples";
+import { AVRO, IDL, JSON_SCHEMA, record, reviewOf } from "../harness/samples";
 import { chooseMode, dialog, drop, editor, notice, press, visit, withField } from "./actions";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
@@ -110,6 +110,25 @@ test("the first stored form is read, and a later one is left alone", async ({ pa
   await replaceText(page, withField("mine"));
   await expectStored(page, "mine");
   await expectStored(page, "future");
+});
+
+test("earlier reviews with no subject go by their schemas' names", async ({ page }) => {
+  const titles = {
+    Parcel: record([], "Parcel"),
+    Order: IDL[0],
+    Trip: 'syntax = "proto3";\n// One message each.\nmessage Trip {}',
+    Plot: '{"title": "Plot", "type": "object"}',
+    id: JSON_SCHEMA[0],
+    "name, age": '{"name": "Ada", "age": 36}\n{"name": "Bo"}',
+    Untitled: "{",
+  };
+  await visit(page);
+  await page.evaluate((reviews) => reviews.forEach((review, id) => {
+    localStorage.setItem(`skew:about:${id}`, JSON.stringify({ form: 1, title: "", versions: 1, editedAt: -id, stamp: "s" }));
+    localStorage.setItem(`skew:review:${id}`, JSON.stringify(review));
+  }), Object.values(titles).map((text) => reviewOf([text])));
+  await press(page, "Open");
+  await expect(dialog(page).locator(".saved > :first-child")).toHaveText(Object.keys(titles));
 });
 
 test("a shared link brings non-ASCII text to another browser", async ({ page, browser }) => {
