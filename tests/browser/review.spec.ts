@@ -19,7 +19,6 @@ async function addConsumer(page: Page, name: string, needs: string[]) {
 test("two pasted samples go through a generated migration to an exported record", async ({ page }) => {
   const [before, after] = (await scenario("subscription-renewed")).versions.map((version) => version.text);
   await page.goto(fragment({ skew: 1, subject: "subscription-renewed", versions: [{ text: "" }] }));
-  await expect(verdict(page)).toHaveAttribute("data-verdict", "invalid");
   await replaceText(page, before ?? "");
   await expect(verdict(page)).toHaveAttribute("data-verdict", "accepted");
   await page.getByRole("button", { name: "+ Version" }).click();
@@ -100,6 +99,25 @@ test("the advised mode can be chosen, and a weaker one's loophole opened", async
   await dialog.getByRole("listitem").filter({ hasText: /^FORWARD lets you/ }).getByRole("button").click();
   await expect(verdict(page)).toHaveAttribute("data-verdict", "accepted");
   await expect(verdict(page)).toContainText("v2 fails on v3 data");
+});
+
+test("the timeline spells out a wait", async ({ page }) => {
+  await page.goto(fragment(await scenario("replay-window")));
+  await expect(page.locator(".timeline")).toContainText(/\d \(\d+ days\)/);
+});
+
+test("on a phone, outcomes, versions and the record's sentences need no scrolling sideways", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto(fragment(await scenario("subscription-renewed")));
+  const expectInside = async (selector: string) => {
+    await expect(page.locator(selector).first()).toBeVisible();
+    const edges = await page.locator(selector).evaluateAll((all) => all.map((it) => it.getBoundingClientRect().right));
+    expect(Math.max(...edges), selector).toBeLessThan(390);
+  };
+  await expectInside(".services td .bad");
+  expect(await page.locator(".tabs").evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+  await page.getByRole("button", { name: "Export" }).click();
+  await expectInside(".preview p");
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

@@ -7,7 +7,7 @@ use crate::{
     findings::place,
     meaning,
     state::State,
-    ui::{self, Pager, all, chip, div, fading, item, list, live, prose, sentence, span, when},
+    ui::{self, Pager, all, chip, div, fading, item, list, live, prose, sentence, when},
 };
 
 pub fn card(state: State) -> AnyView {
@@ -41,7 +41,7 @@ fn change(state: State, change: &Change) -> AnyView {
     };
     let version = state.version.get_untracked();
     let at = change.at.as_ref().map(|at| place(state, change.version, at));
-    let line = div("", all![sentence(&change.message), " ", span("muted", sentence(&change.effect)), " ", at]);
+    let line = div("", all![sentence(&change.message), " ", at, prose("fine", &change.effect)]);
     let meaning = change.question.as_ref().map(|it| meaning::meaning_question(state, version, it, &change.path));
     let rename = change.guessed_from.as_ref().map(|it| meaning::rename_question(state, version, it, &change.path));
     item("lead-in", all![chip(tone, change.class.word()), div("stack", all![line, meaning, rename])])

@@ -18,8 +18,8 @@ pub fn bar(state: State) -> AnyView {
     let actions = all![
         span("muted promise", "Nothing leaves this browser"),
         learn::links(),
+        button("Settings", move || settings_open.set(true)).class("button quiet"),
         opening::open_button(state),
-        button("Settings", move || settings_open.set(true)),
         review::export_button(state),
         share::share_button(state),
     ];

@@ -7,7 +7,7 @@ use crate::{
     host::flag_receiver,
     options::{EMBED_PANELS, PANELS},
     state::State,
-    ui::{Dialog, all, button, checkbox, disclosure, div, live, para, prose, scroller, select},
+    ui::{Dialog, all, button, checkbox, disclosure, div, live, para, prose, scroller, select, span},
 };
 
 /// Discord cuts a message here, and Slack at twice this.
@@ -80,7 +80,7 @@ fn embedding(state: State, payload: RwSignal<String>, status: RwSignal<String>) 
     let switch =
         |label: &'static str, on: RwSignal<bool>| live(move || checkbox(label, on.get(), move |it| on.set(it)));
     all![
-        div("buttons", Vec::from(panels.map(|(name, on)| switch(name, on)))),
+        div("buttons", all![span("muted", "Panels"), Vec::from(panels.map(|(name, on)| switch(name, on)))]),
         live(move || select("Theme", THEMES.map(Into::into).into(), theme.get(), move |index| theme.set(index))),
         switch("Read-only", readonly),
         switch("Use an `iframe` instead of the element", iframe),

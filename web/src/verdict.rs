@@ -9,19 +9,28 @@ use crate::{
 };
 
 const REFUSALS_SHOWN: usize = 8;
+const WELCOME: &str = "Avro, Protobuf, JSON Schema or a sample event. Then add a version, and change it.";
 
 /// Always there, because it carries `data-verdict`. An embed without the `verdict` panel hides it.
 pub fn headline(state: State) -> AnyView {
     let current = move || state.report().filter(|_| state.is_current());
     let verdict = move || Some(current()?.headline.verdict.word());
     let order = move || Some(current()?.transitions.last().map_or(Order::Unknown, |it| it.order).word());
-    let words = live(move || state.report().map_or_else(|| heading("muted", "Checking…"), |it| words(&it)));
+    let words = live(move || match state.report() {
+        None => heading("muted", if state.arriving.get() { "Opening…" } else { "Checking…" }),
+        // A link that cannot be opened leaves a blank review too, but lists no problem.
+        Some(report) if !report.problems.is_empty() && state.is_blank() => {
+            all![heading("", "Paste a schema to begin."), prose("muted", WELCOME)]
+        }
+        Some(report) => words(&report),
+    });
     let words = view! { <div class="stack" role="status">{words}</div> }.into_any();
     let concerns = live(move || {
         // With services, the people who break are named instead.
         let report = state.report().filter(|_| state.with(|review| review.services.is_empty()))?;
+        let is_news = report.concerns.iter().any(|it| it.message != report.headline.wire);
         let concerns: Vec<_> = report.concerns.iter().map(|it| concern(state, it)).collect();
-        (!concerns.is_empty() && state.options.shows("findings")).then(|| list("plain", concerns))
+        (is_news && state.options.shows("findings")).then(|| list("plain", concerns))
     });
     let content = fading(move || state.is_current(), all![words, live(move || earlier_refusals(state)), concerns]);
     let hidden = !state.options.shows("verdict");

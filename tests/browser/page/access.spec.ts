@@ -27,7 +27,7 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 390]] as const) {
     await visit(page, reviewOf([...history, "{", record([ID, { name: "late", type: "int" }])]));
     await expectAccessible(page, "a long history with an error");
     await drop(page, { "all.json": JSON.stringify(["a", "b"].flatMap((subject) => AVRO.map((schema, at) => ({ subject, schema, version: at + 1 })))) });
-    await expect(dialog(page)).toContainText("No owner");
+    await expect(dialog(page)).toContainText("Show it");
     await expectAccessible(page, "the audit");
     await page.goto(`?embed&readonly${fragment(reviewOf(AVRO))}`);
     await expectAccessible(page, "a read-only embed");

@@ -1,6 +1,6 @@
 import { expect, expectVerdict, test, verdict } from "../harness";
 import { AVRO, record, reviewOf } from "../harness/samples";
-import { dialog, editor, findings, ID, notice, press, settled, visit } from "./actions";
+import { dialog, editor, findings, ID, notice, press, settled, visit, withField } from "./actions";
 
 const money = (scale: number) => record([ID, { name: "total", type: { type: "bytes", logicalType: "decimal", precision: 9, scale } }]);
 
@@ -21,6 +21,20 @@ test("a witness shows a silent misread side by side, and a field lights its byte
   await written.locator(".message").press("ArrowDown");
   await expect(written.locator(".message .lit")).toContainText("total");
   await expect(written.locator(".bytes .lit")).not.toHaveText(bytes);
+});
+
+test("a transition's chip never puts a tick on a warning, or a cross on a safe order", async ({ page }) => {
+  await visit(page, reviewOf([money(2), money(4), record([ID]), AVRO[1]]));
+  await expect(page.locator(".tabs .chip")).toHaveText(["! no safe order", "✓ consumers first", "✕ refused"]);
+});
+
+test("the headline is not said twice, and a finding's rule is a click away", async ({ page }) => {
+  await visit(page, reviewOf([AVRO[1], AVRO[0], withField("note")]));
+  await expect(verdict(page).getByText("v1 fails on v3 data.")).toHaveCount(1);
+  const rule = findings(page).getByText("READER_FIELD_MISSING_DEFAULT_VALUE");
+  await expect(rule).toBeHidden();
+  await findings(page).getByText("Which rule?").click();
+  await expect(rule).toBeVisible();
 });
 
 test("a safe pair shows an example with what took its default", async ({ page }) => {

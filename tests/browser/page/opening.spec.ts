@@ -1,5 +1,5 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { expect, expectVerdict, test, verdict } from "../harness";
+import { expect, expectVerdict, fragment, replaceText, test, verdict } from "../harness";
 import { AVRO, IDL, PROTOBUF, record, reviewOf } from "../harness/samples";
 import { dialog, drop, editor, findings, ID, notice, paste, press, tabs, visit, withField } from "./actions";
 
@@ -71,11 +71,40 @@ test("an export is audited across formats, and a flag opens its pair", async ({ 
   await expect(dialog(page).getByRole("row", { name: /^clock/ })).toContainText("v2");
   await expect(dialog(page).getByRole("row", { name: /^pings/ })).toContainText("FULL_TRANSITIVE");
   await expect(dialog(page)).toContainText("v1 is not checked");
+  await expect(dialog(page)).not.toContainText(/owner|approved/i);
   await press(dialog(page), "Show it");
   await expect(findings(page)).toContainText("misreads");
   await press(page, "Subjects (4)");
   await press(dialog(page), "pings");
   await expect(editor(page)).toContainText("message Order");
+});
+
+test("there is no editor to type in until a link has opened", async ({ page, context }) => {
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  await context.route("**/avro.wasm", (route) => held.then(() => route.continue()));
+  await page.goto(fragment(reviewOf(AVRO)));
+  await expect(page.getByRole("heading", { name: "Opening…" })).toBeVisible();
+  await expect(page.locator(".editor")).toHaveCount(0);
+  const typing = replaceText(page, withField("mine"));
+  release();
+  await typing;
+  await expectVerdict(page, "accepted");
+  await expect(editor(page)).toContainText("mine");
+});
+
+test("a new review invites a schema, and shows no error until it has one", async ({ page }) => {
+  await visit(page);
+  await press(page, "Open");
+  await press(dialog(page), "New review");
+  await expect(verdict(page)).toContainText("Paste a schema to begin.");
+  await expect(page.locator(".problems, .marked-bad, .tabs .bad, .notes")).toHaveCount(0);
+  await replaceText(page, "{");
+  await expect(verdict(page)).toContainText("v1 does not parse.");
+  await expect(page.locator(".problems")).toBeVisible();
+  await replaceText(page, AVRO[0]);
+  await expect(page.locator(".notes > p")).toContainText("Not checked");
+  await expect(page.locator(".notes details")).not.toContainText("Not checked");
 });
 
 test("input that cannot be used names its cause and changes nothing", async ({ page }) => {

@@ -1,11 +1,11 @@
 use leptos::prelude::*;
 use skew_model::{Finding, Location};
 
-use super::{fixes::fixes, witness_view};
+use super::{fixes::fixes, trial::try_button, witness_view};
 use crate::{
     meaning,
     state::State,
-    ui::{all, button, code, div, live, para, sentence, span, when, wire_chip},
+    ui::{all, button, code, disclosure, div, live, para, sentence, span, when, wire_chip},
 };
 
 /// A finding's sentence, with its witness and its fixes a click away.
@@ -31,12 +31,13 @@ pub fn FindingCard(
         let witness = finding.witness.as_ref().map(|it| witness_view(state, it, finding.reader, finding.writer));
         Some(all![witness, rename_question(state, &finding)])
     };
-    let names = move || {
+    let foot = move || {
         let finding = finding.get()?;
         let known_as = finding.code.map(|it| all![", which the registry calls ", code("", it)]);
-        Some(para("fine", all!["Rule ", code("", finding.rule), known_as, "."]))
+        let rule = disclosure("Which rule?", para("fine", all![code("", finding.rule), known_as, "."]));
+        Some(div("buttons finding-foot", all![try_button(finding.writer, finding.witness.as_ref()), rule]))
     };
-    let details = when(move || open.get(), move || all![live(proof), fixes(state, finding), live(names)]);
+    let details = when(move || open.get(), move || all![live(proof), fixes(state, finding), live(foot)]);
     div("finding", all![head, details])
 }
 

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use skew_model::{Finding, Fix, protocol::Request};
 
-use super::trial::try_button;
 use crate::{
     state::{Answer, State},
     ui::{all, button, disclosure, div, fading, live, prose, sentence, span},
@@ -23,8 +22,7 @@ pub fn fixes(state: State, finding: Signal<Option<Finding>>) -> AnyView {
         }
         Some(all![shown, (!costly.is_empty()).then(|| disclosure("Other fixes, at a cost", costly))])
     });
-    let own = live(move || finding.with(|it| it.as_ref().map(|it| try_button(it.writer, it.witness.as_ref()))));
-    all![fading(move || answer.is_current(), offers), div("buttons", own)]
+    fading(move || answer.is_current(), offers)
 }
 
 fn offer(state: State, answer: Answer<Vec<Fix>>, fix: &Fix, best: bool) -> AnyView {

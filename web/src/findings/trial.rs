@@ -41,7 +41,7 @@ pub fn try_button(writer: usize, witness: Option<&Witness>) -> AnyView {
         bench.writer.set(writer);
         bench.open.set(true);
     };
-    all![button("Try my own message", open)]
+    all![button("Try my own message", open).class("button small")]
 }
 
 fn form(state: State, Bench { writer, input, .. }: Bench) -> AnyView {

@@ -42,7 +42,7 @@ pub fn or_review(state: State, review: impl Fn() -> AnyView + Send + 'static) ->
 
 /// The ways in, for the header.
 pub fn links() -> AnyView {
-    all![link("button", "examples", "Examples"), link("button", "learn", "Learn the modes")]
+    all![link("button quiet", "examples", "Examples"), link("button quiet", "learn", "Learn the modes")]
 }
 
 fn pages(learning: Learning) -> AnyView {

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use skew_model::{AuditFlag, AuditModes, Opened, Problem, SubjectAudit, Tone, protocol::Request, text::count};
+use skew_model::{
+    AuditFlag, AuditFlagKind, AuditModes, Opened, Problem, SubjectAudit, Tone, protocol::Request, text::count,
+};
 
 use super::Inbox;
 use crate::ui::{
@@ -12,6 +14,8 @@ use crate::ui::{
 
 /// The table is drawn again after so many subjects.
 const BATCH: usize = 25;
+/// Positions in [`SubjectAudit::COLUMNS`]. Owners and approved modes come from `skew.toml`, which the page never sees.
+const COLUMNS: [usize; 6] = [0, 1, 2, 5, 6, 7];
 
 /// Audits the subjects one at a time, so that the review on screen is still answered in between.
 pub fn audit_next(inbox: Inbox, opened: Arc<Opened>) {
@@ -25,7 +29,9 @@ pub fn audit_next(inbox: Inbox, opened: Arc<Opened>) {
         }
         let index = inbox.audits.read_untracked().len();
         let unusable = |why| SubjectAudit::unusable(&opened.reviews[index], modes, &[Problem::error(why)]);
-        inbox.audits.write_untracked().push(answer.unwrap_or_else(unusable));
+        let mut audit = answer.unwrap_or_else(unusable);
+        audit.flags.retain(|it| it.kind != AuditFlagKind::NoOwner);
+        inbox.audits.write_untracked().push(audit);
         if index.is_multiple_of(BATCH) || index + 1 == opened.reviews.len() {
             inbox.audits.notify();
         }
@@ -52,7 +58,8 @@ pub fn subjects(inbox: Inbox) -> AnyView {
             indexes.extend(alike.filter(|&index| name(index).contains(&filter)));
         }
         let rows = indexes.iter().take(pager.shown()).map(|&index| subject(inbox, &opened, index, audits.get(index)));
-        let columns = &SubjectAudit::COLUMNS[..if opened.is_export { SubjectAudit::COLUMNS.len() } else { 2 }];
+        let columns = COLUMNS.map(|at| SubjectAudit::COLUMNS[at]);
+        let columns = &columns[..if opened.is_export { COLUMNS.len() } else { 2 }];
         Some(all![table("Subjects", columns, rows.collect()), pager.more(indexes.len())])
     });
     all![summary, text_field("Find a subject", String::new(), move |text| filter.set(text)), rows]
@@ -69,8 +76,10 @@ fn subject(inbox: Inbox, opened: &Arc<Opened>, index: usize, audit: Option<&Subj
     };
     let review = &opened.reviews[index];
     let name = button(review.subject.as_deref().unwrap_or("Untitled"), opener(None)).class("link strong");
-    let figures = audit.map_or_else(|| vec![review.versions.len().to_string()], |it| it.cells()[1..].into());
-    let figures: Vec<_> = figures.into_iter().map(|text| cell("", text)).collect();
+    let figures = match audit.map(SubjectAudit::cells) {
+        Some(cells) => COLUMNS[1..].iter().map(|&at| cell("", cells[at].as_str())).collect(),
+        None => vec![cell("", review.versions.len().to_string())],
+    };
     let flag = |flag: &AuditFlag| {
         let label = chip(tone_class(flag.tone), if flag.tone == Tone::Bad { "problem" } else { "note" });
         let show = flag.pair.map(|pair| button("Show it", opener(Some(pair))).class("link"));
@@ -78,7 +87,7 @@ fn subject(inbox: Inbox, opened: &Arc<Opened>, index: usize, audit: Option<&Subj
     };
     let flags = audit.filter(|it| !it.flags.is_empty()).map(|audit| {
         let flags = list("plain", audit.flags.iter().map(flag).collect::<Vec<_>>());
-        row("flags", view! { <td colspan=SubjectAudit::COLUMNS.len().to_string()>{flags}</td> }.into_any())
+        row("flags", view! { <td colspan=COLUMNS.len().to_string()>{flags}</td> }.into_any())
     });
     all![row("", all![cell("", name), figures]), flags]
 }

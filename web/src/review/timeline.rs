@@ -1,7 +1,7 @@
 //! The plan as a picture: a bar for each service, split where it is deployed.
 
 use leptos::prelude::*;
-use skew_model::{Action, Plan, Service, ServiceRole, Step};
+use skew_model::{Action, Plan, Service, ServiceRole, Step, text::count};
 
 use crate::{
     state::State,
@@ -23,7 +23,7 @@ pub fn timeline(state: State, plan: &Plan, steps: &[Step], done: Option<usize>) 
     let tick = |column: usize| match column.checked_sub(1).map(|index| &steps[index].what) {
         None => "today".into(),
         Some(_) if !column.is_multiple_of(every) => String::new(),
-        Some(what) => what.days.map_or_else(|| column.to_string(), |days| format!("{column}: {days} d")),
+        Some(what) => what.days.map_or_else(|| column.to_string(), |days| format!("{column} ({})", count(days, "day"))),
     };
     let ticks = (0..=steps.len())
         .map(|column| stretch(if done == Some(column) { "tick now" } else { "tick" }, 1, tick(column)));

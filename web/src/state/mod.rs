@@ -33,7 +33,7 @@ pub struct Signals {
     pub revision: RwSignal<usize>,
     /// Counts the reviews that have been opened.
     pub opened: RwSignal<usize>,
-    /// Whether a review is on its way, so that anything typed now would be lost.
+    /// Whether a review is on its way, and so there is nothing to edit yet.
     pub arriving: RwSignal<bool>,
     /// Changes when a version's index no longer means what it did.
     pub arrangement: RwSignal<usize>,
@@ -157,6 +157,12 @@ impl State {
 
     pub fn is_current(self) -> bool {
         self.checked.get() == self.revision.get() && self.report.read().is_some()
+    }
+
+    /// Whether this is a new review, with nothing in it yet.
+    pub fn is_blank(self) -> bool {
+        self.revision.track();
+        self.peek(|review| matches!(&review.versions[..], [only] if only.text.is_empty()))
     }
 
     /// What there is to know about the version in the editor.

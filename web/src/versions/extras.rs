@@ -49,7 +49,8 @@ pub fn files(state: State) -> Option<AnyView> {
 
 /// The problems of the version in the editor and of the review as a whole, then the other versions' errors.
 pub fn problems(state: State) -> Option<AnyView> {
-    let (report, index) = (state.report()?, state.version.get());
+    let (report, index) =
+        (state.report().filter(|it| !it.problems.is_empty() && !state.is_blank())?, state.version.get());
     let here = |problem: &&Problem| problem.version.is_none_or(|it| it == index);
     let elsewhere = report.problems.iter().filter(|it| !here(it) && it.is_error());
     let problems: Vec<_> = report.problems.iter().filter(here).chain(elsewhere).collect();

@@ -22,7 +22,7 @@ pub fn marks(state: State) -> Vec<Mark> {
         marks.extend(at.filter(|at| at.file == file).map(|at| Mark { at, tone, message: message.replace('`', "") }));
     };
     for problem in state.report().iter().flat_map(|it| &it.problems).filter(|it| it.version == Some(version)) {
-        add(problem.location(), problem.is_error(), &problem.message);
+        add(problem.location().filter(|_| !state.is_blank()), problem.is_error(), &problem.message);
     }
     let (own, pair) = (state.shown().get(), state.reasons().get());
     let findings = own.iter().flat_map(|it| &it.findings).chain(pair.iter().flat_map(|it| &it.findings));

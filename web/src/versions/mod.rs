@@ -32,7 +32,11 @@ pub fn card(state: State) -> AnyView {
         div("version-bar", all![tabs::strip(state), editable.then(|| live(actions))]),
         when(move || tools_open.get(), move || tools::tools(state)),
         live(move || extras::files(state)),
-        if editable { editor::editor(state, diff) } else { listing::listing(state) },
+        // No editor while a review is on its way, which would replace whatever was typed.
+        when(
+            move || !state.arriving.get(),
+            move || if editable { editor::editor(state, diff) } else { listing::listing(state) }
+        ),
         editable.then(|| extras::one_line(state)),
         live(move || extras::problems(state)),
         live(move || extras::roots(state)),

@@ -49,7 +49,7 @@ fn tab(state: State, report: Option<&Report>, index: usize, roomy: bool) -> AnyV
     let label = all![
         state.name(index),
         deleted.then(|| sign("", "", " (soft-deleted)")),
-        broken.then(|| sign("bad", " !", " (has an error)")),
+        (broken && !state.is_blank()).then(|| sign("bad", " !", " (has an error)")),
     ];
     let class = if deleted { "button tab deleted" } else { "button tab" };
     all![
@@ -64,8 +64,13 @@ fn step(transition: &Transition, spelled: bool) -> AnyView {
     let (tone, glyph) = if tone == "good" && unsafe_order { ("warning", "✓!") } else { (tone, glyph) };
     let verdict = transition.accepted.map_or("No answer", |accepted| if accepted { "Accepted" } else { "Refused" });
     let meaning = format!("{verdict}, {}", transition.order.label());
-    let text =
-        if spelled { format!("{} {}", glyph.trim_end_matches('!'), transition.order.label()) } else { glyph.into() };
+    // The sign is the registry's and the words are the wire's, so "✕ any order" would read as its opposite.
+    let text = match (spelled, transition.accepted, unsafe_order) {
+        (false, ..) => glyph.into(),
+        (_, Some(false), false) => format!("{glyph} refused"),
+        (_, Some(true), true) => format!("! {}", transition.order.label()),
+        _ => format!("{glyph} {}", transition.order.label()),
+    };
     view! { <span class=format!("chip {tone}") role="img" title=meaning.clone() aria-label=meaning>{text}</span> }
         .into_any()
 }
