@@ -59,9 +59,16 @@ pub struct Inspection<'a> {
     pub issues: Vec<Issue>,
     /// Each with its reader and its writer.
     pub below: Vec<(Step, Ty<'a>, Ty<'a>)>,
+    /// Whether `below` may leave out a field or a branch that both sides have alike.
+    pub differing_only: bool,
 }
 
 impl Inspection<'_> {
+    pub fn of_differences() -> Self {
+        // Room enough that most comparisons allocate once.
+        Inspection { issues: Vec::new(), below: Vec::with_capacity(16), differing_only: true }
+    }
+
     pub fn clear(&mut self) {
         self.issues.clear();
         self.below.clear();

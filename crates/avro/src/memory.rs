@@ -54,6 +54,7 @@ impl Memory {
 
 fn collect_shapes(graph: &Graph, live: &mut FxHashSet<u32>) {
     live.extend(graph.all().map(|ty| ty.shape()));
+    live.extend(graph.field_shapes.iter().flatten());
     graph.renamings.borrow().iter().filter_map(|it| it.graph.as_ref()).for_each(|it| collect_shapes(it, live));
 }
 

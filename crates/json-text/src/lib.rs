@@ -5,6 +5,7 @@
 pub mod edit;
 mod node;
 mod parse;
+mod plain;
 mod sequence;
 
 pub use node::{Kind, Member, Node};

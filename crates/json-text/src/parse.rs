@@ -8,7 +8,7 @@ use skew_model::{
     text::{clip, code},
 };
 
-use crate::{Kind, Member, Node};
+use crate::{Kind, Member, Node, plain};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document<'a> {
@@ -44,6 +44,14 @@ const COMMENTS_ONLY: ParseOptions = ParseOptions {
 
 /// Parses one JSON value, with comments. `file` goes into every span.
 pub fn parse(text: &str, file: u32) -> Result<Document<'_>, SyntaxError> {
+    match plain::parse(text, file) {
+        Some(root) => Ok(Document { root, comments: Vec::new() }),
+        None => parse_with_library(text, file),
+    }
+}
+
+#[inline(never)]
+fn parse_with_library(text: &str, file: u32) -> Result<Document<'_>, SyntaxError> {
     let collect = CollectOptions { comments: CommentCollectionStrategy::Separate, tokens: false };
     let parsed =
         jsonc_parser::parse_to_ast(text, &collect, &COMMENTS_ONLY).map_err(|error| explain(text, file, &error))?;
@@ -211,6 +219,26 @@ mod tests {
             let (message, at) = refusal(text);
             assert!(message.contains(cause) && at == line, "{text:?} gave {message:?} on line {at}");
         }
+    }
+
+    #[test]
+    fn plain_text_is_read_as_the_library_reads_it() {
+        let whole = r#" {"a": [1, -0.5e+3, true, false, null, [], {}], "é\n": "\u00e9\ud83d\ude00\"", "a": 10 } "#;
+        let pieces = ["\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", ".", "e", "+", " ", "\n", "é", "\\ud83d", "\0"];
+        let (mut random, mut read) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..20_000 {
+            let mut text = whole.to_owned();
+            for _ in 0..random.usize(0..3) {
+                let from = text.floor_char_boundary(random.usize(..text.len()));
+                let to = text.ceil_char_boundary(from + random.usize(0..3));
+                text.replace_range(from..to, if random.bool() { random.choice(pieces).unwrap() } else { "" });
+            }
+            if let Some(root) = plain::parse(&text, 7) {
+                assert_eq!(Ok(Document { root, comments: Vec::new() }), parse_with_library(&text, 7), "{text}");
+                read += 1;
+            }
+        }
+        assert!((7_000..15_000).contains(&read), "{read} of the texts were read");
     }
 
     #[test]

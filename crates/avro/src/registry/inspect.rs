@@ -6,7 +6,7 @@ use super::{Answer, Checker, may_cycle, passes_unseen};
 use crate::{
     issue::{Inspection, Issue, Step},
     rules::{Check, aliases, enums, fields, names, types},
-    schema::{Field, Kind, Ty},
+    schema::{Field, Kind, Ty, pairing::{Pairing, pair_fields}},
 };
 
 /// In a larger union only the branches whose names match are tried, to keep the check linear.
@@ -22,7 +22,7 @@ impl<'a> Checker<'a> {
         let python = self.registry == Registry::Karapace;
         let mut refuse = |check, code| out.issues.push(refusal(check, code, reader, writer));
         if writer.is_union() {
-            out.below.extend(writer.branches().enumerate().map(|(at, branch)| (Step::Branch(at), reader, branch)));
+            list_branches(reader, writer, out);
         } else if reader.is_union() {
             self.list_candidates(reader, writer, out);
             return Answer::Fails;
@@ -88,10 +88,10 @@ impl<'a> Checker<'a> {
     }
 
     fn inspect_fields(&self, reader: Ty<'a>, writer: Ty<'a>, out: &mut Inspection<'a>) {
-        let mut likely = 0;
-        for (at, field) in reader.fields().iter().enumerate() {
-            let (mut source, mut rival) = (writer.position_of(&field.name, likely), None);
-            for found in field.aliases.iter().filter_map(|alias| writer.position_of(alias, likely)) {
+        let mut is_read = vec![false; writer.fields().len()];
+        pair_fields(reader, writer, true, &mut is_read, &mut |Pairing { field: at, mut source }| {
+            let (field, mut rival) = (&reader.fields()[at], None);
+            for found in field.aliases.iter().filter_map(|alias| writer.position_of(alias, at)) {
                 let slot = if source.is_none() { &mut source } else { &mut rival };
                 slot.get_or_insert(found);
             }
@@ -102,7 +102,6 @@ impl<'a> Checker<'a> {
                     out.issues.push(about(Issue { source: rival, ..issue }));
                 }
                 Some(source) => {
-                    likely = source + 1;
                     let (inner, written) = (reader.at(field.ty), writer.field_type(source));
                     if !passes_unseen(inner, written) {
                         out.below.push((Step::Field { reader: at, writer: source }, inner, written));
@@ -116,6 +115,18 @@ impl<'a> Checker<'a> {
                     writer,
                 ))),
             }
+        });
+    }
+}
+
+/// A branch that the reader has in the same place passes, unless trying an earlier one can throw or enter a cycle.
+fn list_branches<'a>(reader: Ty<'a>, writer: Ty<'a>, out: &mut Inspection<'a>) {
+    let (known, mut is_plain_so_far) = (reader.get().branch_ids(), true);
+    for (at, &id) in writer.get().branch_ids().iter().enumerate() {
+        let own = known.get(at).map(|&id| reader.at(id).facts());
+        is_plain_so_far &= own.is_some_and(|own| !own.irregular && !own.recursive);
+        if !(is_plain_so_far && own.is_some_and(|own| own.shape == writer.at(id).shape())) {
+            out.below.push((Step::Branch(at), reader, writer.at(id)));
         }
     }
 }

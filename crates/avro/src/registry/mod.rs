@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
         if let Some(answer) = self.known(reader, writer) {
             return answer;
         }
-        let (mut work, mut callers) = (Inspection::default(), Vec::new());
+        let (mut work, mut callers) = (Inspection::of_differences(), Vec::new());
         let mut frame = self.enter(reader, writer, &mut work);
         loop {
             let settled = frame.needs_one && frame.answer != Answer::Fails;

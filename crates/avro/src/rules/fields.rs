@@ -6,7 +6,7 @@ use skew_model::{Example, Reading, Rule, Wire, text::code};
 use super::{Check, Scene, Scope, aliases, defaults, order};
 use crate::{
     issue::{Inspection, Issue, Step},
-    schema::{Field, Kind, Ty, defaults::Fallback, short},
+    schema::{Field, Kind, Ty, defaults::Fallback, pairing::{Pairing, pair_fields}, short},
 };
 
 pub static MISSING_DEFAULT: Check = Check {
@@ -114,20 +114,14 @@ fn rename(scene: &Scene) -> String {
 
 /// Pairs the fields of two records by name, and judges those that are left over.
 pub fn inspect<'t>(reader: Ty<'t>, writer: Ty<'t>, out: &mut Inspection<'t>) {
-    let (mut absent, mut is_read, mut likely) = (Vec::new(), vec![false; writer.fields().len()], 0);
-    for (at, field) in reader.fields().iter().enumerate() {
-        match writer.position_of(&field.name, likely) {
-            Some(source) => {
-                (is_read[source], likely) = (true, source + 1);
-                out.below.push((
-                    Step::Field { reader: at, writer: source },
-                    reader.at(field.ty),
-                    writer.field_type(source),
-                ));
-            }
-            None => absent.push(at),
+    let (mut absent, mut is_read) = (Vec::new(), vec![false; writer.fields().len()]);
+    pair_fields(reader, writer, out.differing_only, &mut is_read, &mut |Pairing { field, source }| match source {
+        Some(source) => {
+            let step = Step::Field { reader: field, writer: source };
+            out.below.push((step, reader.field_type(field), writer.field_type(source)));
         }
-    }
+        None => absent.push(field),
+    });
     let unread: Vec<usize> = (0..is_read.len()).filter(|&source| !is_read[source]).collect();
     let unknown = Issue::new(&UNKNOWN_FIELD, Wire::Fails, reader, writer);
     out.issues.extend(unread.iter().map(|&source| Issue { source: Some(source), ..unknown }));
@@ -167,7 +161,7 @@ struct Sources<'t> {
 impl<'t> Sources<'t> {
     fn new(writer: Ty<'t>, unread: &[usize]) -> Self {
         let fields = writer.fields();
-        let renamed = fields.iter().enumerate().filter(|(_, field)| field.name != field.declared);
+        let renamed = fields.iter().enumerate().filter(|(_, field)| field.is_renamed());
         let aliases = unread.iter().flat_map(|&at| fields[at].aliases.iter().map(move |alias| (&**alias, at)));
         Sources { by_declared_name: renamed.map(|(at, it)| (&*it.declared, at)).collect(), by_alias: aliases.collect() }
     }

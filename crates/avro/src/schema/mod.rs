@@ -2,6 +2,7 @@
 
 pub mod defaults;
 mod logical;
+pub mod pairing;
 pub mod shape;
 pub mod spelling;
 mod types;
@@ -16,7 +17,7 @@ use rustc_hash::FxHashMap;
 use skew_model::Problem;
 
 pub use logical::{LOGICAL_KEYS, Logical, Unit};
-use shape::{Facts, Shapes};
+use shape::{Facts, FieldShape, Shapes};
 pub use types::{Alias, Enum, Field, Kind, Name, Props, Record, Type, Union, short};
 
 use crate::{
@@ -54,6 +55,7 @@ pub struct Graph {
     /// The types that a message can hold, each before those that it is the first to use.
     pub reachable: Vec<TypeId>,
     pub facts: Vec<Facts>,
+    pub field_shapes: Vec<FieldShape>,
     java_form: OnceCell<String>,
     by_name: OnceCell<FxHashMap<Rc<str>, TypeId>>,
     /// What the aliases of recent readers made of this writer.
@@ -63,12 +65,14 @@ pub struct Graph {
 impl Graph {
     pub fn new(types: Vec<Type>, root: TypeId, shapes: &Shapes) -> Self {
         let reachable = reachable(&types, root);
-        let facts = shapes.study(&types, &reachable);
+        let mut facts = shapes.study(&types, &reachable);
+        let field_shapes = shapes.study_fields(&types, &reachable, &mut facts);
         Graph {
             types,
             root,
             reachable,
             facts,
+            field_shapes,
             java_form: OnceCell::new(),
             by_name: OnceCell::new(),
             renamings: RefCell::default(),
@@ -144,6 +148,10 @@ impl<'a> Ty<'a> {
 
     pub fn fields(self) -> &'a [Field] {
         self.get().fields()
+    }
+
+    fn field_shapes(self) -> &'a [FieldShape] {
+        &self.graph.field_shapes[self.facts().first_field as usize..][..self.fields().len()]
     }
 
     pub fn field_type(self, index: usize) -> Ty<'a> {

@@ -25,7 +25,12 @@ pub struct Facts {
     pub unusable_default: bool,
     /// How many values the smallest one takes, or `None` if there is none.
     pub smallest: Option<u32>,
+    /// Where its fields start in [`Graph::field_shapes`](super::Graph::field_shapes).
+    pub first_field: u32,
 }
+
+/// A number for a field's name and type together. It is absent where a registry's checker could throw on the field.
+pub type FieldShape = Option<u32>;
 
 #[derive(Default)]
 pub struct Shapes {
@@ -75,6 +80,22 @@ impl Shapes {
         }
         measure(types, reachable, &users, &mut facts);
         facts
+    }
+
+    /// Numbers every field, so that two records can pass over those that they share without reading them.
+    pub fn study_fields(&self, types: &[Type], reachable: &[TypeId], facts: &mut [Facts]) -> Vec<FieldShape> {
+        let (mut shapes, mut key) = (Vec::with_capacity(types.len()), Key::default());
+        for &id in reachable {
+            facts[id].first_field = shapes.len() as u32;
+            for field in types[id].fields() {
+                key.0.clear();
+                key.text("field");
+                key.text(&field.name);
+                key.number(facts[field.ty].shape as usize);
+                shapes.push((field.aliases.is_empty() && !facts[field.ty].irregular).then(|| self.number(&key.0, 1)));
+            }
+        }
+        shapes
     }
 
     /// The types that lead to a cycle are numbered as one group, in which they refer to each other by position.

@@ -113,6 +113,13 @@ impl Name {
     }
 }
 
+impl Field {
+    /// Whether a reader's alias has given it another name.
+    pub fn is_renamed(&self) -> bool {
+        !Rc::ptr_eq(&self.name, &self.declared) && self.name != self.declared
+    }
+}
+
 impl Union {
     pub fn new(branches: Vec<TypeId>) -> Self {
         Union { branches, ..Union::default() }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     parse::link::repeated_branch,
     schema::{
-        Graph, Kind, Record, Schema, Ty, Type, TypeId,
+        Field, Graph, Kind, Record, Schema, Ty, Type, TypeId,
         defaults::{Defaults, has_valid_default},
         shape::Shapes,
     },
@@ -164,7 +164,7 @@ fn first_failure(graph: &Graph) -> Option<Failure> {
 
 fn record_failure(record: &Type, defaults: &mut Defaults) -> Option<Cause> {
     let (fields, mut names) = (record.fields(), FxHashSet::default());
-    if fields.iter().any(|field| field.name != field.declared)
+    if fields.iter().any(Field::is_renamed)
         && let Some(second) = fields.iter().position(|field| !names.insert(&field.name))
     {
         return Some(Cause::TwoFields(second));

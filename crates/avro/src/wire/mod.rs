@@ -112,8 +112,13 @@ impl<'a> Resolver<'a> {
             return;
         }
         if writer.is_union() {
-            let readers = self.branch_readers(reader, writer);
-            out.below.extend(writer.branches().enumerate().map(|(at, branch)| (Step::Branch(at), readers(at), branch)));
+            let (readers, known) = (self.branch_readers(reader, writer), reader.get().branch_ids());
+            for (at, &id) in writer.get().branch_ids().iter().enumerate() {
+                let is_same = known.get(at).is_some_and(|&own| reader.at(own).shape() == writer.at(id).shape());
+                if !(is_same && out.differing_only) {
+                    out.below.push((Step::Branch(at), readers(at), writer.at(id)));
+                }
+            }
         } else if reader.is_union() {
             match self.meant_branch(reader, writer) {
                 Some(branch) => out.below.push((Step::Choice, reader.branch(branch), writer)),

@@ -31,9 +31,11 @@ pub fn gather<'t>(
     if let Some(flags) = recall(known, reader, writer) {
         return flags;
     }
-    let mut pairs = vec![(reader, writer)];
-    let mut numbers = FxHashMap::from_iter([((reader.shape(), writer.shape()), 0)]);
-    let (mut flags, mut edges, mut level) = (Vec::new(), Vec::new(), Inspection::default());
+    let (mut pairs, mut edges) = (Vec::with_capacity(16), Vec::with_capacity(16));
+    let (mut flags, mut level) = (Vec::with_capacity(16), Inspection::of_differences());
+    let mut numbers = FxHashMap::with_capacity_and_hasher(14, Default::default());
+    pairs.push((reader, writer));
+    numbers.insert((reader.shape(), writer.shape()), 0);
     while let Some(&(reader, writer)) = pairs.get(flags.len()) {
         level.clear();
         let mut own = if flags.len() < MOST_PAIRS { inspect(reader, writer, &mut level) } else { GAVE_UP };
@@ -50,22 +52,26 @@ pub fn gather<'t>(
         }
         flags.push(own);
     }
-    spread(&mut flags, edges);
+    spread(&mut flags, &edges);
     known.borrow_mut().extend(numbers.into_iter().map(|(key, number)| (key, flags[number])));
     flags[0]
 }
 
 /// Passes flags along `(from, to)` edges until nothing changes.
-fn spread(flags: &mut [u8], mut edges: Vec<(usize, usize)>) {
-    edges.sort_unstable();
-    let mut changed: Vec<usize> = (0..flags.len()).filter(|&number| flags[number] != 0).collect();
+fn spread(flags: &mut [u8], edges: &[(usize, usize)]) {
+    // The edges out of each pair are a linked list, so that nothing has to be sorted.
+    let mut first = vec![None; flags.len()];
+    let next: Vec<Option<usize>> = edges.iter().enumerate().map(|(at, edge)| first[edge.0].replace(at)).collect();
+    let mut changed: Vec<usize> = (0..flags.len()).collect();
     while let Some(from) = changed.pop() {
-        let first = edges.partition_point(|edge| edge.0 < from);
-        for &(_, to) in edges[first..].iter().take_while(|edge| edge.0 == from) {
+        let mut edge = first[from];
+        while let Some(at) = edge {
+            let to = edges[at].1;
             if flags[from] & !flags[to] != 0 {
                 flags[to] |= flags[from];
                 changed.push(to);
             }
+            edge = next[at];
         }
     }
 }

@@ -21,7 +21,7 @@ impl Resolver<'_> {
             return Vec::new();
         }
         let (mut found, mut trail, mut seen) = (Vec::new(), Trail::default(), FxHashSet::default());
-        let mut level = Inspection::default();
+        let mut level = Inspection::of_differences();
         let mut queue = VecDeque::from([(reader, writer, None, 0)]);
         while let Some((r, w, crumb, depth)) = queue.pop_front().filter(|_| seen.len() < MOST_PAIRS) {
             let rest = &path[depth..];
