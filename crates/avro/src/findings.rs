@@ -59,30 +59,36 @@ pub fn judge<'a>(
     all
 }
 
+/// One for each of `judged`, with no witnesses.
 pub fn findings(pair: &Pair<Schema>, resolver: &Resolver, judged: &[Judged], reading: Reading) -> Vec<Finding> {
-    let bench = Bench { resolver, reader: pair.reader.schema, reading };
     let decodes = judged.iter().all(|it| it.found.issue.wire < Wire::Fails);
     let passes = reading == Reading::Whole
         && pair.settings.registry == Registry::Confluent
         && !judged.iter().any(|it| it.refuses);
-    let mut values = 0;
-    let describe = |(rank, judged): (usize, &Judged)| {
+    let describe = |judged: &Judged| {
         let mut finding = describe(pair, resolver, judged);
         if passes && pair.reader.schema.aliases.is_none() && is_hidden_by_another_branch(&judged.found) {
             finding.message += " The registry is satisfied by another branch, but Java's decoder takes this one.";
         }
-        if judged.on_wire && rank < WITNESSES_PER_PAIR && values < WITNESS_VALUES_PER_PAIR {
+        if !judged.on_wire && decodes {
+            finding.message += " Java's decoder reads it all the same.";
+        }
+        finding
+    };
+    judged.iter().map(describe).collect()
+}
+
+pub fn add_witnesses(findings: &mut [Finding], judged: &[Judged], bench: &Bench) {
+    let mut values = 0;
+    for (finding, judged) in findings.iter_mut().zip(judged).take(WITNESSES_PER_PAIR) {
+        if judged.on_wire && values < WITNESS_VALUES_PER_PAIR {
             finding.witness = bench.witness(&judged.found);
             values += finding.witness.as_ref().map_or(0, |witness| witness.bytes.len() + witness.marks.len());
             if finding.witness.is_none() && finding.wire != Wire::Unknown {
                 finding.message += " The smallest message that shows this is too large to build.";
             }
-        } else if !judged.on_wire && decodes {
-            finding.message += " Java's decoder reads it all the same.";
         }
-        finding
-    };
-    judged.iter().enumerate().map(describe).collect()
+    }
 }
 
 /// Whether the registry's check has this rule too, and the issue lies in a branch that the decoder chose.

@@ -54,6 +54,13 @@ impl Avro {
     fn checker(&self, settings: &Settings) -> Checker<'_> {
         Checker::new(settings.registry, self.memory.answers(settings.registry))
     }
+
+    fn judge(&self, pair: &Pair<Schema>, resolver: &Resolver, reading: Reading) -> (Vec<findings::Judged>, Vec<Finding>) {
+        let checker = (reading == Reading::Whole).then(|| self.checker(pair.settings));
+        let judged = findings::judge(pair, resolver, checker, reading);
+        let findings = findings::findings(pair, resolver, &judged, reading);
+        (judged, findings)
+    }
 }
 
 impl Format for Avro {
@@ -95,8 +102,14 @@ impl Format for Avro {
 
     fn findings(&self, pair: &Pair<Schema>, reading: Reading) -> Vec<Finding> {
         let resolver = self.resolver(pair);
-        let checker = (reading == Reading::Whole).then(|| self.checker(pair.settings));
-        findings::findings(pair, &resolver, &findings::judge(pair, &resolver, checker, reading), reading)
+        let (judged, mut findings) = self.judge(pair, &resolver, reading);
+        let bench = Bench { resolver: &resolver, reader: pair.reader.schema, reading };
+        findings::add_witnesses(&mut findings, &judged, &bench);
+        findings
+    }
+
+    fn findings_in_words(&self, pair: &Pair<Schema>, reading: Reading) -> Option<Vec<Finding>> {
+        Some(self.judge(pair, &self.resolver(pair), reading).1)
     }
 
     fn example(&self, pair: &Pair<Schema>, through: Option<&str>) -> Option<Witness> {

@@ -39,6 +39,10 @@ impl Memory {
     /// Sweeps only once there is half as much again as the last sweep left, so that an edit pays little on average.
     pub fn keep_only(&self, schemas: &[&Schema]) {
         const NOT_WORTH_A_SWEEP: usize = 256;
+        // After the first load all is live, and finding that out would only delay the verdict.
+        if self.size_after_sweep.get() == 0 {
+            self.size_after_sweep.set(self.size());
+        }
         if self.size() < NOT_WORTH_A_SWEEP + self.size_after_sweep.get() * 3 / 2 {
             return;
         }
@@ -54,7 +58,7 @@ impl Memory {
 
 fn collect_shapes(graph: &Graph, live: &mut FxHashSet<u32>) {
     live.extend(graph.all().map(|ty| ty.shape()));
-    live.extend(graph.field_shapes.iter().flatten());
+    live.extend(&graph.field_shapes);
     graph.renamings.borrow().iter().filter_map(|it| it.graph.as_ref()).for_each(|it| collect_shapes(it, live));
 }
 

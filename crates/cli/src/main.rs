@@ -24,6 +24,10 @@ use skew_model::{FormatId, Mode, Plan, Report};
 
 use crate::{args::Cli, input::Unusable, screen::Screen, verdict::Status};
 
+/// Parsing and comparing make many small allocations, which take the system's allocator a sixth of a long run.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let outcome = match Cli::try_parse() {
         Ok(cli) => {

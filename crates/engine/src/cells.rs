@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, rc::Rc};
 
-use skew_model::{Admission, Reading, Registry, Wire};
+use skew_model::{Admission, Pair, Reading, Registry, Wire};
 
 use crate::Engine;
 
@@ -21,25 +21,39 @@ impl Engine {
 
     /// `None` if either version does not parse.
     pub(crate) fn wire(&self, reader: usize, writer: usize) -> Option<Wire> {
-        self.side(reader).and(self.side(writer))?;
+        self.wire_by(reader, writer, &|| self.with_pair(reader, writer, |pair| self.format.wire(pair, Reading::Whole)))
+    }
+
+    /// `own` gives the format's answer, which knows nothing of declared renames.
+    fn wire_by(&self, reader: usize, writer: usize, own: &dyn Fn() -> Option<Wire>) -> Option<Wire> {
         let compute = || {
-            let own = self.with_pair(reader, writer, |pair| self.format.wire(pair, Reading::Whole));
             let lost = !self.lost_renames(reader, writer).is_empty();
-            own.unwrap_or(Wire::Unknown).max(if lost { Wire::Misreads } else { Wire::Safe })
+            own().unwrap_or(Wire::Unknown).max(if lost { Wire::Misreads } else { Wire::Safe })
         };
-        Some(*self.cell(reader, writer).wire.get_or_init(compute))
+        (self.parses(reader) && self.parses(writer)).then(|| *self.cell(reader, writer).wire.get_or_init(compute))
+    }
+
+    fn parses(&self, version: usize) -> bool {
+        self.parsed.get(version).is_some_and(|parsed| parsed.schema.is_some())
     }
 
     /// The registry's check of the pair, or the reason why it would raise an error. `None` if either does not parse.
     pub(crate) fn check(&self, reader: usize, writer: usize, registry: Registry) -> Option<Result<bool, &str>> {
-        let pair = self.bare_pair(reader, writer, registry)?;
-        let answer = self.cell(reader, writer).passes[registry as usize].get_or_init(|| {
-            let raised = [reader, writer].into_iter().find_map(|index| match self.admission(index, registry) {
-                Some(Admission::Raises(problem)) => Some(problem.message.clone()),
-                _ => None,
-            });
-            raised.map_or_else(|| self.format.registry(&pair), Err).map_err(Rc::from)
-        });
+        if !self.parses(reader) || !self.parses(writer) {
+            return None;
+        }
+        let known = &self.cell(reader, writer).passes[registry as usize];
+        let answer = match known.get() {
+            Some(answer) => answer,
+            None => {
+                let pair = self.bare_pair(reader, writer, registry)?;
+                let raised = [reader, writer].into_iter().find_map(|index| match self.admission(index, registry) {
+                    Some(Admission::Raises(problem)) => Some(problem.message.clone()),
+                    _ => None,
+                });
+                known.get_or_init(|| raised.map_or_else(|| self.format.registry(&pair), Err).map_err(Rc::from))
+            }
+        };
         Some(answer.as_ref().copied().map_err(|reason| &**reason))
     }
 
@@ -59,7 +73,7 @@ impl Engine {
     pub(crate) fn is_pending(&self, reader: usize, writer: usize) -> bool {
         let cell = self.cell(reader, writer);
         let done = cell.wire.get().is_some() && cell.passes[self.review.registry as usize].get().is_some();
-        !done && self.side(reader).is_some() && self.side(writer).is_some()
+        !done && self.parses(reader) && self.parses(writer)
     }
 
     pub(crate) fn compute(&self, reader: usize, writer: usize) {
@@ -69,13 +83,32 @@ impl Engine {
 
     /// Computes at most `budget` pending cells, neighbours first, and says how many are left.
     pub(crate) fn compute_pending(&self, budget: usize) -> usize {
-        let count = self.len();
-        let by_distance = (0..count).flat_map(|distance| (distance..count).rev().map(move |new| (new, new - distance)));
-        let both_ways =
-            by_distance.flat_map(|(new, old)| [(new, old), (old, new)].into_iter().take(1 + usize::from(new != old)));
-        let mut pending = both_ways.filter(|&(reader, writer)| self.is_pending(reader, writer));
-        pending.by_ref().take(budget).for_each(|(reader, writer)| self.compute(reader, writer));
-        pending.count()
+        let history: Vec<_> = (0..self.len()).filter_map(|index| self.side(index)).collect();
+        let (mut budget, mut left) = (budget, 0);
+        let history = if self.format.looks_between() { &history[..] } else { &[] };
+        self.format.with_history(history, &mut |wire_of| {
+            let mut visit = |reader, writer| match self.is_pending(reader, writer) {
+                false => {}
+                true if budget == 0 => left += 1,
+                true => {
+                    budget -= 1;
+                    self.check(reader, writer, self.review.registry);
+                    self.wire_by(reader, writer, &|| {
+                        let bare = self.bare_pair(reader, writer, self.review.registry)?;
+                        Some(wire_of(&Pair { declared: &self.declared_between(reader, writer), ..bare }))
+                    });
+                }
+            };
+            for distance in 0..self.len() {
+                for new in (distance..self.len()).rev() {
+                    visit(new, new - distance);
+                    if distance > 0 {
+                        visit(new - distance, new);
+                    }
+                }
+            }
+        });
+        left
     }
 
     /// The cells for `next`, whose versions stood at `origins` in this review, with the answers that still hold.

@@ -13,13 +13,16 @@ use skew_model::{
 use crate::{
     cells::Cell,
     erased::{AnyFormat, Erased, Schema},
+    lineage::Renaming,
+    pair_report::Proof,
+    registration::Registration,
     rules,
 };
 
 /// Answers questions about one review at a time. Loading an edited review reparses only the versions that changed,
 /// and recomputes only their rows and columns.
 pub struct Engine {
-    pub(crate) format: Rc<AnyFormat>,
+    pub(crate) format: Rc<dyn AnyFormat>,
     pub(crate) review: Review,
     pub(crate) names: Vec<String>,
     /// Why the review as a whole cannot be used. Then no version is parsed.
@@ -28,13 +31,15 @@ pub struct Engine {
     /// Row by row: `reader * versions + writer`.
     pub(crate) cells: Vec<Cell>,
     pub(crate) findings: RefCell<FindingsByPair>,
+    /// Under each registry.
+    pub(crate) registrations: [OnceCell<Vec<Registration>>; 2],
     /// The versions that declare a rename, oldest first.
-    pub(crate) renaming: Vec<usize>,
+    pub(crate) renaming: Vec<Renaming>,
     /// The review's settings under each registry.
     settings: [Settings; 2],
 }
 
-type FindingsByPair = FxHashMap<(usize, usize), Rc<[Finding]>>;
+type FindingsByPair = FxHashMap<(usize, usize, Proof), Rc<[Finding]>>;
 
 pub(crate) struct ParsedVersion {
     pub source: Source,
@@ -63,17 +68,17 @@ impl Engine {
         [self.format.rules(), rules::ALL.to_vec()].concat()
     }
 
-    fn holding(format: Rc<AnyFormat>, review: Review) -> Self {
-        let indexes = 0..review.versions.len();
+    fn holding(format: Rc<dyn AnyFormat>, review: Review) -> Self {
         let empty = || Problem::error("There are no versions to check.");
         Engine {
             format,
-            names: indexes.clone().map(|index| review.name_of(index)).collect(),
+            names: (0..review.versions.len()).map(|index| review.name_of(index)).collect(),
             refusal: limits::exceeded_by(&review).or_else(|| review.versions.is_empty().then(empty)),
             parsed: Vec::new(),
             cells: Vec::new(),
             findings: RefCell::default(),
-            renaming: indexes.filter(|&index| !review.versions[index].renamed.is_empty()).collect(),
+            registrations: Default::default(),
+            renaming: review.versions.iter().enumerate().filter_map(Renaming::of).collect(),
             settings: [Registry::Confluent, Registry::Karapace]
                 .map(|registry| Settings { registry, ..review.settings() }),
             review,
@@ -151,9 +156,7 @@ impl Engine {
         if reader < writer {
             between.reverse();
         }
-        let renames = self.renames_between(reader, writer);
-        let declared: Vec<String> = renames.flat_map(|(old, new)| [Some(old), new]).flatten().map(Into::into).collect();
-        Some(ask(&Pair { declared: &declared, between: &between, ..bare }))
+        Some(ask(&Pair { declared: &self.declared_between(reader, writer), between: &between, ..bare }))
     }
 
     pub(crate) fn admission(&self, index: usize, registry: Registry) -> Option<&Admission> {

@@ -10,7 +10,12 @@ use skew_model::{
 
 pub(crate) struct Schema(Box<dyn Any>);
 
-pub(crate) type AnyFormat = dyn Format<Schema = Schema>;
+pub(crate) trait AnyFormat: Format<Schema = Schema> {
+    /// Lends `work` a way to get many wire answers, which fills each pair's `between` from `history` at no cost.
+    fn with_history(&self, history: &[Side<Schema>], work: &mut dyn FnMut(&WireOf));
+}
+
+pub(crate) type WireOf<'a> = dyn Fn(&Pair<Schema>) -> Wire + 'a;
 
 pub(crate) struct Erased<F>(pub F);
 
@@ -28,6 +33,23 @@ fn with_typed<S: 'static, T>(pair: &Pair<Schema>, ask: impl FnOnce(&Pair<S>) -> 
     let between: Vec<_> = pair.between.iter().copied().map(typed).collect();
     let (reader, writer) = (typed(pair.reader), typed(pair.writer));
     ask(&Pair { reader, writer, settings: pair.settings, declared: pair.declared, between: &between })
+}
+
+impl<F: Format> AnyFormat for Erased<F> {
+    fn with_history(&self, history: &[Side<Schema>], work: &mut dyn FnMut(&WireOf)) {
+        let forwards: Vec<Side<F::Schema>> = history.iter().copied().map(typed).collect();
+        let backwards: Vec<_> = forwards.iter().copied().rev().collect();
+        work(&|pair| {
+            let (reader, writer) = (typed(pair.reader), typed(pair.writer));
+            let start = history.partition_point(|side| side.index <= reader.index.min(writer.index));
+            let end = history.partition_point(|side| side.index < reader.index.max(writer.index)).max(start);
+            let between = match reader.index < writer.index {
+                true => &backwards[history.len() - end..history.len() - start],
+                false => &forwards[start..end],
+            };
+            self.0.wire(&Pair { reader, writer, settings: pair.settings, declared: pair.declared, between }, Reading::Whole)
+        });
+    }
 }
 
 impl<F: Format> Format for Erased<F> {
@@ -96,6 +118,10 @@ impl<F: Format> Format for Erased<F> {
 
     fn variations(&self, side: Side<Schema>, settings: &Settings) -> Vec<Variation> {
         self.0.variations(typed(side), settings)
+    }
+
+    fn findings_in_words(&self, pair: &Pair<Schema>, reading: Reading) -> Option<Vec<Finding>> {
+        with_typed(pair, |pair| self.0.findings_in_words(pair, reading))
     }
 
     fn looks_between(&self) -> bool {

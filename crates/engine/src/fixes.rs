@@ -77,7 +77,7 @@ impl Engine {
     fn modes_changed(&self, after: &Engine, version: usize) -> (Vec<Mode>, Vec<Mode>) {
         let answers = |engine: &Engine| {
             let registration = engine.registration_of(version);
-            Mode::SEVEN.map(|mode| registration.as_ref().and_then(|it| it.accepted(engine, mode)))
+            Mode::SEVEN.map(|mode| registration.and_then(|it| it.accepted(engine, mode)))
         };
         let (was, now) = (answers(self), answers(after));
         let turned = |to: bool| {

@@ -2,7 +2,7 @@
 
 use skew_model::{Admission, Headline, Mode, Order, Problem, Report, Tone, Transition, Verdict, Wire, text};
 
-use crate::{Engine, order, services::Fleet};
+use crate::{Engine, order, pair_report::Proof, services::Fleet};
 
 /// What happens on the wire, and the reader and writer that show it best.
 pub(crate) struct WireAnswer {
@@ -127,7 +127,7 @@ impl Engine {
             return "A first version is always accepted. Add another to compare.".into();
         };
         let Some((reader, writer)) = harmed else { return last.advice.clone() };
-        let cause = || self.findings(reader, writer).first().map(|finding| finding.message.clone());
+        let cause = || self.findings_with(reader, writer, Proof::Unwanted).first().map(|finding| finding.message.clone());
         let passes = self.passes(reader, writer, self.review.registry);
         match (passes, cause()) {
             (_, None) => format!(
@@ -167,7 +167,7 @@ impl Engine {
         let Some((reader, writer)) = refusal.and_then(|it| it.refused_by) else {
             return Mode::Disabled.meaning().into();
         };
-        let findings = self.findings(reader, writer);
+        let findings = self.findings_with(reader, writer, Proof::Unwanted);
         let cause = findings.iter().find(|finding| finding.refuses).map(|it| it.message.as_str()).unwrap_or_default();
         match self.wire(reader, writer).and_then(Wire::can_read) {
             Some(true) => {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use skew_model::{Field, Finding, Location, Mark, MarkKind, Reading, Wire, text::code};
+use rustc_hash::FxHashMap;
+use skew_model::{Field, Finding, Location, Mark, MarkKind, Reading, Version, Wire, text::code};
 
 use crate::{Engine, rules};
 
@@ -30,10 +31,42 @@ pub(crate) fn lies_within(path: &str, ancestor: &str) -> bool {
     ancestor.is_empty() || path.strip_prefix(ancestor).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
+/// One version's declared renames, looked up from either end.
+pub(crate) struct Renaming {
+    version: usize,
+    new_names: FxHashMap<String, String>,
+    old_names: FxHashMap<String, String>,
+}
+
+impl Renaming {
+    pub fn of((version, declaring): (usize, &Version)) -> Option<Renaming> {
+        let mut renaming = Renaming { version, new_names: FxHashMap::default(), old_names: FxHashMap::default() };
+        for (old, new) in declaring.renamed.iter().filter_map(|(old, new)| Some((old, new.as_ref()?))) {
+            renaming.new_names.insert(old.clone(), new.clone());
+            renaming.old_names.insert(new.clone(), old.clone());
+        }
+        (!declaring.renamed.is_empty()).then_some(renaming)
+    }
+
+    fn gives_up(&self, path: &str) -> bool {
+        self.new_names.contains_key(path)
+    }
+
+    /// Keeps an old and a new name from the versions in which another field has them.
+    fn fence(&self, names: &mut [Name]) {
+        if self.old_names.contains_key(&names[0].path) {
+            names[0].versions.end = self.version;
+        }
+        if self.gives_up(&names[1].path) {
+            names[1].versions.start = self.version;
+        }
+    }
+}
+
 /// `path` after the most specific of `renames` that covers it.
-fn rewritten<'a>(path: &str, renames: impl Iterator<Item = (&'a str, &'a str)>) -> Option<String> {
-    let covering = renames.filter(|(from, _)| !from.is_empty() && lies_within(path, from));
-    covering.max_by_key(|(from, _)| from.len()).map(|(from, to)| format!("{to}{}", &path[from.len()..]))
+fn rewritten(path: &str, renames: &FxHashMap<String, String>) -> Option<String> {
+    let ends = [path.len()].into_iter().chain(path.rmatch_indices('.').map(|(at, _)| at));
+    ends.filter(|&end| end > 0).find_map(|end| Some(format!("{}{}", renames.get(&path[..end])?, &path[end..])))
 }
 
 impl Lineage {
@@ -58,54 +91,42 @@ impl Name {
 }
 
 impl Engine {
-    fn renames_in(&self, version: usize) -> impl Iterator<Item = (&str, &str)> + Clone {
-        self.review.versions[version].renamed.iter().filter_map(|(old, new)| Some((old.as_str(), new.as_deref()?)))
-    }
-
     /// What is declared or denied after the older of two versions, up to the newer.
     pub(crate) fn renames_between(&self, one: usize, other: usize) -> impl Iterator<Item = (&str, Option<&str>)> {
-        let within = self.renaming.iter().filter(move |&&index| one.min(other) < index && index <= one.max(other));
-        let entries = within.flat_map(|&index| &self.review.versions[index].renamed);
+        let within = self.renaming.iter().filter(move |it| one.min(other) < it.version && it.version <= one.max(other));
+        let entries = within.flat_map(|it| &self.review.versions[it.version].renamed);
         entries.map(|(old, new)| (old.as_str(), new.as_deref()))
+    }
+
+    /// The paths that [`Engine::renames_between`] names.
+    pub(crate) fn declared_between(&self, one: usize, other: usize) -> Vec<String> {
+        if self.renaming.is_empty() {
+            return Vec::new();
+        }
+        self.renames_between(one, other).flat_map(|(old, new)| [Some(old), new]).flatten().map(Into::into).collect()
     }
 
     /// The lineage of the field that `version` calls `path`, or that others do if it has no such path.
     pub(crate) fn lineage(&self, path: &str, version: usize) -> Lineage {
         let mut names = vec![Name::new(path.into())];
-        for &index in self.renaming.iter().rev() {
-            let older = rewritten(&names[0].path, self.renames_in(index).map(|(old, new)| (new, old)));
+        for renaming in self.renaming.iter().rev() {
+            let oldest = &names[0].path;
             // A later version that gives this name to another field says nothing of this one's past.
-            if let Some(older) = older.filter(|_| {
-                index <= version || !self.has_path(version, &names[0].path) || !self.gives_up(index, &names[0].path)
-            }) {
+            let applies = || renaming.version <= version || !self.has_path(version, oldest) || !renaming.gives_up(oldest);
+            if let Some(older) = rewritten(oldest, &renaming.old_names).filter(|_| applies()) {
                 names.insert(0, Name::new(older));
-                self.fence(&mut names[..2], index);
+                renaming.fence(&mut names[..2]);
             }
         }
-        for &index in &self.renaming {
-            let last = names.len() - 1;
-            let newer =
-                rewritten(&names[last].path, self.renames_in(index)).filter(|_| index > names[last].versions.start);
+        for renaming in &self.renaming {
+            let (index, last) = (renaming.version, names.len() - 1);
+            let newer = rewritten(&names[last].path, &renaming.new_names).filter(|_| index > names[last].versions.start);
             if let Some(newer) = newer.filter(|newer| (index..self.len()).any(|later| self.has_path(later, newer))) {
                 names.push(Name::new(newer));
-                self.fence(&mut names[last..], index);
+                renaming.fence(&mut names[last..]);
             }
         }
         Lineage { names }
-    }
-
-    fn gives_up(&self, version: usize, path: &str) -> bool {
-        self.renames_in(version).any(|(old, _)| old == path)
-    }
-
-    /// Keeps an old and a new name from the versions in which another field has them.
-    fn fence(&self, names: &mut [Name], renamed_in: usize) {
-        if self.renames_in(renamed_in).any(|(_, new)| new == names[0].path) {
-            names[0].versions.end = renamed_in;
-        }
-        if self.gives_up(renamed_in, &names[1].path) {
-            names[1].versions.start = renamed_in;
-        }
     }
 
     pub(crate) fn lost_renames(&self, reader: usize, writer: usize) -> Vec<LostRename> {

@@ -2,7 +2,7 @@
 
 use skew_model::{ExpandContract, Migration, Order, Review, Version, text};
 
-use crate::Engine;
+use crate::{Engine, services::reach};
 
 /// A candidate that parses and has an order for both of its steps.
 struct Route {
@@ -113,8 +113,7 @@ impl Route {
         let was = listed(self.moved.iter().map(|it| &it.0).collect(), "the old fields");
         let now = listed(self.moved.iter().map(|it| &it.1).collect(), "the new fields");
         let order = |from, to| engine.order(from, to).label();
-        let reach = engine.review.services.iter().filter_map(|service| service.replay_days).max();
-        let reach = reach.map(|days| days.min(engine.review.retention_days.unwrap_or(days)));
+        let reach = engine.review.services.iter().filter_map(|service| reach(&engine.review, service)).max();
         let how_long = reach.map(|days| format!(": {} at most", text::count(days, "day"))).unwrap_or_default();
         vec![
             format!("Expand: {expand_name} adds {now} beside {was} ({}).", order(old, expand)),

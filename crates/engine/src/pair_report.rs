@@ -8,23 +8,48 @@ use skew_model::{Block, Finding, FormatId, PairReport, Reading, VersionReport};
 
 use crate::{Engine, registration::Effort};
 
+/// Whether findings have to come with their witnesses.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Proof {
+    Wanted,
+    Unwanted,
+}
+
 impl Engine {
     /// Every finding of the pair, the worst first.
     pub(crate) fn findings(&self, reader: usize, writer: usize) -> Rc<[Finding]> {
-        if let Some(known) = self.findings.borrow().get(&(reader, writer)) {
-            return Rc::clone(known);
-        }
-        let own = self.with_pair(reader, writer, |pair| self.format.findings(pair, Reading::Whole));
-        let mut findings = own.unwrap_or_default();
+        self.findings_with(reader, writer, Proof::Wanted)
+    }
+
+    pub(crate) fn findings_with(&self, reader: usize, writer: usize, proof: Proof) -> Rc<[Finding]> {
+        let key = (reader, writer, proof);
+        let known = self.findings.borrow().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let findings = match self.own_findings(reader, writer, Reading::Whole, proof) {
+                None if proof == Proof::Unwanted => self.findings(reader, writer),
+                own => self.with_lost_renames(reader, writer, own.unwrap_or_default()),
+            };
+            self.findings.borrow_mut().insert(key, Rc::clone(&findings));
+            findings
+        })
+    }
+
+    /// The format's own. `None` if either version does not parse, or if the format makes none without proof.
+    pub(crate) fn own_findings(&self, reader: usize, writer: usize, reading: Reading, proof: Proof) -> Option<Vec<Finding>> {
+        self.with_pair(reader, writer, |pair| match proof {
+            Proof::Wanted => Some(self.format.findings(pair, reading)),
+            Proof::Unwanted => self.format.findings_in_words(pair, reading),
+        })?
+    }
+
+    fn with_lost_renames(&self, reader: usize, writer: usize, mut findings: Vec<Finding>) -> Rc<[Finding]> {
         for lost in self.lost_rename_findings(reader, writer) {
             if !findings.iter().any(|known| known.path == lost.path && known.wire.breaks()) {
                 findings.push(Finding { refuses: !self.has_registry(), ..lost });
             }
         }
         findings.sort_by_key(|finding| Reverse((finding.wire, finding.refuses)));
-        let findings: Rc<[Finding]> = findings.into();
-        self.findings.borrow_mut().insert((reader, writer), Rc::clone(&findings));
-        findings
+        findings.into()
     }
 
     pub(crate) fn has_registry(&self) -> bool {
@@ -80,7 +105,7 @@ impl Engine {
         let judgement = self.registration_of(index).map(|it| it.judge(self, self.review.mode, Effort::Full));
         pairs.extend(judgement.and_then(|it| it.refused_by).filter(|pair| !pairs.contains(pair)));
         let without_witnesses = |(reader, writer)| {
-            self.findings(reader, writer).iter().map(|it| Finding { witness: None, ..it.clone() }).collect::<Vec<_>>()
+            self.findings_with(reader, writer, Proof::Unwanted).iter().map(|it| Finding { witness: None, ..it.clone() }).collect::<Vec<_>>()
         };
         let mut seen = FxHashSet::default();
         let fields = self.outline(index).iter().filter(|field| field.is_field && seen.insert(&field.path));

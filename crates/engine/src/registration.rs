@@ -56,13 +56,18 @@ impl Registration {
 
     /// The cells that `mode` checks, in the order in which the registry meets them.
     pub fn cells(&self, mode: Mode) -> Vec<(usize, usize)> {
-        let mut against = self.against(mode).to_vec();
-        if self.registry == Registry::Confluent {
-            against.reverse();
+        let against = self.against(mode);
+        let (backward, forward, mut cells) = (mode.checks_backward(), mode.checks_forward(), Vec::new());
+        for at in 0..against.len() {
+            let old = against[if self.registry == Registry::Confluent { against.len() - 1 - at } else { at }];
+            if backward {
+                cells.push((self.to, old));
+            }
+            if forward {
+                cells.push((old, self.to));
+            }
         }
-        let ways =
-            |old| [mode.checks_backward().then_some((self.to, old)), mode.checks_forward().then_some((old, self.to))];
-        against.into_iter().flat_map(ways).flatten().collect()
+        cells
     }
 
     pub fn judge(&self, engine: &Engine, mode: Mode, effort: Effort) -> Judgement {
@@ -97,7 +102,11 @@ impl Registration {
 
 impl Engine {
     /// One for each live version after the first.
-    pub(crate) fn registrations(&self, registry: Registry) -> Vec<Registration> {
+    pub(crate) fn registrations(&self, registry: Registry) -> &[Registration] {
+        self.registrations[registry as usize].get_or_init(|| self.register_all(registry))
+    }
+
+    fn register_all(&self, registry: Registry) -> Vec<Registration> {
         let mut live = self.live();
         let Some(mut from) = live.next() else { return Vec::new() };
         let mut registered = vec![from];
@@ -111,7 +120,7 @@ impl Engine {
         live.map(register).collect()
     }
 
-    pub(crate) fn registration_of(&self, version: usize) -> Option<Registration> {
-        self.registrations(self.review.registry).into_iter().find(|it| it.to == version)
+    pub(crate) fn registration_of(&self, version: usize) -> Option<&Registration> {
+        self.registrations(self.review.registry).iter().find(|it| it.to == version)
     }
 }

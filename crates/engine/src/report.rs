@@ -36,7 +36,7 @@ impl Engine {
             self.compute(old, new);
         }
         let pending = self.compute_pending(cells);
-        let elsewhere = if self.has_registry() { self.registrations(registry.other()) } else { Vec::new() };
+        let elsewhere = if self.has_registry() { self.registrations(registry.other()) } else { &[] };
         let transitions: Vec<Transition> =
             registrations.iter().enumerate().map(|(index, it)| self.transition(it, elsewhere.get(index))).collect();
 
@@ -56,7 +56,7 @@ impl Engine {
             Some(Admission::Raises(_)) if transitions.is_empty() => None,
             _ => registration::all(transitions.iter().map(answer)),
         };
-        let known = |reader, writer| (!self.is_pending(reader, writer)).then_some(());
+        let known = |reader, writer| (pending == 0 || !self.is_pending(reader, writer)).then_some(());
         let mut report = Report {
             accepted: overall(&|it| it.accepted),
             modes: Mode::SEVEN.map(|mode| (mode, overall(&|it| it.modes[&mode]))).into(),

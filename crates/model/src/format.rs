@@ -64,6 +64,11 @@ pub trait Format {
     /// with a default and dropping the last field's default.
     fn variations(&self, side: Side<Self::Schema>, settings: &Settings) -> Vec<Variation>;
 
+    /// [`Format::findings`] without the witnesses, if that is less work. A verdict waits only for these.
+    fn findings_in_words(&self, _pair: &Pair<Self::Schema>, _reading: Reading) -> Option<Vec<Finding>> {
+        None
+    }
+
     /// Whether answers depend on [`Pair::between`].
     fn looks_between(&self) -> bool {
         false

@@ -63,6 +63,7 @@ fn differences<'a>(resolver: &'a Resolver, moved: &mut Vec<(String, String)>) ->
     let (mut found, mut trail, mut seen) = (Vec::new(), Trail::default(), FxHashSet::default());
     let mut queue = VecDeque::from([(resolver.reader.root(), resolver.writer.root(), None)]);
     let mut level = Inspection::default();
+    let mut has_moved: FxHashSet<String> = moved.iter().map(|(from, _)| from.clone()).collect();
     while let Some((new, old, crumb)) = queue.pop_front().filter(|_| seen.len() < MOST_PAIRS) {
         if new.shape() == old.shape() || new.is_record() && old.is_record() && !seen.insert(new.id) {
             continue;
@@ -73,7 +74,7 @@ fn differences<'a>(resolver: &'a Resolver, moved: &mut Vec<(String, String)>) ->
             let place = trail.place(crumb, resolver.reader, &resolver.writer);
             let mut note = |source: usize, name: &str| {
                 let step = (join(&place.writer_path, &old.fields()[source].declared), join(&place.path, name));
-                if !resolver.is_declared(&step.1, &step.0) && moved.iter().all(|(from, _)| *from != step.0) {
+                if !resolver.is_declared(&step.1, &step.0) && has_moved.insert(step.0.clone()) {
                     moved.push(step);
                 }
             };

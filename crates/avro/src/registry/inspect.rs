@@ -88,10 +88,11 @@ impl<'a> Checker<'a> {
     }
 
     fn inspect_fields(&self, reader: Ty<'a>, writer: Ty<'a>, out: &mut Inspection<'a>) {
-        let mut is_read = vec![false; writer.fields().len()];
-        pair_fields(reader, writer, true, &mut is_read, &mut |Pairing { field: at, mut source }| {
-            let (field, mut rival) = (&reader.fields()[at], None);
-            for found in field.aliases.iter().filter_map(|alias| writer.position_of(alias, at)) {
+        let all = reader.fields();
+        pair_fields(reader, writer, true, &mut [], |Pairing { field: at, mut source }| {
+            let (field, mut rival) = (&all[at], None);
+            for alias in &field.aliases {
+                let Some(found) = writer.position_of(alias, at) else { continue };
                 let slot = if source.is_none() { &mut source } else { &mut rival };
                 slot.get_or_insert(found);
             }

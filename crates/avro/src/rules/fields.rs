@@ -115,7 +115,7 @@ fn rename(scene: &Scene) -> String {
 /// Pairs the fields of two records by name, and judges those that are left over.
 pub fn inspect<'t>(reader: Ty<'t>, writer: Ty<'t>, out: &mut Inspection<'t>) {
     let (mut absent, mut is_read) = (Vec::new(), vec![false; writer.fields().len()]);
-    pair_fields(reader, writer, out.differing_only, &mut is_read, &mut |Pairing { field, source }| match source {
+    pair_fields(reader, writer, out.differing_only, &mut is_read, |Pairing { field, source }| match source {
         Some(source) => {
             let step = Step::Field { reader: field, writer: source };
             out.below.push((step, reader.field_type(field), writer.field_type(source)));

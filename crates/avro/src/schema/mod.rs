@@ -17,12 +17,12 @@ use rustc_hash::FxHashMap;
 use skew_model::Problem;
 
 pub use logical::{LOGICAL_KEYS, Logical, Unit};
-use shape::{Facts, FieldShape, Shapes};
+use shape::{Facts, Shapes};
 pub use types::{Alias, Enum, Field, Kind, Name, Props, Record, Type, Union, short};
 
 use crate::{
     message::rust::RustReader,
-    wire::aliases::{Aliases, Renaming},
+    wire::aliases::{Aliases, Failure, Renaming},
 };
 
 pub type TypeId = usize;
@@ -55,11 +55,13 @@ pub struct Graph {
     /// The types that a message can hold, each before those that it is the first to use.
     pub reachable: Vec<TypeId>,
     pub facts: Vec<Facts>,
-    pub field_shapes: Vec<FieldShape>,
+    pub field_shapes: Vec<u32>,
     java_form: OnceCell<String>,
     by_name: OnceCell<FxHashMap<Rc<str>, TypeId>>,
     /// What the aliases of recent readers made of this writer.
     pub renamings: RefCell<Vec<Rc<Renaming>>>,
+    /// What stops Java from building it again, as it does for a reader that has aliases.
+    pub rebuilding: OnceCell<Option<Failure>>,
 }
 
 impl Graph {
@@ -76,6 +78,7 @@ impl Graph {
             java_form: OnceCell::new(),
             by_name: OnceCell::new(),
             renamings: RefCell::default(),
+            rebuilding: OnceCell::new(),
         }
     }
 
@@ -150,7 +153,7 @@ impl<'a> Ty<'a> {
         self.get().fields()
     }
 
-    fn field_shapes(self) -> &'a [FieldShape] {
+    fn field_shapes(self) -> &'a [u32] {
         &self.graph.field_shapes[self.facts().first_field as usize..][..self.fields().len()]
     }
 

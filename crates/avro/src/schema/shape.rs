@@ -29,8 +29,8 @@ pub struct Facts {
     pub first_field: u32,
 }
 
-/// A number for a field's name and type together. It is absent where a registry's checker could throw on the field.
-pub type FieldShape = Option<u32>;
+/// Stands for a field on which a registry's checker could throw. It equals nothing.
+pub const NO_SHAPE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Shapes {
@@ -82,8 +82,8 @@ impl Shapes {
         facts
     }
 
-    /// Numbers every field, so that two records can pass over those that they share without reading them.
-    pub fn study_fields(&self, types: &[Type], reachable: &[TypeId], facts: &mut [Facts]) -> Vec<FieldShape> {
+    /// Numbers every field by its name and type, so that two records can pass over those that they share without reading them.
+    pub fn study_fields(&self, types: &[Type], reachable: &[TypeId], facts: &mut [Facts]) -> Vec<u32> {
         let (mut shapes, mut key) = (Vec::with_capacity(types.len()), Key::default());
         for &id in reachable {
             facts[id].first_field = shapes.len() as u32;
@@ -92,7 +92,8 @@ impl Shapes {
                 key.text("field");
                 key.text(&field.name);
                 key.number(facts[field.ty].shape as usize);
-                shapes.push((field.aliases.is_empty() && !facts[field.ty].irregular).then(|| self.number(&key.0, 1)));
+                let is_regular = field.aliases.is_empty() && !facts[field.ty].irregular;
+                shapes.push(if is_regular { self.number(&key.0, 1) } else { NO_SHAPE });
             }
         }
         shapes
@@ -198,7 +199,10 @@ impl Key {
 
     fn describe(&mut self, ty: &Type, facts: &[Facts]) {
         self.text(if ty.is_error() { "error" } else { ty.kind.word() });
-        self.text(&ty.logical.map(|logical| logical.to_string()).unwrap_or_default());
+        match ty.logical {
+            Some(logical) => self.text(&logical.to_string()),
+            None => self.text(""),
+        }
         if let Some(name) = &ty.name {
             self.text(&name.full);
             self.text(&name.declared);

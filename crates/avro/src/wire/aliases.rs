@@ -1,7 +1,7 @@
 //! Java does not match by alias. It renames the writer's types and fields throughout the schema, checks the result
 //! as if it were a new schema, and then does all that once more.
 
-use std::rc::Rc;
+use std::{mem, rc::Rc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -137,7 +137,8 @@ fn renaming(writer: &Graph, aliases: &Rc<Aliases>, shapes: &Shapes) -> Rc<Renami
         changes.into_iter().for_each(|(id, ty)| types[id] = ty);
         Rc::new(Graph::new(types, writer.root, shapes))
     });
-    let failure = first_failure(graph.as_deref().unwrap_or(writer));
+    let rebuilt = graph.as_deref().unwrap_or(writer);
+    let failure = *rebuilt.rebuilding.get_or_init(|| first_failure(rebuilt));
     let renaming = Rc::new(Renaming { aliases: aliases.clone(), graph, failure });
     kept.truncate(RENAMINGS_KEPT - 1);
     kept.insert(0, renaming.clone());
@@ -187,16 +188,23 @@ enum Visit {
 
 /// Depth first, in the order of Java's recursion.
 fn walk(graph: &Graph, visitor: &mut dyn FnMut(Visit)) {
-    let (mut seen, mut stack) = (FxHashSet::default(), vec![Visit::Use(graph.root)]);
+    let (mut seen, mut stack) = (vec![false; graph.types.len()], vec![Visit::Use(graph.root)]);
     while let Some(visit) = stack.pop() {
         visitor(visit);
         match visit {
             Visit::Use(id) if !graph.types[id].is_record() => {
                 stack.extend(graph.types[id].children().rev().map(Visit::Use))
             }
-            Visit::Use(id) if seen.insert(id) => stack.extend([Visit::Close(id), Visit::Open(id)]),
+            Visit::Use(id) if !mem::replace(&mut seen[id], true) => stack.extend([Visit::Close(id), Visit::Open(id)]),
             Visit::Open(id) => stack.extend((0..graph.types[id].fields().len()).rev().map(|at| Visit::Field(id, at))),
-            Visit::Field(id, position) => stack.push(Visit::Use(graph.types[id].fields()[position].ty)),
+            Visit::Field(id, position) => {
+                // A primitive has no aliases, and nothing in it can clash.
+                let used = graph.types[id].fields()[position].ty;
+                let ty = &graph.types[used];
+                if ty.name.is_some() || ty.is_union() || ty.element().is_some() {
+                    stack.push(Visit::Use(used));
+                }
+            }
             _ => {}
         }
     }

@@ -5,7 +5,7 @@ mod names;
 
 use skew_model::{Advice, Answers, Mode, Review, Service, ServiceRole, text};
 
-use crate::Engine;
+use crate::{Engine, services::reach};
 
 /// Something about the services that asks for a mode.
 struct Demand {
@@ -43,7 +43,7 @@ impl Engine {
         let last_but_one = self.newest().and_then(|newest| self.previous(newest));
         let stays_behind =
             |it: &&Service| it.pinned || review.index_of(&it.version).is_some_and(|runs| Some(runs) < last_but_one);
-        let replays = |it: &&Service| it.replay_days.unwrap_or(0).min(review.retention_days.unwrap_or(u32::MAX)) > 0;
+        let replays = |it: &&Service| reach(review, it) > Some(0);
         let independent = |it: &&Service| {
             it.owner.is_some()
                 && producers().any(|producer| {

@@ -10,16 +10,15 @@ use crate::{
 
 impl Fleet<'_> {
     /// The live versions after the last that has ever been written.
-    fn unregistered(&self) -> Vec<Registration> {
+    fn unregistered(&self) -> Vec<&Registration> {
         if !self.engine.has_registry() {
             return Vec::new();
         }
         let today = Log::today(self);
         let written = (0..self.engine.len()).rfind(|&version| today.ever_written(version));
         let known = written.or(self.engine.previous(self.newest)).unwrap_or(self.newest);
-        let mut registrations = self.engine.registrations(self.engine.review.registry);
-        registrations.retain(|it| it.to > known && it.repeats.is_none());
-        registrations
+        let registrations = self.engine.registrations(self.engine.review.registry);
+        registrations.iter().filter(|it| it.to > known && it.repeats.is_none()).collect()
     }
 
     /// Versions whose text no mode lets in.
@@ -34,7 +33,7 @@ impl Fleet<'_> {
                 self.name(it.to)
             )
         };
-        self.unregistered().iter().filter(refused).map(blocker).collect()
+        self.unregistered().into_iter().filter(refused).map(blocker).collect()
     }
 
     pub(super) fn with_registrations(&self, moves: Vec<Move>) -> Vec<Move> {

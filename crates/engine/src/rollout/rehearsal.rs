@@ -17,6 +17,7 @@ struct Scene<'a> {
 impl Fleet<'_> {
     pub(super) fn rehearse(&self, moves: &[Move]) -> Vec<Step> {
         let mut log = Log::today(self);
+        let mut broken: Vec<bool> = (0..self.members.len()).map(|member| self.is_broken(member, &log)).collect();
         let mut scenes = Vec::new();
         for what in moves {
             let (before, deploy) = (log.clone(), self.deploy_of(what));
@@ -28,8 +29,6 @@ impl Fleet<'_> {
             }
             scenes.push(Scene { what, deploy, before, after: log.clone() });
         }
-        let mut broken: Vec<bool> =
-            (0..self.members.len()).map(|member| self.is_broken(member, &Log::today(self))).collect();
         let step = |(index, scene): (usize, &Scene)| {
             let affected = |member: usize, was_broken: bool| match scene.deploy {
                 Some((mover, _)) if self.members[mover].is_consumer() => mover == member,

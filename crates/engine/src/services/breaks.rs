@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use skew_model::{Break, Outcome, Tone, Wire, text};
 
 use super::{Fleet, Log, Member, reading::Cause};
-use crate::headline::WireAnswer;
+use crate::{headline::WireAnswer, pair_report::Proof};
 
 /// The worst that a consumer meets among some versions' data.
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ impl Fleet<'_> {
     }
 
     pub fn why(&self, exposure: Exposure) -> String {
-        self.explain(exposure.cause, exposure.reader, exposure.writer).0
+        self.explain(exposure.cause, exposure.reader, exposure.writer, Proof::Unwanted).0
     }
 
     /// Each with its cause and witness. Consumers that break alike share the work.
@@ -56,7 +56,7 @@ impl Fleet<'_> {
         let mut explained = FxHashMap::default();
         let describe = |Exposure { consumer, reader, writer, wire, cause }| {
             let (why, finding) =
-                explained.entry((cause, reader, writer)).or_insert_with(|| self.explain(cause, reader, writer));
+                explained.entry((cause, reader, writer)).or_insert_with(|| self.explain(cause, reader, writer, Proof::Wanted));
             let verb = match (wire, cause) {
                 (Wire::Unknown, _) => "is not proved to read".into(),
                 (_, Cause::Strict) => "is strict, and rejects".into(),

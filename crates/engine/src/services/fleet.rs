@@ -1,6 +1,6 @@
 //! The services of a review, checked and resolved against its versions.
 
-use skew_model::{Decodes, Problem, Service, ServiceRole, text::code};
+use skew_model::{Decodes, Problem, Review, Service, ServiceRole, text::code};
 
 use super::reading::{Habits, Readings};
 use crate::Engine;
@@ -23,6 +23,11 @@ pub(crate) struct Member {
     pub habits: Option<Habits>,
     /// Data this many days old, or older, is out of its reach.
     pub reach: u32,
+}
+
+/// How many days back a service replays, as far as the topic still has the data.
+pub(crate) fn reach(review: &Review, service: &Service) -> Option<u32> {
+    service.replay_days.map(|days| days.min(review.retention_days.unwrap_or(days)))
 }
 
 impl Member {
@@ -87,14 +92,13 @@ impl<'a> Fleet<'a> {
                 "{name} decodes only what it needs but lists no needs, so Skew takes it to decode everything."
             ));
         }
-        let reach = service.replay_days.unwrap_or(0).min(engine.review.retention_days.unwrap_or(u32::MAX));
         self.members.push(Member {
             name: name.clone(),
             runs,
             pinned: service.pinned,
             share: service.share,
             habits,
-            reach,
+            reach: reach(&engine.review, service).unwrap_or(0),
         });
         Ok(())
     }

@@ -6,5 +6,5 @@ mod log;
 mod reading;
 
 pub(crate) use breaks::Exposure;
-pub(crate) use fleet::{Fleet, Member};
+pub(crate) use fleet::{Fleet, Member, reach};
 pub(crate) use log::Log;

@@ -9,6 +9,7 @@ use super::{Fleet, Member};
 use crate::{
     Engine,
     lineage::{Lineage, lies_within},
+    pair_report::Proof,
     rules,
 };
 
@@ -167,18 +168,19 @@ impl Fleet<'_> {
     }
 
     /// The cause in a sentence, and as a finding with its witness where there is one.
-    pub fn explain(&self, cause: Cause, reader: usize, writer: usize) -> (String, Option<Finding>) {
+    pub fn explain(&self, cause: Cause, reader: usize, writer: usize, proof: Proof) -> (String, Option<Finding>) {
         let engine = self.engine;
         let worst = |reading| {
-            let findings = engine.with_pair(reader, writer, |pair| engine.format.findings(pair, reading))?;
+            let own = |proof| engine.own_findings(reader, writer, reading, proof);
+            let findings = own(proof).or_else(|| own(Proof::Wanted))?;
             findings.into_iter().rev().max_by_key(|finding| finding.wire)
         };
         let finding = match cause {
-            Cause::Whole => engine.findings(reader, writer).first().cloned(),
+            Cause::Whole => engine.findings_with(reader, writer, proof).first().cloned(),
             Cause::Strict => worst(Reading::Strict),
             Cause::Need(index) => self.readings.needs[index].on(engine, reader).and_then(|path| {
                 // The pair's own finding, if it says as much, has the registry's code and can be fixed.
-                let (own, of_pair) = (worst(Reading::Path(path)), engine.findings(reader, writer));
+                let (own, of_pair) = (worst(Reading::Path(path)), engine.findings_with(reader, writer, proof));
                 let (path, wire) = own.as_ref().map_or((path, Wire::Misreads), |it| (&it.path, it.wire));
                 of_pair.iter().find(|it| it.path == path && it.wire == wire).cloned().or(own)
             }),
