@@ -81,6 +81,10 @@ impl Format for AvroIdl {
         self.avro.findings(&avro_pair(pair), reading)
     }
 
+    fn findings_in_words(&self, pair: &Pair<Schema>, reading: Reading) -> Option<Vec<Finding>> {
+        self.avro.findings_in_words(&avro_pair(pair), reading)
+    }
+
     fn example(&self, pair: &Pair<Schema>, through: Option<&str>) -> Option<Witness> {
         self.avro.example(&avro_pair(pair), through)
     }

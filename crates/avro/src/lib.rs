@@ -55,7 +55,12 @@ impl Avro {
         Checker::new(settings.registry, self.memory.answers(settings.registry))
     }
 
-    fn judge(&self, pair: &Pair<Schema>, resolver: &Resolver, reading: Reading) -> (Vec<findings::Judged>, Vec<Finding>) {
+    fn judge(
+        &self,
+        pair: &Pair<Schema>,
+        resolver: &Resolver,
+        reading: Reading,
+    ) -> (Vec<findings::Judged>, Vec<Finding>) {
         let checker = (reading == Reading::Whole).then(|| self.checker(pair.settings));
         let judged = findings::judge(pair, resolver, checker, reading);
         let findings = findings::findings(pair, resolver, &judged, reading);

@@ -33,7 +33,7 @@ impl Engine {
             modes.approved.or(modes.in_force).and_then(|mode| history_refused(&report, mode)),
         ];
         audit.flags.splice(0..0, flags.into_iter().flatten());
-        audit.flags.sort_by_key(|flag| flag.tone != Tone::Bad);
+        skew_model::sort::by_key(&mut audit.flags, |flag| flag.tone != Tone::Bad);
         audit
     }
 

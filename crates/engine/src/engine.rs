@@ -106,7 +106,7 @@ impl Engine {
         let mut candidates = [likely].into_iter().filter(|&index| index < self.len()).chain(0..self.len());
         candidates.find(|&index| {
             let known = &self.review.versions[index];
-            known.text == version.text && known.files == version.files
+            is_same_text(&known.text, &version.text) && known.files == version.files
         })
     }
 
@@ -171,5 +171,34 @@ impl Engine {
 
     pub(crate) fn has_path(&self, index: usize, path: &str) -> bool {
         self.side(index).is_some_and(|side| self.format.has_path(side.schema, self.settings(), path))
+    }
+}
+
+/// `==`, eight bytes at a time. WebAssembly's own goes byte by byte, and each edit compares the whole history.
+fn is_same_text(one: &str, other: &str) -> bool {
+    let ((ours, our_tail), (theirs, their_tail)) = (one.as_bytes().as_chunks(), other.as_bytes().as_chunks());
+    if ours.len() != theirs.len() || our_tail != their_tail {
+        return false;
+    }
+    let mut at = 0;
+    while at < ours.len() && u64::from_ne_bytes(ours[at]) == u64::from_ne_bytes(theirs[at]) {
+        at += 1;
+    }
+    at == ours.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_same_text;
+
+    #[test]
+    fn texts_that_differ_anywhere_are_not_the_same() {
+        for length in 0..20 {
+            let text = "a".repeat(length);
+            assert!(is_same_text(&text, &text.clone()) && !is_same_text(&text, &"a".repeat(length + 8)));
+            for at in 0..length {
+                assert!(!is_same_text(&text, &format!("{}b{}", &text[..at], &text[at + 1..])));
+            }
+        }
     }
 }

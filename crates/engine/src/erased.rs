@@ -47,7 +47,10 @@ impl<F: Format> AnyFormat for Erased<F> {
                 true => &backwards[history.len() - end..history.len() - start],
                 false => &forwards[start..end],
             };
-            self.0.wire(&Pair { reader, writer, settings: pair.settings, declared: pair.declared, between }, Reading::Whole)
+            self.0.wire(
+                &Pair { reader, writer, settings: pair.settings, declared: pair.declared, between },
+                Reading::Whole,
+            )
         });
     }
 }

@@ -18,7 +18,7 @@ impl Engine {
         }
         let newer = reader.max(writer);
         let edits_older = |fix: &Fix| fix.edits.iter().any(|edit| edit.version != newer);
-        fixes.sort_by_key(|fix| (edits_older(fix), fix.caution.is_some()));
+        skew_model::sort::by_key(&mut fixes, |fix| (edits_older(fix), fix.caution.is_some()));
         if fixes.iter().all(edits_older) {
             let preface = format!("No edit to {} alone mends this. ", self.names[newer]);
             fixes.iter_mut().filter_map(|fix| fix.caution.as_mut()).for_each(|caution| caution.insert_str(0, &preface));

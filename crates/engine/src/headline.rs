@@ -127,7 +127,8 @@ impl Engine {
             return "A first version is always accepted. Add another to compare.".into();
         };
         let Some((reader, writer)) = harmed else { return last.advice.clone() };
-        let cause = || self.findings_with(reader, writer, Proof::Unwanted).first().map(|finding| finding.message.clone());
+        let cause =
+            || self.findings_with(reader, writer, Proof::Unwanted).first().map(|finding| finding.message.clone());
         let passes = self.passes(reader, writer, self.review.registry);
         match (passes, cause()) {
             (_, None) => format!(

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use skew_model::{Field, Finding, Location, Mark, MarkKind, Reading, Version, Wire, text::code};
 
-use crate::{Engine, rules};
+use crate::{Engine, pair_report::Proof, rules};
 
 /// The names that one field has had, oldest first.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -112,7 +112,8 @@ impl Engine {
         for renaming in self.renaming.iter().rev() {
             let oldest = &names[0].path;
             // A later version that gives this name to another field says nothing of this one's past.
-            let applies = || renaming.version <= version || !self.has_path(version, oldest) || !renaming.gives_up(oldest);
+            let applies =
+                || renaming.version <= version || !self.has_path(version, oldest) || !renaming.gives_up(oldest);
             if let Some(older) = rewritten(oldest, &renaming.old_names).filter(|_| applies()) {
                 names.insert(0, Name::new(older));
                 renaming.fence(&mut names[..2]);
@@ -120,7 +121,8 @@ impl Engine {
         }
         for renaming in &self.renaming {
             let (index, last) = (renaming.version, names.len() - 1);
-            let newer = rewritten(&names[last].path, &renaming.new_names).filter(|_| index > names[last].versions.start);
+            let newer =
+                rewritten(&names[last].path, &renaming.new_names).filter(|_| index > names[last].versions.start);
             if let Some(newer) = newer.filter(|newer| (index..self.len()).any(|later| self.has_path(later, newer))) {
                 names.push(Name::new(newer));
                 renaming.fence(&mut names[last..]);
@@ -146,7 +148,7 @@ impl Engine {
         lost
     }
 
-    pub(crate) fn lost_rename_findings(&self, reader: usize, writer: usize) -> Vec<Finding> {
+    pub(crate) fn lost_rename_findings(&self, reader: usize, writer: usize, proof: Proof) -> Vec<Finding> {
         let (reader_name, writer_name) = (&self.names[reader], &self.names[writer]);
         let finding = |LostRename { reader_path, writer_path }| {
             let (read, written) = (code(&reader_path), code(&writer_path));
@@ -155,7 +157,7 @@ impl Engine {
                  with no error."
             );
             self.with_pair(reader, writer, |pair| {
-                let mut witness = self.format.example(pair, Some(&writer_path));
+                let mut witness = self.example(pair, Some(&writer_path), proof);
                 if let Some(witness) = &mut witness {
                     let pointer = Some(format!("/{}", writer_path.replace('.', "/")));
                     witness.marks.retain(|mark| mark.written != pointer);

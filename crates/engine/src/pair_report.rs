@@ -4,9 +4,9 @@ use std::{cmp::Reverse, rc::Rc};
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
-use skew_model::{Block, Finding, FormatId, PairReport, Reading, VersionReport};
+use skew_model::{Block, Finding, FormatId, Pair, PairReport, Reading, VersionReport, Witness};
 
-use crate::{Engine, registration::Effort};
+use crate::{Engine, erased::Schema, registration::Effort};
 
 /// Whether findings have to come with their witnesses.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ impl Engine {
         known.unwrap_or_else(|| {
             let findings = match self.own_findings(reader, writer, Reading::Whole, proof) {
                 None if proof == Proof::Unwanted => self.findings(reader, writer),
-                own => self.with_lost_renames(reader, writer, own.unwrap_or_default()),
+                own => self.with_lost_renames(reader, writer, proof, own.unwrap_or_default()),
             };
             self.findings.borrow_mut().insert(key, Rc::clone(&findings));
             findings
@@ -35,20 +35,37 @@ impl Engine {
     }
 
     /// The format's own. `None` if either version does not parse, or if the format makes none without proof.
-    pub(crate) fn own_findings(&self, reader: usize, writer: usize, reading: Reading, proof: Proof) -> Option<Vec<Finding>> {
+    pub(crate) fn own_findings(
+        &self,
+        reader: usize,
+        writer: usize,
+        reading: Reading,
+        proof: Proof,
+    ) -> Option<Vec<Finding>> {
         self.with_pair(reader, writer, |pair| match proof {
             Proof::Wanted => Some(self.format.findings(pair, reading)),
             Proof::Unwanted => self.format.findings_in_words(pair, reading),
         })?
     }
 
-    fn with_lost_renames(&self, reader: usize, writer: usize, mut findings: Vec<Finding>) -> Rc<[Finding]> {
-        for lost in self.lost_rename_findings(reader, writer) {
+    /// A message that holds `path`, to prove one of the engine's own findings.
+    pub(crate) fn example(&self, pair: &Pair<Schema>, path: Option<&str>, proof: Proof) -> Option<Witness> {
+        (proof == Proof::Wanted).then(|| self.format.example(pair, path))?
+    }
+
+    fn with_lost_renames(
+        &self,
+        reader: usize,
+        writer: usize,
+        proof: Proof,
+        mut findings: Vec<Finding>,
+    ) -> Rc<[Finding]> {
+        for lost in self.lost_rename_findings(reader, writer, proof) {
             if !findings.iter().any(|known| known.path == lost.path && known.wire.breaks()) {
                 findings.push(Finding { refuses: !self.has_registry(), ..lost });
             }
         }
-        findings.sort_by_key(|finding| Reverse((finding.wire, finding.refuses)));
+        skew_model::sort::by_key(&mut findings, |finding| Reverse((finding.wire, finding.refuses)));
         findings.into()
     }
 
@@ -105,7 +122,10 @@ impl Engine {
         let judgement = self.registration_of(index).map(|it| it.judge(self, self.review.mode, Effort::Full));
         pairs.extend(judgement.and_then(|it| it.refused_by).filter(|pair| !pairs.contains(pair)));
         let without_witnesses = |(reader, writer)| {
-            self.findings_with(reader, writer, Proof::Unwanted).iter().map(|it| Finding { witness: None, ..it.clone() }).collect::<Vec<_>>()
+            self.findings_with(reader, writer, Proof::Unwanted)
+                .iter()
+                .map(|it| Finding { witness: None, ..it.clone() })
+                .collect::<Vec<_>>()
         };
         let mut seen = FxHashSet::default();
         let fields = self.outline(index).iter().filter(|field| field.is_field && seen.insert(&field.path));

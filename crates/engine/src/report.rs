@@ -16,7 +16,7 @@ impl Engine {
         let steps = neighbours.chain(report.transitions.iter().map(|it| (it.from, it.to)));
         let mut pairs: Vec<_> = steps.flat_map(|(old, new)| [(new, old), (old, new)]).collect();
         pairs.extend(report.transitions.iter().filter_map(|it| it.refused_by));
-        pairs.sort_unstable_by_key(|&(reader, writer)| (reader.max(writer), reader.min(writer), writer));
+        skew_model::sort::by_key(&mut pairs, |&(reader, writer)| (reader.max(writer), reader.min(writer), writer));
         pairs.dedup();
         report.findings =
             pairs.into_iter().flat_map(|(reader, writer)| self.findings(reader, writer).to_vec()).collect();

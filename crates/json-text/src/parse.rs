@@ -59,7 +59,7 @@ fn parse_with_library(text: &str, file: u32) -> Result<Document<'_>, SyntaxError
     let root = Converter { text, file }.node(parsed.value.ok_or_else(empty)?, 1)?;
     let groups = parsed.comments.iter().flat_map(|comments| comments.values());
     let mut comments: Vec<Span> = groups.flat_map(|group| group.iter()).map(|it| span(file, it.range())).collect();
-    comments.sort_unstable_by_key(|comment| comment.start);
+    skew_model::sort::by_key(&mut comments, |comment| comment.start);
     comments.dedup();
     Ok(Document { root, comments })
 }
@@ -224,7 +224,8 @@ mod tests {
     #[test]
     fn plain_text_is_read_as_the_library_reads_it() {
         let whole = r#" {"a": [1, -0.5e+3, true, false, null, [], {}], "é\n": "\u00e9\ud83d\ude00\"", "a": 10 } "#;
-        let pieces = ["\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", ".", "e", "+", " ", "\n", "é", "\\ud83d", "\0"];
+        let pieces =
+            ["\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", ".", "e", "+", " ", "\n", "é", "\\ud83d", "\0"];
         let (mut random, mut read) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..20_000 {
             let mut text = whole.to_owned();

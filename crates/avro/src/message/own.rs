@@ -7,10 +7,7 @@ use skew_model::{
 };
 
 use super::{Datum, MOST_DEPTH, MOST_VALUES, binary::below, human, render};
-use crate::schema::{
-    Field, Kind, Ty,
-    defaults::{Defaults, special_number},
-};
+use crate::schema::{Field, Kind, Ty, defaults::Defaults, real};
 
 type Fitted = Result<Datum, Box<Misfit>>;
 
@@ -124,8 +121,8 @@ fn scalar(ty: Ty, node: &Node) -> Option<Result<Datum, String>> {
         return Some(parsed);
     }
     let real = || match &node.kind {
-        Json::Number(text) => text.parse::<f64>().ok(),
-        _ => special_number(node.as_str()?),
+        Json::Number(text) => real::finite(text),
+        _ => real::special(node.as_str()?),
     };
     Some(match (&ty.kind, &node.kind) {
         (Kind::Null, Json::Null) => Ok(Datum::Null),

@@ -4,7 +4,7 @@ use serde_json::Value;
 use skew_model::text::clip;
 
 use super::{Datum, human};
-use crate::schema::{Kind, Ty};
+use crate::schema::{Kind, Ty, real::finite};
 
 /// The key that wraps a named branch of a union with more than one branch besides null.
 pub fn branch_key(union: Ty<'_>, position: usize) -> Option<&str> {
@@ -44,7 +44,9 @@ fn stored(ty: Ty, datum: &Datum) -> Value {
         (Datum::Boolean(value), _) => (*value).into(),
         (Datum::Integer(number), _) => (*number).into(),
         // By way of its shortest decimal form, so that 0.1 does not show as 0.10000000149.
-        (Datum::Float(number), _) if number.fract() != 0.0 => real(number.to_string().parse().unwrap_or(f64::NAN)),
+        (Datum::Float(number), _) if number.fract() != 0.0 => {
+            real(finite(&number.to_string()).unwrap_or(f64::from(*number)))
+        }
         (Datum::Float(number), _) => real((*number).into()),
         (Datum::Double(number), _) => real(*number),
         (Datum::Bytes(bytes), _) => bytes.iter().map(|&byte| char::from(byte)).collect::<String>().into(),

@@ -8,7 +8,8 @@ use skew_model::text::code;
 use super::{Origin, Parse, Parser, hints, names, types::props};
 use crate::schema::{
     Field, Kind, Name, Props, TypeId,
-    defaults::{Defaults, Fallback, has_valid_default, special_number},
+    defaults::{Defaults, Fallback, has_valid_default},
+    real,
 };
 
 const RESERVED: &[&str] = &["name", "type", "default", "doc", "aliases", "order"];
@@ -64,11 +65,10 @@ impl Parser<'_> {
     fn default(&self, node: &Node, ty: TypeId) -> Parse<Value> {
         let is_real = matches!(self.types[ty].kind, Kind::Float | Kind::Double);
         let Some(text) = node.as_str().filter(|_| is_real).map(str::trim) else { return Ok(node.to_value()) };
-        if special_number(text).is_some() {
+        if real::special(text).is_some() {
             return Ok(text.into());
         }
-        let number = text.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(text).parse::<f64>().ok();
-        let number = number.filter(|number| number.is_finite()).map(Value::from);
+        let number = real::finite(text.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(text)).map(Value::from);
         number.ok_or_else(|| self.error(node.span, &format!("The default {} is not a number.", code(text))))
     }
 

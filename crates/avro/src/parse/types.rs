@@ -20,7 +20,7 @@ pub fn head(node: &Node) -> Span {
 pub fn props(node: &Node, is_reserved: &dyn Fn(&str) -> bool) -> Props {
     let members = node.as_object().unwrap_or_default().iter().rev().filter(|member| !is_reserved(&member.key));
     let mut props: Props = members.map(|member| (member.key.to_string(), member.value.to_value())).collect();
-    props.sort_by(|a, b| a.0.cmp(&b.0));
+    skew_model::sort::by(&mut props, |a, b| a.0.cmp(&b.0));
     props.dedup_by(|a, b| a.0 == b.0);
     props
 }

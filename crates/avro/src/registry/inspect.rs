@@ -6,7 +6,10 @@ use super::{Answer, Checker, may_cycle, passes_unseen};
 use crate::{
     issue::{Inspection, Issue, Step},
     rules::{Check, aliases, enums, fields, names, types},
-    schema::{Field, Kind, Ty, pairing::{Pairing, pair_fields}},
+    schema::{
+        Field, Kind, Ty,
+        pairing::{Pairing, pair_fields},
+    },
 };
 
 /// In a larger union only the branches whose names match are tried, to keep the check linear.

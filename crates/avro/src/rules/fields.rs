@@ -6,7 +6,12 @@ use skew_model::{Example, Reading, Rule, Wire, text::code};
 use super::{Check, Scene, Scope, aliases, defaults, order};
 use crate::{
     issue::{Inspection, Issue, Step},
-    schema::{Field, Kind, Ty, defaults::Fallback, pairing::{Pairing, pair_fields}, short},
+    schema::{
+        Field, Kind, Ty,
+        defaults::Fallback,
+        pairing::{Pairing, pair_fields},
+        short,
+    },
 };
 
 pub static MISSING_DEFAULT: Check = Check {
@@ -180,7 +185,7 @@ fn same_type(reader: Ty, writer: Ty) -> bool {
     if reader.is_union() && writer.is_union() {
         fn sorted(union: Ty<'_>) -> Vec<Ty<'_>> {
             let mut branches: Vec<Ty> = union.branches().collect();
-            branches.sort_by_key(|branch| short(branch.get().label()));
+            skew_model::sort::by_key(&mut branches, |branch| short(branch.get().label()));
             branches
         }
         let (known, written) = (sorted(reader), sorted(writer));

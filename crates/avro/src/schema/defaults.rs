@@ -162,7 +162,7 @@ fn is_tried(kind: &Kind, value: &Value) -> bool {
 }
 
 fn scalar(kind: &Kind, value: &Value) -> Option<Datum> {
-    let real = || value.as_f64().or_else(|| special_number(value.as_str()?));
+    let real = || value.as_f64().or_else(|| super::real::special(value.as_str()?));
     match kind {
         Kind::Null => value.is_null().then_some(Datum::Null),
         Kind::Boolean => value.as_bool().map(Datum::Boolean),
@@ -175,11 +175,6 @@ fn scalar(kind: &Kind, value: &Value) -> Option<Datum> {
         Kind::Enum(enumeration) => enumeration.positions.get(value.as_str()?).copied().map(Datum::Symbol),
         _ => None,
     }
-}
-
-/// The numbers that JSON cannot hold, as Java spells them.
-pub fn special_number(text: &str) -> Option<f64> {
-    matches!(text.trim_start_matches(['+', '-']), "NaN" | "Infinity").then(|| text.parse().ok())?
 }
 
 fn latin1(text: &str) -> impl Iterator<Item = u8> {

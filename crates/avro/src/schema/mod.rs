@@ -3,6 +3,7 @@
 pub mod defaults;
 mod logical;
 pub mod pairing;
+pub mod real;
 pub mod shape;
 pub mod spelling;
 mod types;

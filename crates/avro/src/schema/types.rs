@@ -137,7 +137,17 @@ impl Kind {
         [Kind::Null, Kind::Boolean, Kind::Int, Kind::Long, Kind::Float, Kind::Double, Kind::Bytes, Kind::String];
 
     pub fn primitive(word: &str) -> Option<Kind> {
-        Kind::PRIMITIVES.into_iter().find(|kind| kind.word() == word)
+        Some(match word {
+            "null" => Kind::Null,
+            "boolean" => Kind::Boolean,
+            "int" => Kind::Int,
+            "long" => Kind::Long,
+            "float" => Kind::Float,
+            "double" => Kind::Double,
+            "bytes" => Kind::Bytes,
+            "string" => Kind::String,
+            _ => return None,
+        })
     }
 
     pub fn word(&self) -> &'static str {

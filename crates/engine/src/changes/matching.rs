@@ -91,7 +91,7 @@ pub(super) fn differences<'a>(
             }
         }
         let mut lost: Vec<usize> = unmatched.into_values().collect();
-        lost.sort_unstable();
+        skew_model::sort::by(&mut lost, Ord::cmp);
         // The only root on each side is the same root, whatever it is called.
         let root = |fields: &[Field], among: &[usize]| among.iter().position(|&index| fields[index].path.is_empty());
         if let Some((was, is)) = root(old, &lost).zip(root(new, &gained)) {

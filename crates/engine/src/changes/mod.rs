@@ -57,7 +57,7 @@ impl Engine {
             rows[index].change.question = None;
         }
         let mut changes: Vec<Change> = rows.into_iter().map(|row| self.classed(row, old, new)).collect();
-        changes.sort_by_key(|change| std::cmp::Reverse(change.class));
+        skew_model::sort::by_key(&mut changes, |change| std::cmp::Reverse(change.class));
         changes
     }
 

@@ -9,11 +9,11 @@ fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut after_lower = false;
     for character in name.chars() {
-        if character.is_uppercase() && after_lower {
+        if character.is_ascii_uppercase() && after_lower {
             spaced.push('_');
         }
-        after_lower = character.is_lowercase() || character.is_ascii_digit();
-        spaced.extend(character.to_lowercase());
+        after_lower = character.is_alphanumeric() && !character.is_ascii_uppercase();
+        spaced.push(character.to_ascii_lowercase());
     }
     spaced.split(['_', '-']).filter(|word| !word.is_empty()).map(Into::into).collect()
 }

@@ -12,7 +12,7 @@ impl Fleet<'_> {
     /// Consumers that would be broken even after everyone had moved and all old data had gone.
     pub(super) fn blockers_at_the_end(&self) -> Vec<String> {
         let mut written: Vec<usize> = self.producers().map(|(_, producer)| self.goal(producer)).collect();
-        written.sort_unstable_by(|one, other| other.cmp(one));
+        skew_model::sort::by(&mut written, |one, other| other.cmp(one));
         written.dedup();
         let blocker = |consumer: &Member| {
             let exposure = self.exposure(consumer, self.goal(consumer), written.iter().copied());

@@ -43,7 +43,7 @@ impl<'a> Puzzle<'a> {
         let stops = |pinned| {
             let mut stops: Vec<usize> =
                 fleet.producers().filter(|(_, it)| it.pinned == pinned).map(|(_, it)| stop_of(it.runs)).collect();
-            stops.sort_unstable();
+            skew_model::sort::by(&mut stops, Ord::cmp);
             stops.chunk_by(usize::eq).map(|same| (same[0], same.len() as u32)).collect::<Vec<_>>()
         };
         let (mut classes, mut alike) = (Vec::new(), FxHashMap::default());

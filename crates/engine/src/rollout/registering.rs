@@ -45,7 +45,7 @@ impl Fleet<'_> {
                 None => Some(self.newest),
             };
             while let Some(registration) = waiting.next_if(|it| Some(it.to) <= needed) {
-                all.extend(self.register(&registration));
+                all.extend(self.register(registration));
             }
             all.extend(next);
         }

@@ -101,7 +101,7 @@ impl Fleet<'_> {
             self.unreadable(member, version, &scene.after).is_none().then_some((member, old))
         };
         let (members, mut versions): (Vec<usize>, Vec<usize>) = next.chain(staying).filter_map(freed).unzip();
-        versions.sort_unstable();
+        skew_model::sort::by(&mut versions, Ord::cmp);
         versions.dedup();
         let (who, data) =
             (text::list(members.iter().map(|&it| &self.members[it].name)), self.engine.name_runs(&versions));

@@ -29,7 +29,7 @@ impl Fleet<'_> {
         states.reverse();
         let mut schedule = Schedule { fleet: self, log: Log::today(self), moves: Vec::new() };
         for (stage, mut shifts) in shifts(puzzle, &states).into_iter().enumerate() {
-            shifts.sort_by_key(|shift| (shift.day, shift.class));
+            skew_model::sort::by_key(&mut shifts, |shift| (shift.day, shift.class));
             for Shift { day, class, stop } in shifts {
                 schedule.wait_until(day);
                 puzzle.classes[class].members.iter().for_each(|&member| schedule.deploy(member, puzzle.versions[stop]));

@@ -55,8 +55,9 @@ impl Fleet<'_> {
     pub fn as_breaks<'a>(&self, exposures: impl IntoIterator<Item = Exposure<'a>>) -> Vec<Break> {
         let mut explained = FxHashMap::default();
         let describe = |Exposure { consumer, reader, writer, wire, cause }| {
-            let (why, finding) =
-                explained.entry((cause, reader, writer)).or_insert_with(|| self.explain(cause, reader, writer, Proof::Wanted));
+            let (why, finding) = explained
+                .entry((cause, reader, writer))
+                .or_insert_with(|| self.explain(cause, reader, writer, Proof::Wanted));
             let verb = match (wire, cause) {
                 (Wire::Unknown, _) => "is not proved to read".into(),
                 (_, Cause::Strict) => "is strict, and rejects".into(),

@@ -185,7 +185,7 @@ impl Fleet<'_> {
                 of_pair.iter().find(|it| it.path == path && it.wire == wire).cloned().or(own)
             }),
             Cause::Meaning { need, changed_in } => {
-                self.meaning_finding(&self.readings.needs[need], changed_in, reader, writer)
+                self.meaning_finding(&self.readings.needs[need], changed_in, (reader, writer), proof)
             }
             Cause::NoPath(index) => {
                 let (name, path) = (self.name(reader), self.readings.needs[index].label(engine, reader));
@@ -195,7 +195,13 @@ impl Fleet<'_> {
         (finding.as_ref().map_or_else(|| engine.fate_of(reader, writer) + ".", |it| it.message.clone()), finding)
     }
 
-    fn meaning_finding(&self, need: &Need, changed_in: usize, reader: usize, writer: usize) -> Option<Finding> {
+    fn meaning_finding(
+        &self,
+        need: &Need,
+        changed_in: usize,
+        (reader, writer): (usize, usize),
+        proof: Proof,
+    ) -> Option<Finding> {
         let engine = self.engine;
         let (read, written) = (need.on(engine, reader)?, need.on(engine, writer));
         let message = format!(
@@ -208,7 +214,7 @@ impl Fleet<'_> {
         engine.with_pair(reader, writer, |pair| Finding {
             reader_at: engine.place_of(reader, read),
             writer_at: written.and_then(|path| engine.place_of(writer, path)),
-            witness: engine.format.example(pair, written),
+            witness: engine.example(pair, written, proof),
             ..Finding::new(&rules::MEANING_CHANGED, pair, Wire::Misreads, read, message)
         })
     }

@@ -190,3 +190,19 @@ fn a_loophole_blames_only_what_the_edit_breaks() {
     let loophole = engine.advice(Answers::default()).loopholes.remove(0);
     assert!(!loophole.message.contains("`note`") || loophole.breaks.is_empty(), "{}", loophole.message);
 }
+
+#[test]
+fn the_matrix_sees_what_lies_between_two_versions_as_a_lone_pair_does() {
+    let bodies = ["string a = 1;", "", "string b = 1;", "not a field", "string c = 1;", "reserved 1;", "string a = 1;"];
+    let review = json!({"format": "protobuf", "versions": bodies.map(|body| json!({"text": proto(body)}))});
+    let matrix = open(review.clone()).overview(usize::MAX).wire;
+    let alone = open(review);
+    for (reader, row) in matrix.iter().enumerate() {
+        for (writer, &wire) in row.iter().enumerate() {
+            assert_eq!(wire, alone.pair(reader, writer).wire, "{reader} reading {writer}");
+        }
+    }
+    // The number is reused across the gap at v2, and only renamed from v3 to v5.
+    assert_eq!([matrix[2][0], matrix[0][2]], [Some(Wire::Misreads); 2]);
+    assert_ne!(matrix[4][2], Some(Wire::Misreads));
+}
