@@ -82,14 +82,25 @@ need_wasm_bindgen() {
     from_cargo "wasm-bindgen-$version" wasm-bindgen-cli "$version" --bin wasm-bindgen
 }
 
+need_wasm_split() {
+  local folder=wasm-split-$WASM_SPLIT_VERSION
+  use_cached "$folder" || from_cargo "$folder" wasm_split_cli_support "$WASM_SPLIT_VERSION" --features build-binary --locked
+}
+
 # Distributions carry versions too old for what Rust now emits, so only a recent one will do.
-need_wasm_opt() {
+need_binaryen() {
   local folder=binaryen-$BINARYEN_VERSION
   use_cached "$folder" && return
-  have wasm-opt && [ "$(wasm-opt --version | cut -d' ' -f3)" -ge "$BINARYEN_VERSION" ] && return
+  have wasm-split && [ "$(wasm-opt --version | cut -d' ' -f3)" -ge "$BINARYEN_VERSION" ] && return
   from_conda "$folder" "binaryen=$BINARYEN_VERSION" && return
-  say "Installing binaryen $BINARYEN_VERSION from npm into $CACHE/$folder"
-  npm install --global --prefix "$CACHE/$folder" "binaryen@$BINARYEN_VERSION" >&2
+  # npm's package lacks wasm-split.
+  local release=version_$BINARYEN_VERSION system=linux
+  [ "$(uname -s)" = Darwin ] && system=macos
+  say "Downloading binaryen $BINARYEN_VERSION into $CACHE/$folder"
+  mkdir -p "$CACHE/$folder"
+  curl --fail --silent --show-error --location \
+    "https://github.com/WebAssembly/binaryen/releases/download/$release/binaryen-$release-$(uname -m)-$system.tar.gz" |
+    tar -xz -C "$CACHE/$folder" --strip-components 1 || fail "Install binaryen $BINARYEN_VERSION or later, or micromamba."
   use_cached "$folder"
 }
 

@@ -1,7 +1,7 @@
 // The modules that wasm-bindgen writes. build/bundle.ts supplies them.
 
 declare module "#page" {
-  export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  export default function init(source: { module_or_path: WebAssembly.Module }): Promise<WebAssembly.Exports>;
   /** The playground lives until this is freed, or collected. */
   export interface Mounted {
     free(): void;
@@ -11,11 +11,13 @@ declare module "#page" {
 
 declare module "#engines" {
   export interface EngineSession {
-    answer(requestJson: string): string;
+    answer(requestJson: Uint8Array): string;
     free(): void;
   }
   export interface Engine {
     session(): EngineSession;
+    /** Adds the second part of an engine that comes in two. */
+    complete(rest: WebAssembly.Module): Promise<unknown>;
   }
   /** Each call makes a new instance, with memory of its own. */
   export function instantiate(engine: string, module: WebAssembly.Module): Promise<Engine>;

@@ -11,11 +11,12 @@ export class Host {
   /**
    * Sends a `protocol::Request` to an engine and gives its `protocol::Reply`, both as JSON. Never rejects. An engine
    * answers in the order asked. If it dies or runs away the reply is `Failed`, and the next request finds it restarted.
+   * The reply is in UTF-8, since bytes enter WebAssembly many times faster than a string does.
    */
-  ask(engine: string, requestJson: string): Promise<string> {
+  async ask(engine: string, requestJson: string): Promise<Uint8Array> {
     const session = this.#sessions.get(engine) ?? new Session(engine);
     this.#sessions.set(engine, session);
-    return session.ask(requestJson);
+    return new TextEncoder().encode(await session.ask(requestJson));
   }
 
   editor(): Promise<typeof import("./editor")> {

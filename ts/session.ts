@@ -23,19 +23,22 @@ export class Session {
   }
 
   ask(request: string): Promise<string> {
-    const isLoad = request.startsWith('{"Load":');
+    const [isLoad, isOpen] = [request.startsWith('{"Load":'), request.startsWith('{"Open":')];
+    // The job may run twice, and the second time its versions are no longer where `kept` says.
+    let load: Load | undefined;
+    const loadInto = (run: Run) => {
+      const sent = (JSON.parse(request) as { Load: Load }).Load;
+      const isWhole = sent.kept.length === 0;
+      this.#load = load ??= filledIn(sent, this.#load);
+      return this.#sendLoad(run, run.loaded.has(this.#id) || isWhole ? request : undefined);
+    };
     return this.#supervisor
-      .schedule((run) => (isLoad ? this.#loadInto(run, request) : this.#askOf(run, request)))
+      .schedule((run) => (isLoad ? loadInto(run) : this.#askOf(run, request)), isLoad || isOpen)
       .catch((error: unknown) => JSON.stringify({ Failed: reason(error) }));
   }
 
   close(): void {
-    void this.#supervisor.schedule((run) => run.close(this.#id));
-  }
-
-  #loadInto(run: Run, request: string): Promise<string> {
-    this.#load = filledIn((JSON.parse(request) as { Load: Load }).Load, this.#load);
-    return this.#sendLoad(run, run.loaded.has(this.#id) ? request : undefined);
+    void this.#supervisor.schedule((run) => run.close(this.#id), true);
   }
 
   async #askOf(run: Run, request: string): Promise<string> {
@@ -50,6 +53,7 @@ export class Session {
     // A `Load` that the engine turned down has not replaced its review, so the next one cannot build on it.
     if (reply.startsWith('{"Failed":')) run.loaded.delete(this.#id);
     else run.loaded.add(this.#id);
+    if (reply.startsWith('{"Done":')) this.#supervisor.warmRest();
     return reply;
   }
 }

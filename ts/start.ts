@@ -1,9 +1,10 @@
 // Starts a playground, for the full page and for embeds alike.
 
-import init, { mount, type Mounted } from "#page";
+import { mount, type Mounted } from "#page";
 import { engineFor } from "./engines";
-import { compile, once, reason } from "./files";
+import { reason } from "./files";
 import type { Host } from "./host";
+import { loadPage } from "./page-parts";
 import { Supervisor } from "./worker/supervisor";
 
 /** What `mount` takes. With no `review` and no `files`, the page reads `#review=` itself. */
@@ -19,8 +20,6 @@ export interface Options {
   readonly?: boolean;
   pageUrl: string;
 }
-
-const loadPage = once(async () => init({ module_or_path: await compile(new URL("./page.wasm", import.meta.url)) }));
 
 /** Starts the page's code, the editor and the likely engine downloading, side by side. */
 export async function prepare(host: Host, { format, readonly }: Pick<Options, "format" | "readonly">): Promise<void> {

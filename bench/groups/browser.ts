@@ -182,7 +182,7 @@ export async function memory(bench: Bench): Promise<Row[]> {
 /** CI checks these too, so its script does the measuring. */
 export function sizes(): Row[] {
   const { stdout, stderr } = run(["jiti", "tests/sizes.ts"]);
-  const totals = [...stdout.matchAll(/^(\S.*): ([\d.]+) KB of (\d+)/gm)];
+  const totals = [...stdout.matchAll(/^(\S.*): ([\d.]+) KB, target (\d+)/gm)];
   if (totals.length === 0) throw new Error(stderr);
   return totals.map(([, what, size, most]) => ({
     what: `Download, brotli: ${what}`,

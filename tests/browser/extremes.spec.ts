@@ -15,7 +15,9 @@ function askWorker(page: Page, engine: string, requests: unknown[]): Promise<str
     async ({ folder, engine, requests }) => {
       const worker = new Worker(`${folder}/worker.js`);
       const send = (message: ToWorker) => worker.postMessage(message);
-      send({ kind: "start", engine, module: await WebAssembly.compileStreaming(fetch(`${folder}/${engine}.wasm`)) });
+      const compile = (name: string) => WebAssembly.compileStreaming(fetch(`${folder}/${name}.wasm`));
+      send({ kind: "start", engine, module: await compile(engine) });
+      if (engine === "avro") send({ kind: "complete", rest: await compile("avro-rest") });
       const replies = [];
       for (const request of requests) {
         send({ kind: "ask", session: 0, request });

@@ -2,6 +2,7 @@ import type { Page } from "@playwright/test";
 import { expect, expectVerdict, fragment, replaceText, test } from "./harness";
 import { breakWorker } from "./harness/faults";
 import { AVRO, HISTORIES, reviewOf } from "./harness/samples";
+import { findings } from "./page/actions";
 
 async function waitForRestartNotice(page: Page): Promise<void> {
   await expect(async () => {
@@ -14,7 +15,7 @@ for (const fault of ["is killed", "runs away", "traps"] as const) {
   test(`a worker that ${fault} is restarted, and the text is kept`, async ({ page, server }) => {
     await page.clock.install();
     await page.goto(fragment(reviewOf(AVRO)));
-    await expectVerdict(page, "refused");
+    await expect(findings(page)).toBeVisible();
     await breakWorker(page, "Kept", fault);
 
     await replaceText(page, AVRO[0].replace("Order", "Kept"));
@@ -32,7 +33,7 @@ for (const [engine, history] of Object.entries(HISTORIES)) {
     await page.goto(fragment(reviewOf(history)));
     await expectVerdict(page, "refused");
     const engines = server.requests.flatMap((path) => /([\w-]+)\.wasm$/.exec(path)?.[1] ?? []);
-    expect(engines.sort()).toEqual([...new Set(["page", "avro", engine])].sort());
+    expect(engines.filter((name) => !name.endsWith("-rest")).sort()).toEqual([...new Set(["page", "avro", engine])].sort());
   });
 }
 

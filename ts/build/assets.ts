@@ -6,12 +6,16 @@ import { parse } from "smol-toml";
 
 const SOURCE = "web/assets";
 
-/** Each folder becomes one file: a list of what its files hold, in the order of their names. */
+/** Each folder becomes one file. */
 export async function shipAssets(outdir: string): Promise<void> {
   await mkdir(outdir);
   for (const folder of await readdir(SOURCE)) {
-    const names = (await readdir(join(SOURCE, folder))).filter((name) => name.endsWith(".toml")).sort();
-    const texts = await Promise.all(names.map((name) => readFile(join(SOURCE, folder, name), "utf8")));
-    await writeFile(join(outdir, `${folder}.json`), JSON.stringify(texts.map((text) => parse(text))));
+    await writeFile(join(outdir, `${folder}.json`), JSON.stringify(await readAssets(folder)));
   }
+}
+
+/** What a folder's files hold, in the order of their names. */
+export async function readAssets(folder: string): Promise<unknown[]> {
+  const names = (await readdir(join(SOURCE, folder))).filter((name) => name.endsWith(".toml")).sort();
+  return Promise.all(names.map(async (name) => parse(await readFile(join(SOURCE, folder, name), "utf8"))));
 }

@@ -1,12 +1,13 @@
 // Bundles the TypeScript and the styles.
 
 import { readdir } from "node:fs/promises";
+import { resolve } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import type { Wasm } from "./wasm";
 
 export interface Inputs {
-  /** Where Trunk left the page's glue and its snippets. */
-  staging: string;
+  /** Where the page's glue finds its snippets. */
+  glueFolder: string;
   page: Wasm;
   engines: Map<string, Wasm>;
   minify: boolean;
@@ -57,23 +58,24 @@ const editorApart: Plugin = {
 };
 
 /** Supplies the modules that generated.d.ts declares. */
-function generatedModules({ staging, page, engines }: Inputs): Plugin {
+function generatedModules({ glueFolder, page, engines }: Inputs): Plugin {
   // The glue keeps its instance in variables, so running it anew is what makes a new instance possible.
   const loaders = [...engines].map(([name, { glue }]) => `"${name}": () => { ${glue}; return wasm_bindgen; }`);
   const enginesModule = `
     const loaders = { ${loaders.join()} };
     export async function instantiate(engine, module) {
       const exports = loaders[engine]();
-      await exports({ module_or_path: module });
-      return exports;
+      const primary = await exports({ module_or_path: module });
+      return { session: exports.session, complete: (rest) => WebAssembly.instantiate(rest, { primary }) };
     }`;
   return {
     name: "generated modules",
     setup(build) {
       build.onResolve({ filter: /^#(page|engines)$/ }, ({ path }) => ({ path, namespace: "generated" }));
+      build.onResolve({ filter: /\/__wasm_split\.js$/ }, () => ({ path: resolve("ts/page-parts.ts") }));
       build.onLoad({ filter: /./, namespace: "generated" }, ({ path }) => ({
         contents: path === "#page" ? page.glue : enginesModule,
-        resolveDir: staging,
+        resolveDir: glueFolder,
       }));
     },
   };

@@ -1,7 +1,7 @@
 // The npm package's `check` and `plan`. They run on the caller's thread, in browsers and in Node.
 
 import { instantiate } from "#engines";
-import { engineFor, engineUrl } from "../engines";
+import { engineFor, engineUrl, restUrl } from "../engines";
 import { compile, once } from "../files";
 import type * as api from "./index";
 
@@ -64,18 +64,26 @@ function chosen({ reviews, problems }: Opened, subject: string | undefined): api
 
 /** Sends the requests to a new session, and gives the last answer. */
 async function ask<T>(engine: string, requests: unknown[]): Promise<T> {
-  const module = modules.get(engine) ?? once(() => compileEngine(engineUrl(engine)));
-  modules.set(engine, module);
   // An instance for each call: it is cheap, its memory is given back, and a crash cannot spoil the next call.
-  const session = (await instantiate(engine, await module())).session();
+  const restAt = restUrl(engine);
+  const [module, rest] = await Promise.all([compiled(engineUrl(engine)), restAt && compiled(restAt)]);
+  const instance = await instantiate(engine, module);
+  if (rest) await instance.complete(rest);
+  const session = instance.session();
   let answer: T | undefined;
   for (const request of requests) {
-    const reply = JSON.parse(session.answer(JSON.stringify(request))) as Reply<T>;
+    const reply = JSON.parse(session.answer(new TextEncoder().encode(JSON.stringify(request)))) as Reply<T>;
     if ("Needs" in reply) return ask(reply.Needs, requests);
     if ("Failed" in reply) throw new SkewError(reply.Failed);
     answer = reply.Done;
   }
   return answer as T;
+}
+
+function compiled(url: URL): Promise<WebAssembly.Module> {
+  const module = modules.get(url.href) ?? once(() => compileEngine(url));
+  modules.set(url.href, module);
+  return module();
 }
 
 async function compileEngine(url: URL): Promise<WebAssembly.Module> {

@@ -8,9 +8,10 @@ let engine: Promise<Engine>;
 
 async function answer(id: number, request: string): Promise<FromWorker> {
   try {
-    const session = sessions.get(id) ?? (await engine).session();
+    const ready = await engine;
+    const session = sessions.get(id) ?? ready.session();
     sessions.set(id, session);
-    return { reply: session.answer(request) };
+    return { reply: session.answer(new TextEncoder().encode(request)) };
   } catch (error) {
     return { crash: String(error) };
   }
@@ -20,6 +21,9 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   switch (data.kind) {
     case "start":
       engine = instantiate(data.engine, data.module);
+      break;
+    case "complete":
+      engine = engine.then((ready) => ready.complete(data.rest).then(() => ready));
       break;
     case "ask":
       self.postMessage(await answer(data.session, data.request));

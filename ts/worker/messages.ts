@@ -1,5 +1,6 @@
 export type ToWorker =
   | { kind: "start"; engine: string; module: WebAssembly.Module }
+  | { kind: "complete"; rest: WebAssembly.Module }
   | { kind: "ask"; session: number; request: string }
   | { kind: "close"; session: number };
 

@@ -1,23 +1,29 @@
 // Keeps one worker for each engine in the document, and replaces one that dies or runs away.
 
-import { engineUrl } from "../engines";
-import { compile, once } from "../files";
+import { engineUrl, restUrl } from "../engines";
+import { compile, nextFrame, once } from "../files";
 import type { FromWorker, ToWorker } from "./messages";
 
 const RUNAWAY_SECONDS = 30;
+
+/** A call into the part of an engine that is not there yet traps, as a real crash does. Only a retry tells them apart. */
+class MissingPart extends Error {}
 
 /** A worker's life, from its start to its death. */
 export class Run {
   /** The sessions whose review this worker holds. */
   readonly loaded = new Set<number>();
   alive = true;
+  /** Whether it lacks the second part of its engine. */
+  isPartial: boolean;
   readonly #worker = startWorker();
   #waiting?: { resolve(reply: string): void; reject(error: Error): void };
 
   constructor(engine: string, module: WebAssembly.Module) {
+    this.isPartial = restUrl(engine) !== undefined;
     this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if ("reply" in data) this.#waiting?.resolve(data.reply);
-      else this.#end(`crashed (${data.crash})`);
+      else this.#end(`crashed (${data.crash})`, this.isPartial ? MissingPart : Error);
     };
     this.#worker.onerror = (event) => {
       event.preventDefault();
@@ -40,6 +46,11 @@ export class Run {
     }
   }
 
+  complete(rest: WebAssembly.Module): void {
+    this.isPartial = false;
+    this.#send({ kind: "complete", rest });
+  }
+
   close(session: number): void {
     this.loaded.delete(session);
     this.#send({ kind: "close", session });
@@ -49,10 +60,10 @@ export class Run {
     this.#worker.postMessage(message);
   }
 
-  #end(how: string): void {
+  #end(how: string, Failure: new (message: string) => Error = Error): void {
     this.alive = false;
     this.#worker.terminate();
-    this.#waiting?.reject(new Error(`The checker ${how} and was restarted. Your text is kept.`));
+    this.#waiting?.reject(new Failure(`The checker ${how} and was restarted. Your text is kept.`));
   }
 }
 
@@ -68,6 +79,10 @@ export class Supervisor {
   static readonly #all = new Map<string, Supervisor>();
   readonly #engine: string;
   readonly #module = once(async () => compile(engineUrl(this.#engine)));
+  readonly #rest = once(async () => {
+    const url = restUrl(this.#engine);
+    return url && compile(url);
+  });
   #run?: Run;
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -81,11 +96,14 @@ export class Supervisor {
     this.#engine = engine;
   }
 
-  /** Gives `job` a live worker to itself, after the jobs before it. So a crash fails only the job that caused it. */
-  schedule<T>(job: (run: Run) => T | Promise<T>): Promise<T> {
-    const result = this.#queue.then(async () => {
-      if (!this.#run?.alive) this.#run = new Run(this.#engine, await this.#module());
-      return job(this.#run);
+  /**
+   * Gives `job` a live worker to itself, after the jobs before it. So a crash fails only the job that caused it.
+   * A job that `mayBePartial` does not wait for the engine's second part, and is run again if it turns out to need it.
+   */
+  schedule<T>(job: (run: Run) => T | Promise<T>, mayBePartial: boolean): Promise<T> {
+    const result = this.#queue.then(async () => job(await this.#ready(mayBePartial))).catch(async (error: unknown) => {
+      if (!(error instanceof MissingPart)) throw error;
+      return job(await this.#ready(false));
     });
     this.#queue = result.catch(() => undefined);
     return result;
@@ -93,6 +111,21 @@ export class Supervisor {
 
   /** Starts the download and the worker before anything is asked. A failure shows when something is. */
   warm(): void {
-    void this.schedule(() => undefined);
+    void this.schedule(() => undefined, true);
+  }
+
+  /** The same for the second part, once a verdict has had its chance to show. */
+  warmRest(): void {
+    if (this.#run?.isPartial) void nextFrame().then(this.#rest).catch(() => undefined);
+  }
+
+  async #ready(mayBePartial: boolean): Promise<Run> {
+    // A restart is sent the review again, and that must not be what finds a part missing.
+    const isRestart = this.#run?.alive === false;
+    const run = this.#run?.alive ? this.#run : new Run(this.#engine, await this.#module());
+    this.#run = run;
+    const rest = run.isPartial && (isRestart || !mayBePartial) && (await this.#rest());
+    if (rest) run.complete(rest);
+    return run;
   }
 }

@@ -4,7 +4,8 @@ use leptos::prelude::*;
 use skew_model::{FormatId, Mode, Registry};
 
 use crate::{
-    learn, opening, review, settings, share,
+    learn, opening,
+    panels::{self, DialogBody, Panels},
     state::State,
     ui::{all, button, div, fading, live, select, sign, span, verdict_look},
 };
@@ -20,10 +21,24 @@ pub fn bar(state: State) -> AnyView {
         learn::links(),
         button("Settings", move || settings_open.set(true)).class("button quiet"),
         opening::open_button(state),
-        review::export_button(state),
-        share::share_button(state),
+        opener(state, "Export", "button", "Decision record", "wide", |it| it.record),
+        opener(state, "Share", "button primary", "Share", "", |it| it.sharing),
     ];
-    titled(all![subject, format(state), div("actions", actions), settings::dialog(state, settings_open)])
+    let settings = panels::dialog(state, "Settings", "", settings_open, |it| it.settings);
+    titled(all![subject, format(state), div("actions", actions), settings])
+}
+
+/// A button, and the dialog that it opens.
+fn opener(
+    state: State,
+    label: &str,
+    look: &'static str,
+    title: &'static str,
+    width: &'static str,
+    body: fn(&Panels) -> DialogBody,
+) -> AnyView {
+    let open = RwSignal::new(false);
+    all![button(label, move || open.set(true)).class(look), panels::dialog(state, title, width, open, body)]
 }
 
 pub fn titled(content: AnyView) -> AnyView {
@@ -50,7 +65,8 @@ pub fn modes(state: State) -> AnyView {
         modes.map(|mode| mode_button(state, mode, mode == chosen)).collect::<Vec<_>>()
     });
     let group = view! { <div class="mode-list" role="group" aria-label="Mode">{buttons}</div> }.into_any();
-    let advice = (!state.options.embed).then(|| review::which_mode(state));
+    let advice =
+        (!state.options.embed).then(|| opener(state, "Which mode?", "link", "Which mode?", "wide", |it| it.advice));
     let registry = (!state.options.embed).then(|| live(move || registry(state)));
     div(
         "bar modes",

@@ -4,11 +4,11 @@ use leptos::prelude::*;
 use skew_model::{Review, protocol::Request};
 
 use crate::{
-    changes, findings, header,
+    header,
     host::Host,
-    learn, matrix, meaning, opening,
+    learn, opening,
     options::Options,
-    review,
+    panels::{self, later},
     state::State,
     ui::{Part, all, button, div, live, para, sentence, span, tone_class, when},
     verdict, versions,
@@ -16,11 +16,13 @@ use crate::{
 
 pub fn playground(state: State) -> AnyView {
     let embed = state.options.embed;
-    let dialogs = all![opening::provide(state), findings::provide_trial(state)];
-    review::provide(state);
-    let page = move || all![header::bar(state), view! { <main>{panels(state)}</main> }.into_any(), review::printout()];
+    panels::provide(state);
+    let dialogs = all![opening::provide(state), later(state, |it| it.trial)];
+    let page = move || {
+        all![header::bar(state), view! { <main>{columns(state)}</main> }.into_any(), later(state, |it| it.printout)]
+    };
     let content = match embed {
-        true => all![panels(state), full_page_link(state), dialogs],
+        true => all![columns(state), full_page_link(state), dialogs],
         false => all![learn::or_review(state, page), dialogs],
     };
     let theme = move || Some(state.theme.get()).filter(|it| !it.is_empty());
@@ -29,23 +31,24 @@ pub fn playground(state: State) -> AnyView {
     view! { <div node_ref=state.root class=class data-theme=theme data-arriving=arriving>{content}</div> }.into_any()
 }
 
-fn panels(state: State) -> AnyView {
+fn columns(state: State) -> AnyView {
     let panel = |name: &str, make: fn(State) -> AnyView| state.options.shows(name).then(|| make(state));
+    let late = |name: &str, pick| state.options.shows(name).then(|| later(state, pick));
     let work = all![
         panel("editor", versions::card),
         panel("editor", opening::records),
-        panel("services", review::services),
-        panel("matrix", matrix::card),
-        panel("changes", changes::card),
+        late("services", |it| it.services),
+        late("matrix", |it| it.matrix),
+        late("changes", |it| it.changes),
     ];
     let answers = all![
         verdict::headline(state),
-        panel("services", review::who_breaks),
-        panel("findings", findings::pair),
-        panel("order", verdict::order),
-        panel("plan", review::rollout),
-        panel("plan", review::migration),
-        panel("changes", meaning::notes),
+        late("services", |it| it.who_breaks),
+        late("findings", |it| it.findings),
+        late("order", |it| it.order),
+        late("plan", |it| it.rollout),
+        late("plan", |it| it.migration),
+        late("changes", |it| it.notes),
     ];
     all![
         panel("modes", header::modes),
@@ -79,7 +82,10 @@ pub fn nested(outer: State, review: Review, panels: Vec<String>) -> (State, AnyV
         StoredValue::new_local(Fork(host.clone()));
         let state = State::provide(host, options);
         state.show(review);
-        (state, untrack(|| playground(state)))
+        let view = untrack(|| playground(state));
+        // They are here already.
+        panels::hurry();
+        (state, view)
     });
     (state, leptos::tachys::reactive_graph::OwnedView::new_with_owner(view, owner).into_any())
 }

@@ -17,6 +17,7 @@ mod matrix;
 mod meaning;
 mod opening;
 mod options;
+mod panels;
 mod review;
 mod settings;
 mod share;

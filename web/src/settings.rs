@@ -5,26 +5,23 @@ use skew_model::{Encoding, FormatId, Policy, Review};
 
 use crate::{
     state::State,
-    ui::{Dialog, all, checkbox, live, prose, select, subheading, text_field},
+    ui::{all, checkbox, live, prose, select, subheading, text_field},
 };
 
 /// Each theme's `data-theme` and its name.
 const THEMES: [(&str, &str); 3] = [("", "Follow the system"), ("light", "Light"), ("dark", "Dark")];
 
-pub fn dialog(state: State, open: RwSignal<bool>) -> AnyView {
-    let content = move || {
-        all![
-            live(move || {
-                let subject = state.with(|review| review.subject.clone()).unwrap_or_default();
-                text_field("Subject", subject, move |name| {
-                    state.edit(|review| review.subject = Some(name).filter(|it| !it.is_empty()))
-                })
-            }),
-            live(move || theme(state)),
-            live(move || all![subheading("", state.format().label()), of_format(state)]),
-        ]
-    };
-    view! { <Dialog title="Settings" open>{content()}</Dialog> }.into_any()
+pub fn form(state: State, _: RwSignal<bool>) -> AnyView {
+    all![
+        live(move || {
+            let subject = state.with(|review| review.subject.clone()).unwrap_or_default();
+            text_field("Subject", subject, move |name| {
+                state.edit(|review| review.subject = Some(name).filter(|it| !it.is_empty()))
+            })
+        }),
+        live(move || theme(state)),
+        live(move || all![subheading("", state.format().label()), of_format(state)]),
+    ]
 }
 
 fn theme(state: State) -> AnyView {

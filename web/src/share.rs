@@ -7,19 +7,11 @@ use crate::{
     host::flag_receiver,
     options::{EMBED_PANELS, PANELS},
     state::State,
-    ui::{Dialog, all, button, checkbox, disclosure, div, live, para, prose, scroller, select, span},
+    ui::{all, button, checkbox, disclosure, div, live, para, prose, scroller, select, span},
 };
 
 /// Discord cuts a message here, and Slack at twice this.
 const CHAT_CHARACTERS: usize = 2000;
-
-pub fn share_button(state: State) -> AnyView {
-    let open = RwSignal::new(false);
-    all![
-        button("Share", move || open.set(true)).class("button primary"),
-        view! { <Dialog title="Share" open>{sharing(state)}</Dialog> }.into_any(),
-    ]
-}
 
 pub fn download(state: State) {
     let subject = state.peek(|review| review.subject.clone()).unwrap_or_else(|| "review".into());
@@ -36,7 +28,7 @@ pub fn copy(state: State, what: &'static str, text: &str, status: RwSignal<Strin
     state.browser().copy(text, done);
 }
 
-fn sharing(state: State) -> AnyView {
+pub fn sharing(state: State, _: RwSignal<bool>) -> AnyView {
     let payload = RwSignal::new(String::new());
     let status = RwSignal::new(String::from("Making the link…"));
     state.ask(Request::Link, move |answer: Result<String, String>| match answer {

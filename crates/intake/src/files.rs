@@ -57,6 +57,7 @@ impl<'a> Tree<'a> {
         tree
     }
 
+    #[inline(never)]
     fn link(&mut self) {
         let needs_of = |file: &TextFile| {
             if file.text.len() > limits::VERSION_BYTES { Needs::default() } else { Needs::of(&file.text) }
@@ -159,11 +160,12 @@ impl<'a> Tree<'a> {
             mains: self.named(&mains),
         };
         let mut histories: Vec<History> = subjects.into_iter().map(history).collect();
-        histories.sort_by_key(|history| usize::MAX - history.mains.len());
+        skew_model::sort::by_key(&mut histories, |history| usize::MAX - history.mains.len());
         histories
     }
 
     /// What names a file's subject: its folder in `orders/v1.avsc`, the file in `v1/orders.avsc`, or nothing.
+    #[inline(never)]
     fn division(&self, mains: &[usize]) -> Option<Naming<'a>> {
         let neighbours = || mains.windows(2).map(|pair| (pair[0], pair[1]));
         let in_one_folder = || neighbours().filter(|&(a, b)| self.folder(a) == self.folder(b));

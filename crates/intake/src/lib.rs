@@ -2,6 +2,8 @@
 //!
 //! Invariants: this crate links no format crate and does no I/O. It recognises a schema and never judges one, so a
 //! broken schema passes through to its own parser, which has the better message. No input is left out without a word.
+//!
+//! `#[inline(never)]` marks the ways in for rarer inputs, so that the site can leave them out of its first download.
 
 mod container;
 mod detect;

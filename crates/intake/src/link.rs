@@ -20,14 +20,17 @@ pub fn decode(link: &str) -> Result<Review, Problem> {
 }
 
 pub(crate) fn is_link(text: &str) -> bool {
-    let first = text.split_whitespace().next().unwrap_or_default();
-    !first.starts_with(['{', '[', '/']) && first.contains(MARKER)
+    let text = text.trim_start();
+    !text.starts_with(['{', '[', '/']) && text.split_once(MARKER).is_some_and(|it| !it.0.contains(char::is_whitespace))
 }
 
 pub(crate) fn read(link: &str) -> Result<(Review, Vec<Problem>), Problem> {
     let payload = link.split_once(MARKER).map_or(link.trim_start_matches("review="), |it| it.1);
     // Mail wraps long lines, and sentences put brackets and full stops after a link.
-    let payload: String = payload.split('&').next().unwrap_or_default().split_whitespace().collect();
+    let mut payload = payload.split('&').next().unwrap_or_default().to_owned();
+    if !payload.bytes().all(|byte| byte.is_ascii_graphic()) {
+        payload.retain(|character| !character.is_whitespace());
+    }
     let payload = payload.trim_end_matches(['=', '.', ',', ')', '>', '"', '\'']);
     let damaged = || {
         Problem::error(

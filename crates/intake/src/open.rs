@@ -64,6 +64,18 @@ struct Intake {
     warnings: Vec<Problem>,
 }
 
+#[derive(Default)]
+struct FromRegistry {
+    /// One for each subject.
+    reviews: Vec<Review>,
+    /// How many of them come first because no other refers to them.
+    leading: usize,
+    loose: Vec<Loose>,
+}
+
+/// A version that names no subject, with its input and the format that it states.
+type Loose = (usize, Option<FormatId>, Version);
+
 impl Intake {
     fn take_all(&mut self, inputs: &[InputFile]) -> Result<(), Problem> {
         let (skipped, wanted): (Vec<_>, Vec<_>) =
@@ -147,6 +159,7 @@ impl Intake {
         Ok(())
     }
 
+    #[inline(never)]
     fn take_container(&mut self, input: &InputFile, label: &str) -> Result<(), Problem> {
         self.input += 1;
         self.met("an Avro container file");
@@ -166,6 +179,7 @@ impl Intake {
         Ok(())
     }
 
+    #[inline(never)]
     fn take_records(&mut self, text: &str, label: &str) {
         let mut schemas = 0;
         records::read(text, &mut |record| {
@@ -207,7 +221,7 @@ impl Intake {
             }
             for review in &mut opened.reviews {
                 name_apart(&mut review.versions);
-                if self.registry.configure(review, is_alone) {
+                if self.registry_bytes > 0 && self.registry.configure(review, is_alone) {
                     opened.mode_known.extend(review.subject.clone());
                 }
             }
@@ -227,16 +241,15 @@ impl Intake {
         Ok(opened)
     }
 
-    fn reviews(&mut self) -> Result<Vec<Review>, Problem> {
-        let too_large = || Problem::error("With their references, these versions pass the limit of 64 MB a review.");
+    #[inline(never)]
+    fn unpack_registry(&mut self) -> Result<FromRegistry, Problem> {
         let (mut reviews, mut leading) = (Vec::new(), 0);
         for (is_referred_to, subject) in self.registry.subjects(self.answers.iter().map(|it| &it.1)) {
             let review = self.registry.review(&subject, &self.files);
             leading += usize::from(!is_referred_to && review.is_some());
             reviews.extend(review);
         }
-        // The versions that name no subject, each with its input and the format that it states.
-        let mut loose: Vec<(usize, Option<FormatId>, Version)> = Vec::new();
+        let mut loose = Vec::new();
         for (input, schema) in std::mem::take(&mut self.answers) {
             loose.push((input, schema.format, self.registry.version(schema, &self.files).ok_or_else(too_large)?));
         }
@@ -250,6 +263,12 @@ impl Intake {
         for &index in self.registry.borrowed.iter().rev() {
             self.files.remove(index);
         }
+        Ok(FromRegistry { reviews, leading, loose })
+    }
+
+    fn reviews(&mut self) -> Result<Vec<Review>, Problem> {
+        let FromRegistry { mut reviews, leading, mut loose } =
+            if self.registry_bytes > 0 { self.unpack_registry()? } else { FromRegistry::default() };
         let (tree, mut bytes) = (Tree::new(&self.files), 0);
         let histories = tree.histories();
         let is_one_history = histories.len() == 1;
@@ -284,7 +303,7 @@ impl Intake {
             loose.extend(history.versions.into_iter().map(|version| (input, history.format, version)));
         }
         self.is_export = false;
-        loose.sort_by_key(|version| version.0);
+        skew_model::sort::by_key(&mut loose, |version| version.0);
         if let Some((input, block)) = &mut self.block {
             block.version = loose.iter().position(|version| version.0 == *input).unwrap_or_default();
         }
@@ -292,7 +311,11 @@ impl Intake {
     }
 }
 
-fn review_of(versions: Vec<(usize, Option<FormatId>, Version)>) -> Review {
+fn too_large() -> Problem {
+    Problem::error("With their references, these versions pass the limit of 64 MB a review.")
+}
+
+fn review_of(versions: Vec<Loose>) -> Review {
     let format = common_format(versions.iter().map(|version| version.1));
     Review { format, ..Review::new(versions.into_iter().map(|version| version.2).collect()) }
 }

@@ -13,7 +13,7 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
 
 /// Sorts a folder's files, or dropped ones, oldest first. [`open`](crate::open) keeps the order that it is given.
 pub fn sort_files(files: &mut [InputFile]) {
-    files.sort_by(|a, b| natural_order(&a.path, &b.path));
+    skew_model::sort::by(files, |a, b| natural_order(&a.path, &b.path));
 }
 
 /// The extension goes, so that `v1` comes before `v1.1`. Leading zeros go, since natord reads them as a fraction.

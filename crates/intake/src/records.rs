@@ -52,6 +52,7 @@ pub struct Reference {
 }
 
 /// The schema of an answer that stands where one version should.
+#[inline(never)]
 pub fn only_schema(text: &str) -> Result<Schema, Problem> {
     let (mut schemas, mut damaged) = (Vec::new(), false);
     read(text, &mut |record| match record {
@@ -183,8 +184,11 @@ fn unkeyed(mut value: Value, take: &mut dyn FnMut(Record)) -> bool {
     let subject = subject_of(&value);
     let has_mode = mode_in(&value).is_some();
     if has_mode {
-        let setting =
-            value.as_object().into_iter().flatten().filter(|(key, _)| key.to_lowercase().starts_with("compatibility"));
+        let setting = value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(key, _)| key.to_ascii_lowercase().starts_with("compatibility"));
         let value = setting.map(|(key, value)| (key.clone(), value.clone())).collect();
         take(if subject.is_some() {
             Record::Config { subject: subject.clone(), value }

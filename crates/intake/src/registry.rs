@@ -82,7 +82,7 @@ impl Registry {
         }
         let live = self.subjects.iter().filter(|(_, history)| !history.is_empty());
         let mut names: Vec<_> = live.map(|(name, _)| (referred.contains(name), name.clone())).collect();
-        names.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| natural_order(&a.1, &b.1)));
+        skew_model::sort::by(&mut names, |a, b| a.0.cmp(&b.0).then_with(|| natural_order(&a.1, &b.1)));
         names
     }
 
@@ -92,6 +92,7 @@ impl Registry {
     }
 
     /// `None`, with a warning, once the export has grown past its limit.
+    #[inline(never)]
     pub fn review(&mut self, subject: &str, files: &[TextFile]) -> Option<Review> {
         let schemas: Vec<Schema> = self.subjects[subject].values().cloned().collect();
         let format = common_format(schemas.iter().filter(|it| !it.text.is_empty()).map(|it| it.format));
@@ -104,6 +105,7 @@ impl Registry {
     }
 
     /// The schema with all that it refers to, directly or not. Of two references with one name, the nearer wins.
+    #[inline(never)]
     pub fn version(&mut self, schema: Schema, plain: &[TextFile]) -> Option<Version> {
         let name = schema.number.map(|number| format!("v{number}"));
         let (mut files, mut bytes, mut missing) = (BTreeMap::new(), schema.text.len(), Vec::new());
@@ -157,6 +159,7 @@ impl Registry {
 
     /// Gives the review its subject's mode and policy, or else its context's or the global ones. Returns whether
     /// the mode was stated. A setting that names no subject counts only if the review `is_alone`.
+    #[inline(never)]
     pub fn configure(&mut self, review: &mut Review, is_alone: bool) -> bool {
         let subject = review.subject.as_deref().unwrap_or_default();
         let [own, context, global] = [subject, context_of(subject), ""].map(|name| self.configs.get(name));

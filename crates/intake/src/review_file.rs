@@ -49,17 +49,22 @@ pub fn read(text: &str) -> Result<(Review, Vec<Problem>), Problem> {
         return Err(problem);
     }
     let mut warnings = Vec::new();
-    unknown_keys(root, keys_of::<Review>(), "the review", &mut warnings);
-    let list = |key| scan::items(scan::get(root, key).unwrap_or_default());
-    for (index, version) in list("versions").take(review.versions.len()).enumerate() {
-        unknown_keys(version, keys_of::<Version>(), &review.name_of(index), &mut warnings);
+    let members: Vec<_> = scan::members(root).collect();
+    unknown_keys(&members, keys_of::<Review>(), "the review", &mut warnings);
+    let objects = |key| {
+        let list = members.iter().find(|member| member.0 == key).map_or("", |member| member.1);
+        scan::items(list).map(|object| scan::members(object).collect::<Vec<_>>())
+    };
+    for (index, version) in objects("versions").take(review.versions.len()).enumerate() {
+        unknown_keys(&version, keys_of::<Version>(), &review.name_of(index), &mut warnings);
     }
-    for (written, service) in list("services").zip(&review.services) {
-        unknown_keys(written, keys_of::<Service>(), &format!("the service {}", code(&service.name)), &mut warnings);
+    for (written, service) in objects("services").zip(&review.services) {
+        unknown_keys(&written, keys_of::<Service>(), &format!("the service {}", code(&service.name)), &mut warnings);
     }
     Ok((review, warnings))
 }
 
+#[inline(never)]
 fn unreadable(text: &str, error: &serde_json::Error) -> Problem {
     let (cause, line) = match skew_json_text::parse(text, 0) {
         Err(syntax) => (syntax.message, scan::line_after(&text.as_bytes()[..syntax.span.start as usize])),
@@ -73,9 +78,9 @@ fn unreadable(text: &str, error: &serde_json::Error) -> Problem {
     Problem { line: Some(line), ..Problem::error(format!("This review cannot be read, at line {line}: {cause}")) }
 }
 
-fn unknown_keys(object: &str, known: &[&str], owner: &str, warnings: &mut Vec<Problem>) {
+fn unknown_keys(members: &[(&str, &str)], known: &[&str], owner: &str, warnings: &mut Vec<Problem>) {
     const MOST_WARNINGS: usize = 50;
-    for (key, _) in scan::members(object) {
+    for &(key, _) in members {
         if warnings.len() < MOST_WARNINGS && !known.contains(&key) && key != "$schema" {
             let shared =
                 |name: &str| name.bytes().zip(key.bytes()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();

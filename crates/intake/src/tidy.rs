@@ -40,6 +40,7 @@ fn has_odd_space(text: &str) -> bool {
 }
 
 /// Inside a string, a no-break space is data and stays.
+#[inline(never)]
 fn with_plain_spaces(mut text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     while !text.is_empty() {

@@ -1,9 +1,9 @@
 //! Answers requests about one review at a time.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use skew_engine::{Engine, Markup};
 use skew_model::{
-    EngineId, FormatId, Report, Review,
+    EngineId, FormatId, InputFile, Report, Review,
     protocol::{Reply, Request},
 };
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -12,6 +12,13 @@ use web_time::Instant;
 use crate::{loaded::Loaded, pace};
 
 pub(crate) type MakeEngine = fn(FormatId) -> Engine;
+
+/// The two of [`Request`] that a first verdict takes.
+#[derive(Deserialize)]
+enum FirstRequest {
+    Load { review: Box<Review>, kept: Vec<(usize, usize)> },
+    Open(Vec<InputFile>),
+}
 
 /// Why a request has no answer here.
 enum Refusal {
@@ -38,15 +45,11 @@ pub struct Session {
 
 #[wasm_bindgen]
 impl Session {
-    /// Takes a [`Request`] and gives a [`Reply`], both as JSON.
-    pub fn answer(&mut self, request: &str) -> String {
-        let request = serde_json::from_str(request).map_err(|error| format!("The request cannot be read: {error}."));
-        let refusal: Reply<()> = match request.map_err(Refusal::from).and_then(|request| self.handle(request)) {
-            Ok(done) => return done,
-            Err(Refusal::Needs(engine)) => Reply::Needs(engine),
-            Err(Refusal::Failed(message)) => Reply::Failed(message),
-        };
-        json(&refusal)
+    /// [`Session::answer`] for JavaScript, whose bytes come in many times faster than its strings.
+    #[wasm_bindgen(js_name = answer)]
+    pub fn answer_bytes(&mut self, request: &[u8]) -> String {
+        make_room_for(request);
+        self.answer(str::from_utf8(request).unwrap_or_default())
     }
 }
 
@@ -55,9 +58,31 @@ impl Session {
         Session { id, make, sent: Review::new(Vec::new()), loaded: None, cells: pace::FIRST_CELLS }
     }
 
-    fn handle(&mut self, request: Request) -> Result<String, Refusal> {
+    /// Takes a [`Request`] and gives a [`Reply`], both as JSON.
+    pub fn answer(&mut self, request: &str) -> String {
+        let refusal: Reply<()> = match self.handle(request) {
+            Ok(done) => return done,
+            Err(Refusal::Needs(engine)) => Reply::Needs(engine),
+            Err(Refusal::Failed(message)) => Reply::Failed(message),
+        };
+        json(&refusal)
+    }
+
+    fn handle(&mut self, request: &str) -> Result<String, Refusal> {
+        match serde_json::from_str(request) {
+            Ok(FirstRequest::Load { review, kept }) => Ok(done(self.load(*review, &kept)?)),
+            Ok(FirstRequest::Open(files)) => Ok(open(files)),
+            Err(_) => self.handle_any(request),
+        }
+    }
+
+    /// A function of its own, so that the build can leave it out of the first download.
+    #[inline(never)]
+    fn handle_any(&mut self, request: &str) -> Result<String, Refusal> {
+        let request = serde_json::from_str(request).map_err(|error| format!("The request cannot be read: {error}."))?;
         Ok(match request {
             Request::Load { review, kept } => done(self.load(*review, &kept)?),
+            Request::Open(files) => open(files),
             Request::More => done(self.more()?),
             Request::FullReport => done(self.loaded()?.report(Engine::report)),
             Request::Version(index) => done(self.engine(&[index])?.version(index)),
@@ -68,18 +93,16 @@ impl Session {
             Request::Try { writer, input, framing } => {
                 done(self.engine(&[writer])?.try_message(writer, &input, framing))
             }
-            Request::Records(block) => done(self.engine(&[block.version])?.records(&block)),
+            Request::Records(block) => {
+                let records = self.engine(&[block.version])?.records(&block);
+                done(records.iter().map(json).collect::<Vec<_>>().join("\n"))
+            }
             Request::Plan => done(self.loaded()?.plan()),
             Request::Rehearse(moves) => done(self.engine(&[])?.rehearse(&moves)),
             Request::Migration => done(self.engine(&[])?.migration()),
             Request::Advice(answers) => done(self.engine(&[])?.advice(answers)),
             Request::Record { date, link, html } => {
                 done(self.engine(&[])?.record(&date, &link, if html { Markup::Html } else { Markup::Markdown }))
-            }
-            Request::Open(mut files) => {
-                // A browser hands over dropped files in no useful order.
-                skew_intake::sort_files(&mut files);
-                done(skew_intake::open(&files))
             }
             Request::Link => done(self.loaded().map(|_| skew_intake::link::encode(&self.sent))?),
             Request::Indented => {
@@ -136,6 +159,19 @@ impl Session {
             None => Ok(engine),
         }
     }
+}
+
+fn open(mut files: Vec<InputFile>) -> String {
+    // A browser hands over dropped files in no useful order.
+    skew_intake::sort_files(&mut files);
+    done(skew_intake::open(&files))
+}
+
+/// WebAssembly's memory grows 64 KB at a time, and each step is slow. What is freed stays, so this makes it one step.
+fn make_room_for(request: &[u8]) {
+    const BYTES_PER_BYTE: usize = 12;
+    const MOST: usize = 64 << 20;
+    std::hint::black_box(Vec::<u8>::with_capacity(request.len().saturating_mul(BYTES_PER_BYTE).min(MOST)));
 }
 
 fn done(answer: impl Serialize) -> String {

@@ -26,7 +26,7 @@ pub enum Request {
     Fixes { reader: usize, writer: usize, rule: String, path: String },
     /// Answers [`Trial`](crate::Trial).
     Try { writer: usize, input: String, framing: Framing },
-    /// Answers a list of JSON values.
+    /// Answers a text, with one record to a line.
     Records(Block),
     /// Answers [`Plan`](crate::Plan).
     Plan,

@@ -9,7 +9,7 @@ mod witness;
 pub use card::{FindingCard, place};
 use leptos::prelude::*;
 use skew_model::text;
-pub use trial::provide_trial;
+pub use trial::{provide_trial, trial_dialog};
 pub use witness::witness_view;
 
 use crate::{

@@ -21,11 +21,14 @@ struct Bench {
     suggested: RwSignal<String>,
 }
 
-/// The dialog, which [`try_button`] then finds in context.
-pub fn provide_trial(state: State) -> AnyView {
+/// What [`try_button`] and the dialog share.
+pub fn provide_trial() {
     let text = || RwSignal::new(String::new());
-    let bench = Bench { open: RwSignal::new(false), writer: RwSignal::new(0), input: text(), suggested: text() };
-    provide_context(bench);
+    provide_context(Bench { open: RwSignal::new(false), writer: RwSignal::new(0), input: text(), suggested: text() });
+}
+
+pub fn trial_dialog(state: State) -> AnyView {
+    let bench: Bench = expect_context();
     view! { <Dialog title="Try my own message" class="wide" open=bench.open>{form(state, bench)}</Dialog> }.into_any()
 }
 

@@ -14,6 +14,7 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use crate::{
     host::text_receiver,
+    panels,
     state::State,
     ui::{Part, all, button, div, heading, live, prose, when},
 };
@@ -34,10 +35,11 @@ struct Learning {
 /// Shows the learning page that the address names, or else `review`.
 pub fn or_review(state: State, review: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     let learning = Learning { state, address: RwSignal::new(String::new()) };
+    provide_context(learning);
     let visit = move |hash: String| state.desk().into_iter().for_each(|desk| desk.visit(&hash));
     state.browser().watch_address(text_receiver(move |it| learning.address.set(it)), text_receiver(visit));
     let is_learning = move || PAGES.iter().any(|page| page.0 == learning.part(0));
-    all![when(move || !is_learning(), review), when(is_learning, move || pages(learning))]
+    all![when(move || !is_learning(), review), when(is_learning, move || panels::at_once(move |it| (it.learn)(state)))]
 }
 
 /// The ways in, for the header.
@@ -45,7 +47,8 @@ pub fn links() -> AnyView {
     all![link("button quiet", "examples", "Examples"), link("button quiet", "learn", "Learn the modes")]
 }
 
-fn pages(learning: Learning) -> AnyView {
+pub fn pages(_: State) -> AnyView {
+    let learning: Learning = expect_context();
     let tabs =
         live(move || PAGES.map(|(id, name)| tab(id, name, id == learning.part(0))).into_iter().collect::<Vec<_>>());
     let bar = all![navigation("Learning", tabs), div("actions", link("button", "", "Back to your review"))];

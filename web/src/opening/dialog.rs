@@ -6,8 +6,9 @@ use super::{Inbox, pasted};
 use crate::{
     example,
     host::Saved,
+    panels,
     state::State,
-    ui::{Dialog, all, button, div, item, list, live, para, span, subheading, text_area},
+    ui::{all, button, div, item, list, live, para, span, subheading, text_area},
 };
 
 pub fn open_button(state: State) -> AnyView {
@@ -17,11 +18,11 @@ pub fn open_button(state: State) -> AnyView {
         let count = inbox.subjects.read().as_ref()?.reviews.len();
         Some(button(format!("Subjects ({count})"), move || inbox.picking.set(true)))
     });
-    all![
-        subjects,
-        button("Open", move || open.set(true)),
-        view! { <Dialog title="Open" open>{all![ways_in(inbox, open), earlier(state, open)]}</Dialog> }.into_any(),
-    ]
+    all![subjects, button("Open", move || open.set(true)), panels::dialog(state, "Open", "", open, |it| it.opening),]
+}
+
+pub fn ways_to_open(state: State, open: RwSignal<bool>) -> AnyView {
+    all![ways_in(expect_context(), open), earlier(state, open)]
 }
 
 fn ways_in(inbox: Inbox, open: RwSignal<bool>) -> AnyView {
@@ -45,7 +46,7 @@ fn ways_in(inbox: Inbox, open: RwSignal<bool>) -> AnyView {
         button("New review", start),
     ];
     all![
-        text_area("Paste schemas, sample events, a registry's answer or export, a review or a link", text),
+        text_area("Paste a schema, sample events, a registry's answer or export, a review or a link", text),
         div("buttons", buttons),
         para("muted", "You can also drop files or folders anywhere on the page."),
     ]

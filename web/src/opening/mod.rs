@@ -7,15 +7,15 @@ mod subjects;
 use std::sync::Arc;
 
 pub use arrival::arrive;
-pub use dialog::open_button;
+pub use dialog::{open_button, ways_to_open};
 use leptos::prelude::*;
-use serde_json::Value;
-use skew_model::{FormatId, InputFile, Opened, Report, Review, SubjectAudit, Tone, Verdict, protocol::Request};
+use skew_model::{FormatId, InputFile, Opened, Review, SubjectAudit, Tone, Verdict, protocol::Request};
 
 use crate::{
     host::{file_receiver, flag_receiver},
-    state::State,
-    ui::{Dialog, all, card, effect, live, scroller},
+    panels,
+    state::{Overview, State},
+    ui::{all, card, effect, live, scroller},
     versions,
 };
 
@@ -47,7 +47,11 @@ pub fn provide(state: State) -> AnyView {
             state.browser().watch_input(&root, !state.options.embed, inbox.receiver(), undo);
         }
     });
-    view! { <Dialog title="Subjects" class="wide" open=picking>{subjects::subjects(inbox)}</Dialog> }.into_any()
+    panels::dialog(state, "Subjects", "wide", picking, |it| it.subjects)
+}
+
+pub fn subjects(_: State, _: RwSignal<bool>) -> AnyView {
+    subjects::subjects(expect_context())
 }
 
 pub fn records(_: State) -> AnyView {
@@ -140,10 +144,7 @@ impl Inbox {
         state.save();
         report(state, opened);
         if let Some(block) = opened.block.clone().filter(|_| index == 0) {
-            state.ask(Request::Records(block), move |records: Result<Vec<Value>, String>| {
-                let lines = records.iter().flatten().filter_map(|it| serde_json::to_string(it).ok());
-                self.records.set(lines.collect::<Vec<_>>().join("\n"));
-            });
+            state.ask(Request::Records(block), move |lines| self.records.set(lines.unwrap_or_default()));
         }
     }
 }
@@ -189,8 +190,8 @@ fn unwrap(inbox: Inbox, index: usize, text: &str, format: FormatId, opened: Open
     }
     // A schema in another format than the review's is more likely the start of a new one.
     let revision = state.revision.get_untracked();
-    state.ask(Request::Glance(Box::new(review)), move |answer: Result<Report, String>| {
-        let foreign = answer.is_ok_and(|it| it.format != format && it.headline.verdict != Verdict::Invalid);
+    state.ask(Request::Glance(Box::new(review)), move |answer: Result<Overview, String>| {
+        let foreign = answer.is_ok_and(|Overview(it)| it.format != format && it.headline.verdict != Verdict::Invalid);
         if !foreign || state.revision.get_untracked() != revision {
             return;
         }

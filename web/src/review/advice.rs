@@ -7,20 +7,12 @@ use super::{has_services, items};
 use crate::{
     state::State,
     ui::{
-        Dialog, Part, all, button, checkbox, code, disclosure, div, fading, item, list, live, para, scroller, sentence,
-        span, subheading,
+        Part, all, button, checkbox, code, disclosure, div, fading, item, list, live, para, scroller, sentence, span,
+        subheading,
     },
 };
 
-pub fn which_mode(state: State) -> AnyView {
-    let open = RwSignal::new(false);
-    all![
-        button("Which mode?", move || open.set(true)).class("link"),
-        view! { <Dialog title="Which mode?" open class="wide">{advising(state, open)}</Dialog> }.into_any(),
-    ]
-}
-
-fn advising(state: State, open: RwSignal<bool>) -> AnyView {
+pub fn advising(state: State, open: RwSignal<bool>) -> AnyView {
     let answers = RwSignal::new(Answers::default());
     let advice = state.answer::<Advice>(move || Some(Request::Advice(answers.get())));
     let questions = live(move || {

@@ -9,11 +9,11 @@ mod service;
 mod services;
 mod timeline;
 
-pub use advice::which_mode;
+pub use advice::advising;
 pub use breaks::{broken_by, who_breaks};
 use leptos::prelude::*;
 pub use migration::migration;
-pub use record::{export_button, printout};
+pub use record::{exporting, printout};
 pub use rollout::{has_rollout, rollout};
 pub use services::services;
 use skew_model::{Plan, Tone, protocol::Request};

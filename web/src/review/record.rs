@@ -7,19 +7,11 @@ use super::{shared, unless_empty};
 use crate::{
     share,
     state::State,
-    ui::{Dialog, all, button, div, effect, fading, live, scroller, text_field},
+    ui::{all, button, div, effect, fading, live, scroller, text_field},
 };
 
-pub fn export_button(state: State) -> AnyView {
-    let open = shared().exporting;
-    all![
-        button("Export", move || open.set(true)),
-        view! { <Dialog title="Decision record" open class="wide">{exporting(state)}</Dialog> }.into_any(),
-    ]
-}
-
 /// While the record is open, this is all that prints. A dialog itself would print one page of it.
-pub fn printout() -> AnyView {
+pub fn printout(_: State) -> AnyView {
     let shared = shared();
     live(move || shared.exporting.get().then(|| div("printout", rendered(shared.record.get()))))
 }
@@ -34,7 +26,10 @@ fn today() -> String {
     format!("{}-{:02}-{:02}", now.get_full_year(), now.get_month() + 1, now.get_date())
 }
 
-fn exporting(state: State) -> AnyView {
+pub fn exporting(state: State, _: RwSignal<bool>) -> AnyView {
+    let exporting = shared().exporting;
+    exporting.set(true);
+    on_cleanup(move || _ = exporting.try_set(false));
     let payload = state.answer::<String>(|| Some(Request::Link));
     let record = move |html| {
         state.answer::<String>(move || {

@@ -43,6 +43,18 @@ impl<T> Clone for Answer<T> {
 impl<T> Copy for Answer<T> {}
 
 impl<T: Send + Sync + 'static> Answer<T> {
+    pub(super) fn unasked(state: State) -> Self {
+        Answer { slot: Slot { state, value: RwSignal::new(None), revision: RwSignal::new(0) }, kind: PhantomData }
+    }
+
+    pub(super) fn follow(self, question: impl Fn() -> Option<Request> + 'static)
+    where
+        T: DeserializeOwned,
+    {
+        let parse = |json: &str| Some(Arc::new(decode::<T>(json).ok()?) as Erased);
+        self.slot.state.follow(self.slot, Box::new(question), parse);
+    }
+
     pub fn get(self) -> Option<Arc<T>> {
         self.slot.value.get()?.downcast().ok()
     }
@@ -67,12 +79,12 @@ impl State {
     where
         T: DeserializeOwned + Send + Sync + 'static,
     {
-        let parse = |json: &str| Some(Arc::new(decode::<T>(json).ok()?) as Erased);
-        Answer { slot: self.follow(Box::new(question), parse), kind: PhantomData }
+        let answer = Answer::unasked(self);
+        answer.follow(question);
+        answer
     }
 
-    fn follow(self, question: Box<dyn Fn() -> Option<Request>>, parse: fn(&str) -> Option<Erased>) -> Slot {
-        let slot = Slot { state: self, value: RwSignal::new(None), revision: RwSignal::new(0) };
+    fn follow(self, slot: Slot, question: Box<dyn Fn() -> Option<Request>>, parse: fn(&str) -> Option<Erased>) {
         let asked = Rc::new(Asked::default());
         crate::ui::effect(move || {
             let versions = self.report().map(|it| it.versions.len());
@@ -100,7 +112,6 @@ impl State {
             });
             self.enqueue(Job { request, wanted: Box::new(wanted), deliver });
         });
-        slot
     }
 
     /// Asks once, after the worker has the review as it now stands.

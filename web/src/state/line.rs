@@ -17,7 +17,7 @@ use skew_model::{
 };
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-use super::{Session, State};
+use super::{Session, State, overview::Overview};
 use crate::host::Host;
 
 /// How often the worker may die over one revision before the page stops retrying.
@@ -121,7 +121,7 @@ pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T, String> {
 async fn exchange(host: &Host, engine: EngineId, request: &str) -> Reply<String> {
     let name = serde_json::to_string(&engine).expect("an engine's id is a word");
     let reply = JsFuture::from(host.ask(name.trim_matches('"'), request)).await;
-    let Some(reply) = reply.ok().and_then(|it| it.as_string()) else {
+    let Some(reply) = reply.ok().and_then(|it| String::from_utf8(js_sys::Uint8Array::from(it).to_vec()).ok()) else {
         return Reply::Failed("The engine could not be reached.".into());
     };
     match reply.strip_prefix("{\"Done\":").and_then(|rest| rest.strip_suffix('}')) {
@@ -216,7 +216,7 @@ impl State {
 
     fn publish(self, line: &Line, json: String, revision: usize) -> Result<(), String> {
         if *line.published.borrow() != json {
-            self.report.set(Some(Arc::new(decode(&json)?)));
+            self.report.set(Some(Arc::new(decode::<Overview>(&json)?.0)));
             line.published.replace(json);
         }
         line.loaded.set(Some(revision));

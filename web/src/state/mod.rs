@@ -4,6 +4,7 @@ mod answer;
 mod editing;
 mod line;
 mod notice;
+mod overview;
 
 use std::{
     cell::OnceCell,
@@ -15,6 +16,7 @@ use std::{
 pub use answer::Answer;
 use leptos::prelude::*;
 pub use notice::Notice;
+pub use overview::Overview;
 use skew_model::{FormatId, Location, PairReport, Report, Review, Transition, VersionReport, protocol::Request};
 
 use crate::{
@@ -105,10 +107,15 @@ impl State {
             options,
         })));
         provide_context(state);
-        state.shown.get_or_init(|| state.answer(move || Some(Request::Version(state.version.get()))));
-        let pair = move || state.pair().map(|(reader, writer)| Request::Pair { reader, writer });
-        state.reasons.get_or_init(|| state.answer(pair));
+        state.shown.get_or_init(|| Answer::unasked(state));
+        state.reasons.get_or_init(|| Answer::unasked(state));
         state
+    }
+
+    /// Begins to keep [`State::shown`] and [`State::reasons`] current.
+    pub fn follow_selection(self) {
+        self.shown().follow(move || Some(Request::Version(self.version.get())));
+        self.reasons().follow(move || self.pair().map(|(reader, writer)| Request::Pair { reader, writer }));
     }
 
     pub fn here() -> State {

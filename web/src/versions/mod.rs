@@ -9,9 +9,10 @@ mod tools;
 
 pub use extras::take_missing;
 use leptos::prelude::*;
-pub use tools::append;
+pub use tools::{append, tools};
 
 use crate::{
+    panels,
     state::State,
     ui::{all, button, checkbox, div, live, select, when},
 };
@@ -30,20 +31,23 @@ pub fn card(state: State) -> AnyView {
     };
     let content = all![
         div("version-bar", all![tabs::strip(state), editable.then(|| live(actions))]),
-        when(move || tools_open.get(), move || tools::tools(state)),
+        when(move || tools_open.get(), move || panels::at_once(move |it| (it.version_tools)(state))),
         live(move || extras::files(state)),
         // No editor while a review is on its way, which would replace whatever was typed.
         when(
             move || !state.arriving.get(),
             move || if editable { editor::editor(state, diff) } else { listing::listing(state) }
         ),
-        editable.then(|| extras::one_line(state)),
         live(move || extras::problems(state)),
-        live(move || extras::roots(state)),
-        extras::inferred(state),
+        panels::later(state, |it| it.version_extras),
         editable.then(|| div("editor-foot", live(move || foot(state, diff)))),
     ];
     view! { <section class="card versions" aria-label="Versions">{content}</section> }.into_any()
+}
+
+pub fn extras(state: State) -> AnyView {
+    let one_line = (!state.options.readonly).then(|| extras::one_line(state));
+    all![one_line, live(move || extras::roots(state)), extras::inferred(state)]
 }
 
 fn foot(state: State, diff: RwSignal<bool>) -> AnyView {
