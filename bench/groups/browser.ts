@@ -116,6 +116,8 @@ async function type(page: Page, keys: number, pauseMs: number, random = seeded(3
 export async function opening(bench: Bench): Promise<Row[]> {
   const fragment = longFragment(bench);
   const handOver = async (page: Page) => {
+    // The page's own start, with the rest of its download, is no part of this.
+    await page.waitForTimeout(2000);
     await page.evaluate((fragment) => {
       probe.startedAt = performance.now();
       location.hash = fragment;

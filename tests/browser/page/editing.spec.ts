@@ -104,7 +104,8 @@ test("an answer for older text is never shown as current", async ({ page }) => {
   await replaceText(page, AVRO[1]);
   await expect(editor(page)).toContainText("quantity");
   await expect(verdict(page)).toHaveCount(0);
-  await expect(page.locator(".headline [aria-busy=true]")).toBeVisible();
+  const veil = () => page.locator(".headline [aria-busy=true]").evaluate((it) => getComputedStyle(it, "::after").visibility);
+  await expect.poll(veil).toBe("visible");
   await page.evaluate("gate.open()");
   await expect(verdict(page)).toBeAttached();
   expect(await verdict(page).getAttribute("data-verdict")).toBe("refused");

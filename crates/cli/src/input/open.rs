@@ -85,9 +85,9 @@ fn origin(tree: &Tree, version: &Version, files: &[InputFile]) -> Origin {
     let name = version.name.as_deref().unwrap_or_default();
     let on_disk = || files.iter().filter(|file| !file.path.is_empty());
     let is_named = |file: &&InputFile| {
-        paths::stem(Path::new(&file.path)) == name
-            || file.path.ends_with(name)
-            || file.path.split('/').any(|it| it == name)
+        let is_its_stem = || paths::stem(Path::new(&file.path)) == name;
+        file.path.contains(name)
+            && (is_its_stem() || file.path.ends_with(name) || file.path.split('/').any(|it| it == name))
     };
     // Equal texts are common, so the files that bear the version's name come first.
     let holder = |text: &str| on_disk().filter(is_named).chain(on_disk()).find(|file| holds(file, text));
