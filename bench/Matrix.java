@@ -2,17 +2,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Scanner;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.SchemaCompatibility.SchemaCompatibilityType;
 
-/** Matrix ROUNDS FILE...: parses the files and checks every pair. Prints each round's milliseconds and passes. */
+/** Matrix FILE...: for each line of input, parses the files and checks every pair. Prints milliseconds and passes. */
 public class Matrix {
   public static void main(String[] args) throws Exception {
     List<String> texts = new ArrayList<>();
-    for (int index = 1; index < args.length; index++) texts.add(Files.readString(Path.of(args[index])));
-    for (int round = 0; round < Integer.parseInt(args[0]); round++) {
+    for (String file : args) texts.add(Files.readString(Path.of(file)));
+    for (Scanner input = new Scanner(System.in); input.hasNextLine(); input.nextLine()) {
       long start = System.nanoTime();
       List<Schema> schemas = new ArrayList<>();
       for (String text : texts) {

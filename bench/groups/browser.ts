@@ -7,7 +7,7 @@ import { launchOptions } from "../../tests/browser/harness/chromium";
 import { StaticServer } from "../../tests/browser/harness/server";
 import { longHistory, range, seeded } from "../histories";
 import { type Bench, type Row, percentile, run, underTime, versus } from "../measure";
-import { java } from "./matrix";
+import { besideJava } from "./matrix";
 
 interface Probe {
   /** Milliseconds from each start to the frame that showed its verdict. */
@@ -127,10 +127,9 @@ export async function opening(bench: Bench): Promise<Row[]> {
     if (!headline.includes(`v${longHistory(bench).files.length}`)) throw new Error(`Another verdict came: ${headline}`);
     return page.evaluate(() => probe.waits[0] ?? NaN);
   };
-  const times = [];
-  for (let runs = bench.isQuick ? 1 : 5; runs > 0; runs--) times.push(await onPage(bench, "", handOver));
+  const [ms, java] = await besideJava(bench, () => onPage(bench, "", handOver));
   const what = `From a link to the painted verdict, in Chromium (${longHistory(bench).name})`;
-  return [versus(what, percentile(times, 50), "warm Java Avro", java(bench).ms, 15)];
+  return [versus(what, ms, "warm Java Avro", java.ms, 15)];
 }
 
 export async function typing(bench: Bench): Promise<Row[]> {
@@ -159,26 +158,46 @@ export async function typing(bench: Bench): Promise<Row[]> {
   return rows;
 }
 
-export async function memory(bench: Bench): Promise<Row[]> {
-  const quarter = bench.isQuick ? 10 : 250;
-  const megabytes = await onPage(bench, "", async (page) => {
-    await enterFieldName(page);
-    const readings = [];
-    for (const round of range(4)) {
-      await type(page, quarter, 0, seeded(round));
-      const { bytes } = await page.evaluate(() =>
-        (
-          performance as unknown as { measureUserAgentSpecificMemory(): Promise<{ bytes: number }> }
-        ).measureUserAgentSpecificMemory(),
-      );
-      readings.push(bytes / 2 ** 20);
-    }
-    return readings;
+/** Runs in the page and in its worker. The browser's own measure leaves WebAssembly's memory out. */
+function watchWasm(): void {
+  const instantiate = WebAssembly.instantiate as (...parts: unknown[]) => Promise<WebAssembly.Instance>;
+  const memories = new Set<WebAssembly.Memory>();
+  Object.assign(globalThis, { wasmBytes: () => [...memories].reduce((sum, it) => sum + it.buffer.byteLength, 0) });
+  Object.assign(WebAssembly, {
+    async instantiate(...parts: unknown[]) {
+      const instance = await instantiate(...parts);
+      if (instance.exports.memory instanceof WebAssembly.Memory) memories.add(instance.exports.memory);
+      return instance;
+    },
   });
-  const [, halfway = NaN, , last = NaN] = megabytes;
-  const what = `Memory of page and worker after each ${quarter} of ${4 * quarter} edits`;
-  const skew = `${megabytes.map((it) => it.toFixed(1)).join(", ")} MB`;
-  return [{ what, skew, target: "under 10% more in the second half", isMet: last < halfway * 1.1 }];
+}
+
+export async function memory(bench: Bench): Promise<Row[]> {
+  const stops = [500, 1000, 2000, 3000, 4000].map((edits) => (bench.isQuick ? edits / 50 : edits));
+  const [wasm, other]: [number[], number[]] = [[], []];
+  await onPage(bench, "", async (page) => {
+    await page.addInitScript(watchWasm);
+    await page.route("**/worker.js", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: `(${watchWasm.toString()})();${await response.text()}` });
+    });
+    await page.reload();
+    await page.waitForSelector("[data-verdict]");
+    await enterFieldName(page);
+    for (const [index, edits] of stops.entries()) {
+      await type(page, edits - (stops[index - 1] ?? 0), 0, seeded(index));
+      const sizes = [page.evaluate<number>("wasmBytes()"), ...page.workers().map((it) => it.evaluate<number>("wasmBytes()"))];
+      wasm.push((await Promise.all(sizes)).reduce((sum, bytes) => sum + bytes));
+      other.push(await page.evaluate<number>("performance.measureUserAgentSpecificMemory().then((it) => it.bytes)"));
+    }
+  });
+  const row = (what: string, readings: number[]): Row => ({
+    what: `${what}, after ${stops.join(", ")} edits`,
+    skew: `${readings.map((bytes) => (bytes / 2 ** 20).toFixed(1)).join(", ")} MB`,
+    target: "under 3% more at the last",
+    isMet: (readings.at(-1) ?? NaN) < (readings.at(-2) ?? NaN) * 1.03,
+  });
+  return [row("WebAssembly's memory in page and worker", wasm), row("Their other memory", other)];
 }
 
 /** CI checks these too, so its script does the measuring. */

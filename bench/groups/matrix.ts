@@ -1,7 +1,9 @@
 // Parsing a long Avro history and judging every pair, beside Java Avro and avsc.
 
+import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { createInterface } from "node:readline";
 import ts from "typescript";
 import { longHistory } from "../histories";
 import {
@@ -27,23 +29,31 @@ interface Avsc {
   Type: { forSchema(schema: unknown, options: object): { createResolver(writer: unknown): unknown } };
 }
 
-let javaRounds: Rounds | undefined;
-
-/** Measured once a run. The first round warms the JVM up, and does not count. */
-export function java(bench: Bench): Rounds {
-  if (javaRounds) return javaRounds;
-  const command: Command = [peer("java"), "-cp", peer("avro-jars"), "bench/Matrix.java", bench.isQuick ? "2" : "4"];
-  const lines = run([...command, ...longHistory(bench).files], [0])
-    .stdout.trim()
-    .split("\n");
-  const rounds = lines.slice(1).map((line) => line.split(" ").map(Number));
-  return (javaRounds = {
-    ms: percentile(
-      rounds.map(([ms = NaN]) => ms),
-      50,
-    ),
-    passes: rounds[0]?.[1] ?? NaN,
-  });
+/**
+ * The medians of Skew and of warm Java, which take turns: a shared machine's speed drifts by more than the margin.
+ * Java's first round warms the JVM up, and does not count.
+ */
+export async function besideJava(bench: Bench, measure: () => number | Promise<number>): Promise<[skew: number, java: Rounds]> {
+  const options = ["-cp", peer("avro-jars"), "bench/Matrix.java", ...longHistory(bench).files];
+  const java = spawn(peer("java"), options, { stdio: ["pipe", "pipe", "ignore"] });
+  const lines: AsyncIterator<string, undefined> = createInterface(java.stdout)[Symbol.asyncIterator]();
+  const round = async (): Promise<Rounds> => {
+    java.stdin.write("\n");
+    const [ms, passes] = (await lines.next()).value?.split(" ").map(Number) ?? [];
+    if (ms === undefined || passes === undefined) throw new Error("bench/Matrix.java failed.");
+    return { ms, passes };
+  };
+  try {
+    const { passes } = await round();
+    const [ours, theirs]: [number[], number[]] = [[], []];
+    for (let turns = bench.isQuick ? 1 : 9; turns > 0; turns--) {
+      ours.push(await measure());
+      theirs.push((await round()).ms);
+    }
+    return [percentile(ours, 50), { ms: percentile(theirs, 50), passes }];
+  } finally {
+    java.stdin.end();
+  }
 }
 
 /** The better of two rounds. */
@@ -72,12 +82,13 @@ function succeeds(attempt: () => unknown): boolean {
   }
 }
 
-export function matrix(bench: Bench): Row[] {
+export async function matrix(bench: Bench): Promise<Row[]> {
   const { name, files } = longHistory(bench);
   const command: Command = [bench.skew, "check", "--json", ...files];
-  const { ms, stdout } = time(bench, 9, command);
+  const { stdout } = run(command);
   const passes = (JSON.parse(stdout) as { registry: boolean[][] }).registry.flat().filter(Boolean).length;
-  const [inJava, inAvsc] = [java(bench), avsc(files)];
+  const [ms, inJava] = await besideJava(bench, () => time(bench, 5, command).ms);
+  const inAvsc = avsc(files);
   return [
     versus(`Parse and whole matrix, as a process (${name})`, ms, "warm Java Avro", inJava.ms, 50),
     versus("The same", ms, "warm avsc", inAvsc.ms),

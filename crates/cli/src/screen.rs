@@ -132,7 +132,7 @@ pub fn print_document(text: &str) -> Result<()> {
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     let mut json = serde_json::to_string(value)?;
     // JSON leaves DEL and the controls past ASCII as they are. They occur only in strings, which may escape them.
-    if json.contains(is_unprintable) {
+    if (!json.is_ascii() || json.contains('\x7f')) && json.contains(is_unprintable) {
         json = json.chars().fold(String::new(), |mut escaped, character| {
             if is_unprintable(character) {
                 let _ = write!(escaped, "\\u{:04x}", u32::from(character));
