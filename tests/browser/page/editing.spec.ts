@@ -104,8 +104,10 @@ test("an answer for older text is never shown as current", async ({ page }) => {
   await replaceText(page, AVRO[1]);
   await expect(editor(page)).toContainText("quantity");
   await expect(verdict(page)).toHaveCount(0);
-  const veil = () => page.locator(".headline [aria-busy=true]").evaluate((it) => getComputedStyle(it, "::after").visibility);
-  await expect.poll(veil).toBe("visible");
+  for (const panel of [".headline", ".version-bar", ".modes"]) {
+    const busy = page.locator(`${panel} [aria-busy=true]`);
+    await expect.poll(() => busy.evaluate((it) => getComputedStyle(it, "::after").visibility)).toBe("visible");
+  }
   await page.evaluate("gate.open()");
   await expect(verdict(page)).toBeAttached();
   expect(await verdict(page).getAttribute("data-verdict")).toBe("refused");

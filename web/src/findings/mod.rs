@@ -32,12 +32,11 @@ fn reasons(state: State) -> AnyView {
             several => format!("Why {} break", text::list(several)),
         })
     });
-    let summary = live(move || {
-        let pair = answer.get()?;
-        let (reader, writer) = (pair.reader, pair.writer);
-        let swap = button("⇄ The other way", move || state.cell.set(Some((writer, reader)))).class("link quiet corner");
-        Some(all![(reader != writer).then_some(swap), prose("muted", &pair.summary)])
+    let swap = live(move || {
+        let (reader, writer) = answer.get().map(|it| (it.reader, it.writer)).filter(|it| it.0 != it.1)?;
+        Some(button("⇄ The other way", move || state.cell.set(Some((writer, reader)))).class("link quiet corner"))
     });
+    let summary = live(move || Some(prose("muted", &answer.get()?.summary)));
     let pager = Pager::new(4, state.opened);
     let total = move || answer.get().map_or(0, |it| it.findings.len());
     let count = memo(Box::new(move || total().min(pager.shown())));
@@ -55,5 +54,5 @@ fn reasons(state: State) -> AnyView {
         Some(all![witness_view(state, example, pair.reader, pair.writer), div("buttons", own)])
     });
     let content = all![summary, cards, live(move || pager.more(total())), example];
-    ui::card("pair", title, fading(move || answer.is_current(), content))
+    ui::card("pair", title, all![swap, fading(move || answer.is_current(), content)])
 }

@@ -14,7 +14,7 @@ pub use tools::{append, tools};
 use crate::{
     panels,
     state::State,
-    ui::{all, button, checkbox, div, live, select, when},
+    ui::{all, button, checkbox, div, fading, live, select, when},
 };
 
 /// With more versions than this, some tabs have scrolled out of sight.
@@ -30,7 +30,10 @@ pub fn card(state: State) -> AnyView {
         all![add, more.named(format!("Rename, move or remove {name}")).expanded(tools_open.get())]
     };
     let content = all![
-        div("version-bar", all![tabs::strip(state), editable.then(|| live(actions))]),
+        div(
+            "version-bar",
+            all![fading(move || state.is_current(), tabs::strip(state)), editable.then(|| live(actions))]
+        ),
         when(move || tools_open.get(), move || panels::at_once(move |it| (it.version_tools)(state))),
         live(move || extras::files(state)),
         // No editor while a review is on its way, which would replace whatever was typed.
