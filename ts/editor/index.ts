@@ -22,6 +22,8 @@ class Editor {
   readonly #states = new Map<string, EditorState>();
   #arrangement = -1;
   #name = "";
+  /** The offset that it is scrolling to. */
+  #aim: number | undefined;
 
   constructor(
     parent: HTMLElement,
@@ -45,7 +47,7 @@ class Editor {
     view.dispatch({ changes: edit, annotations: fromPage.of(true) });
     const firstChange = compareWith(view, previous);
     const moved = fresh || name !== this.#name;
-    if (moved || edit) this.#scrollTo(edit?.from ?? firstChange ?? 0);
+    if (moved || edit) this.#scrollTo((this.#aim = edit?.from ?? firstChange ?? 0));
     [this.#arrangement, this.#name] = [arrangement, name];
   }
 
@@ -54,6 +56,7 @@ class Editor {
   }
 
   goTo(line: number, column: number): void {
+    this.#aim = undefined;
     const anchor = offsetOf(this.#view.state.doc, line, column);
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 120 }) });
     this.#view.focus();
@@ -63,12 +66,20 @@ class Editor {
     this.#view.destroy();
   }
 
-  /** Scrolls the editor alone: CodeMirror's own way would scroll the page to it as well. */
-  #scrollTo(offset: number): void {
+  /**
+   * Scrolls the editor alone: CodeMirror's own way would scroll the page to it as well. The heights of wrapped lines
+   * are guesses until they are in sight, so it aims again.
+   */
+  #scrollTo(offset: number, tries = 3): void {
     this.#view.requestMeasure({
       key: this,
       read: (view) => view.lineBlockAt(Math.min(offset, view.state.doc.length)).top - view.scrollDOM.clientHeight / 3,
-      write: (top, view) => (view.scrollDOM.scrollTop = top),
+      write: (top, { scrollDOM }) => {
+        if (offset !== this.#aim) return;
+        const before = scrollDOM.scrollTop;
+        scrollDOM.scrollTop = top;
+        if (tries > 1 && scrollDOM.scrollTop !== before) requestAnimationFrame(() => this.#scrollTo(offset, tries - 1));
+      },
     });
   }
 

@@ -101,8 +101,14 @@ impl Engine {
             Err(reason) => return format!("{fate}. {registry} has no answer. {reason}"),
         };
         let (mode, verb) = (self.review.mode, if passes { "pass" } else { "refuse" });
-        let asked =
-            self.registration_of(reader.max(writer)).is_some_and(|it| it.cells(mode).contains(&(reader, writer)));
+        let registration = self.registration_of(reader.max(writer));
+        if let Some((later, earlier)) =
+            registration.filter(|_| reader != writer).and_then(|it| Some((it.to, it.repeats?)))
+        {
+            let (later, earlier) = (&self.names[later], &self.names[earlier]);
+            return format!("{fate}. {later} equals {earlier}, so {registry} has nothing new to check.");
+        }
+        let asked = registration.is_some_and(|it| it.cells(mode).contains(&(reader, writer)));
         let link = if wire.can_read() == Some(!passes) { "although" } else { "and" };
         match (asked, passes) {
             (true, true) => format!("{fate}, {link} {registry}'s check passes this pair."),

@@ -141,3 +141,10 @@ test("schemas on one line are laid out, with their numbers as they were spelled"
   await press(page, "Lay out the JSON on several lines");
   await expect(page.locator(".cm-line.added")).toHaveText(/^ {2}"fields".*"vat".*1\.50/);
 });
+
+test("a long text with wrapped lines opens at its first change", async ({ page }) => {
+  const fields = Array.from({ length: 200 }, (_, at) => ({ name: `f${at}`, type: "int", doc: "wraps onto more lines ".repeat(12) }));
+  const versions = [fields, fields.toSpliced(150, 0, { name: "added", type: "int", doc: "" })];
+  await visit(page, reviewOf(versions.map((it) => JSON.stringify({ type: "record", name: "Order", fields: it }, null, 2))));
+  await expect(page.locator(".cm-line.added", { hasText: "added" })).toBeInViewport();
+});

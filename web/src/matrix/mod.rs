@@ -130,6 +130,7 @@ fn explanation(state: State, report: &Report) -> AnyView {
     let checks = transition.map(|it| {
         let ways = usize::from(report.mode.checks_backward()) + usize::from(report.mode.checks_forward());
         let cells = match ways * it.against.len() {
+            0 if ways > 0 => "no cell, as it repeats an earlier version".into(),
             0 => "no cell".into(),
             1 => "only the outlined cell".into(),
             count => format!("the {count} outlined cells"),

@@ -206,3 +206,10 @@ fn the_matrix_sees_what_lies_between_two_versions_as_a_lone_pair_does() {
     assert_eq!([matrix[2][0], matrix[0][2]], [Some(Wire::Misreads); 2]);
     assert_ne!(matrix[4][2], Some(Wire::Misreads));
 }
+
+#[test]
+fn a_repeated_version_is_not_taken_for_a_gap_in_the_mode() {
+    let version = json!({"text": avro(json!([{"name": "id", "type": "string"}]))});
+    let summary = open(json!({"versions": [version, version]})).pair(1, 0).summary;
+    assert_eq!(summary, "v2 reads v1 data. v2 equals v1, so Confluent has nothing new to check.");
+}
