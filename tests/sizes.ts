@@ -21,7 +21,7 @@ const READ_ONLY_EMBED: Budget = { target: 330, ceiling: 375 };
 const FURTHER_FORMATS: Record<Exclude<EngineId, "avro">, Budget> = {
   "avro-idl": { target: 650 },
   protobuf: { target: 650 },
-  "json-schema": { target: 650, ceiling: 800 },
+  "json-schema": { target: 650, ceiling: 770 },
 };
 
 const server = await StaticServer.start();

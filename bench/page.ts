@@ -1,0 +1,106 @@
+// Drives the page in Chromium, and times its verdicts from inside.
+
+import { chromium, type Page } from "@playwright/test";
+import { launchOptions } from "../tests/browser/harness/chromium";
+import { StaticServer } from "../tests/browser/harness/server";
+import { range, seeded } from "./histories";
+import type { Bench } from "./measure";
+
+export interface Probe {
+  /** Milliseconds from each start to the frame that showed its verdict. */
+  waits: number[];
+  /** What that frame's headline said, the last time. */
+  headline: string;
+  longTasks: number[];
+  startedAt: number | undefined;
+}
+
+declare const probe: Probe;
+
+/** Runs in the page. `data-verdict` goes while an answer is out of date, so its return marks the new one. */
+function installProbe(): void {
+  const probe: Probe = { waits: [], headline: "", longTasks: [], startedAt: undefined };
+  Object.assign(window, { probe });
+  addEventListener(
+    "keydown",
+    ({ key, timeStamp }) => /^([a-z]|Backspace)$/.test(key) && (probe.startedAt = timeStamp),
+    true,
+  );
+  new MutationObserver(() => {
+    const { startedAt } = probe;
+    if (startedAt === undefined || !document.querySelector("[data-verdict]")) return;
+    probe.startedAt = undefined;
+    // A task that is queued from a frame's callback runs once that frame is painted.
+    requestAnimationFrame(() => {
+      probe.headline = document.querySelector("[data-verdict]")?.textContent ?? "";
+      setTimeout(() => probe.waits.push(performance.now() - startedAt));
+    });
+  }).observe(document, { subtree: true, attributeFilter: ["data-verdict"] });
+  new PerformanceObserver((list) => probe.longTasks.push(...list.getEntries().map((it) => it.duration))).observe({
+    type: "longtask",
+  });
+}
+
+export async function onPage<T>(bench: Bench, fragment: string, measure: (page: Page) => Promise<T>): Promise<T> {
+  const server = await StaticServer.start();
+  server.folders.set("/", bench.site);
+  // A page may measure its memory only if it is isolated.
+  Object.assign(server.headers, {
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Embedder-Policy": "require-corp",
+  });
+  const options = launchOptions();
+  const browser = await chromium.launch({
+    ...options,
+    args: [...(options.args ?? []), "--enable-blink-features=ForceEagerMeasureMemory"],
+  });
+  try {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+    page.setDefaultTimeout(120_000);
+    await page.addInitScript(installProbe);
+    await page.goto(`${server.origin}/${fragment}`);
+    await page.waitForSelector("[data-verdict]");
+    await page.waitForSelector(".cm-line");
+    return await measure(page);
+  } finally {
+    await browser.close();
+    server.stop();
+  }
+}
+
+export async function answers(page: Page, count: number): Promise<void> {
+  await page.evaluate(async (count) => {
+    const deadline = performance.now() + 120_000;
+    while (probe.waits.length < count) {
+      if (performance.now() > deadline) throw new Error("No verdict came.");
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+  }, count);
+}
+
+/** Puts the cursor inside the first field's name, where every key changes what the schema means. */
+export async function enterFieldName(page: Page): Promise<void> {
+  // A long text opens at its first change, and only the lines in sight exist.
+  await page.locator(".cm-content").press("ControlOrMeta+Home");
+  await page.waitForTimeout(500);
+  const line = page.locator(".cm-line", { hasText: /"name"\s*:/ }).nth(1);
+  const upToName = /^.*?"name"\s*:\s*"\w/.exec((await line.innerText()).trimStart())?.[0] ?? "";
+  await line.click({ position: { x: 8, y: 4 } });
+  await page.keyboard.press("End");
+  await page.keyboard.press("Home");
+  for (let left = upToName.length; left > 0; left--) await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("z");
+  await answers(page, 1);
+  if (!(await line.innerText()).includes(`${upToName}z`)) throw new Error("The cursor is not in a field's name.");
+  await page.evaluate(() => (probe.waits.length = 0));
+}
+
+/** Types five letters and deletes them, over and over, waiting for each verdict. */
+export async function type(page: Page, keys: number, pauseMs: number, random = seeded(3)): Promise<void> {
+  const before = await page.evaluate(() => probe.waits.length);
+  for (const index of range(keys)) {
+    await page.keyboard.press(index % 10 < 5 ? String.fromCharCode(97 + random(26)) : "Backspace");
+    await answers(page, before + index + 1);
+    await page.waitForTimeout(pauseMs);
+  }
+}

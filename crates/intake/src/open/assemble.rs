@@ -1,0 +1,153 @@
+//! Puts what the inputs held together as reviews.
+
+use std::collections::BTreeSet;
+
+use skew_model::{
+    FormatId, Opened, Problem, Review, Version, limits,
+    text::{count, list},
+};
+
+use super::Intake;
+use crate::{files::Tree, layout, paths, registry::common_format, summary::summary};
+
+/// Schemas from a larger export stay on one line, so that an audit does not wait for their layout.
+const INDENTED_EXPORT_BYTES: usize = 4 * 1024 * 1024;
+
+#[derive(Default)]
+struct FromRegistry {
+    /// One for each subject.
+    reviews: Vec<Review>,
+    /// How many of them come first because no other refers to them.
+    leading: usize,
+    loose: Vec<Loose>,
+}
+
+/// A version that names no subject, with its input and the format that it states.
+type Loose = (usize, Option<FormatId>, Version);
+
+impl Intake {
+    pub(super) fn finish(&mut self) -> Result<Opened, Problem> {
+        let mut opened = Opened::default();
+        if let Some(review) = self.saved.take() {
+            if self.input > 1 {
+                return Err(Problem::error("A review holds all of its versions. Open it alone, with no other files."));
+            }
+            opened.mode_known.extend(review.subject.clone());
+            (opened.reviews, opened.is_review) = (vec![review], true);
+        } else {
+            opened.reviews = self.reviews()?;
+            let is_alone = opened.reviews.len() == 1;
+            if is_alone && self.lost_a_record {
+                return Err(Problem::error("Part of this history is damaged or cut off, so a verdict could be wrong."));
+            }
+            for review in &mut opened.reviews {
+                name_apart(&mut review.versions);
+                if self.registry_bytes > 0 && self.registry.configure(review, is_alone) {
+                    opened.mode_known.extend(review.subject.clone());
+                }
+            }
+            if !is_alone && self.registry.has_loose_config() {
+                let message = "A mode here names no subject, so it is ignored. Dump the topic with its keys.";
+                self.warnings.push(Problem::warning(message));
+            }
+            opened.block = self.block.take().filter(|_| is_alone).map(|(_, block)| block);
+            opened.is_export = self.is_export || !is_alone && self.registry_bytes > 0;
+        }
+        let source = match &self.kinds[..] {
+            [] if self.files.iter().all(|file| file.path.is_empty()) => "text".into(),
+            [] => count(self.files.len(), "file"),
+            kinds => list(kinds),
+        };
+        opened.understood = summary(&opened.reviews, &source, &self.skipped);
+        Ok(opened)
+    }
+
+    #[inline(never)]
+    fn unpack_registry(&mut self) -> Result<FromRegistry, Problem> {
+        let (mut reviews, mut leading) = (Vec::new(), 0);
+        for (is_referred_to, subject) in self.registry.subjects(self.answers.iter().map(|it| &it.1)) {
+            let review = self.registry.review(&subject, &self.files);
+            leading += usize::from(!is_referred_to && review.is_some());
+            reviews.extend(review);
+        }
+        let mut loose = Vec::new();
+        for (input, schema) in std::mem::take(&mut self.answers) {
+            loose.push((input, schema.format, self.registry.version(schema, &self.files).ok_or_else(too_large)?));
+        }
+        if self.registry_bytes <= INDENTED_EXPORT_BYTES {
+            let versions =
+                reviews.iter_mut().flat_map(|it| &mut it.versions).chain(loose.iter_mut().map(|it| &mut it.2));
+            versions.filter(|it| it.bytes() < limits::VERSION_BYTES / 8).for_each(|it| {
+                it.files.values_mut().chain([&mut it.text]).for_each(layout::indent);
+            });
+        }
+        for &index in self.registry.borrowed.iter().rev() {
+            self.files.remove(index);
+        }
+        Ok(FromRegistry { reviews, leading, loose })
+    }
+
+    fn reviews(&mut self) -> Result<Vec<Review>, Problem> {
+        let FromRegistry { mut reviews, leading, mut loose } =
+            if self.registry_bytes > 0 { self.unpack_registry()? } else { FromRegistry::default() };
+        let (tree, mut bytes) = (Tree::new(&self.files), 0);
+        let histories = tree.histories();
+        let is_one_history = histories.len() == 1;
+        for history in histories {
+            let mut versions = Vec::new();
+            for (main, name) in &history.mains {
+                let (file, version) = (&self.files[*main], tree.version(*main, name));
+                bytes += version.bytes();
+                if bytes > limits::REVIEW_BYTES {
+                    return Err(too_large());
+                }
+                versions.push((file.input, paths::format_by_extension(&file.path), version));
+            }
+            if is_one_history {
+                loose.append(&mut versions);
+            } else {
+                reviews.push(Review { subject: history.subject, ..review_of(versions) });
+            }
+        }
+        if loose.is_empty() {
+            return if reviews.is_empty() { Err(Problem::error("There is no schema here.")) } else { Ok(reviews) };
+        }
+        if leading > 1 || !is_one_history {
+            let cause = "These inputs hold several subjects, and also schemas that name none.";
+            return Err(Problem::error(format!("{cause} Open one subject with the schemas that belong to it.")));
+        }
+        // A registry's history with a proposed version: the history stands where its input stood.
+        let history = reviews.into_iter().take(leading).next();
+        let subject = history.as_ref().and_then(|history| history.subject.clone());
+        if let Some((history, subject)) = history.zip(subject.as_ref()) {
+            let input = self.registry.input_of(subject);
+            loose.extend(history.versions.into_iter().map(|version| (input, history.format, version)));
+        }
+        self.is_export = false;
+        skew_model::sort::by_key(&mut loose, |version| version.0);
+        if let Some((input, block)) = &mut self.block {
+            block.version = loose.iter().position(|version| version.0 == *input).unwrap_or_default();
+        }
+        Ok(vec![Review { subject, ..review_of(loose) }])
+    }
+}
+
+fn too_large() -> Problem {
+    Problem::error("With their references, these versions pass the limit of 64 MB a review.")
+}
+
+fn review_of(versions: Vec<Loose>) -> Review {
+    let format = common_format(versions.iter().map(|version| version.1));
+    Review { format, ..Review::new(versions.into_iter().map(|version| version.2).collect()) }
+}
+
+/// Services find their version by name, so no two may share one.
+fn name_apart(versions: &mut [Version]) {
+    let mut taken = BTreeSet::new();
+    for (index, version) in versions.iter_mut().enumerate() {
+        let name = version.name.clone().unwrap_or_else(|| format!("v{}", index + 1));
+        if !taken.insert(name.clone()) {
+            version.name = Some(format!("{name} ({})", index + 1));
+        }
+    }
+}
