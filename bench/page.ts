@@ -95,11 +95,17 @@ export async function enterFieldName(page: Page): Promise<void> {
   await page.evaluate(() => (probe.waits.length = 0));
 }
 
-/** Types five letters and deletes them, over and over, waiting for each verdict. */
-export async function type(page: Page, keys: number, pauseMs: number, random = seeded(3)): Promise<void> {
+/** Five letters and their deletion, over and over. */
+export function keystrokes(count: number, seed: number): string[] {
+  const random = seeded(seed);
+  return range(count).map((index) => (index % 10 < 5 ? String.fromCharCode(97 + random(26)) : "Backspace"));
+}
+
+/** Waits for each key's verdict. */
+export async function type(page: Page, keys: number, pauseMs: number): Promise<void> {
   const before = await page.evaluate(() => probe.waits.length);
-  for (const index of range(keys)) {
-    await page.keyboard.press(index % 10 < 5 ? String.fromCharCode(97 + random(26)) : "Backspace");
+  for (const [index, key] of keystrokes(keys, 3).entries()) {
+    await page.keyboard.press(key);
     await answers(page, before + index + 1);
     await page.waitForTimeout(pauseMs);
   }

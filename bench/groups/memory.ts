@@ -1,8 +1,9 @@
 // The memory of the page and its worker over many edits.
 
-import { seeded } from "../histories";
 import type { Bench, Row } from "../measure";
-import { enterFieldName, onPage, type } from "../page";
+import { enterFieldName, keystrokes, onPage } from "../page";
+
+const KEY_MS = 30;
 
 /** Runs in the page and in its worker. The browser's own measure leaves WebAssembly's memory out. */
 function watchWasm(): void {
@@ -31,7 +32,8 @@ export async function memory(bench: Bench): Promise<Row[]> {
     await page.waitForSelector("[data-verdict]");
     await enterFieldName(page);
     for (const [index, edits] of stops.entries()) {
-      await type(page, edits - (stops[index - 1] ?? 0), 0, seeded(index));
+      // Asking the page for each verdict would leave a script in its memory each time.
+      for (const key of keystrokes(edits - (stops[index - 1] ?? 0), index)) await page.keyboard.press(key, { delay: KEY_MS });
       const sizes = [page.evaluate<number>("wasmBytes()"), ...page.workers().map((it) => it.evaluate<number>("wasmBytes()"))];
       wasm.push((await Promise.all(sizes)).reduce((sum, bytes) => sum + bytes));
       other.push(await page.evaluate<number>("performance.measureUserAgentSpecificMemory().then((it) => it.bytes)"));
