@@ -20,7 +20,8 @@ pub fn bar(state: State) -> AnyView {
         span("muted promise", "Nothing leaves this browser"),
         learn::links(),
         button("Settings", move || settings_open.set(true)).class("button quiet"),
-        opening::open_button(state),
+        opening::subjects_button(),
+        opener(state, "Open", "button", "Open", "", |it| it.opening),
         opener(state, "Export", "button", "Decision record", "wide", |it| it.record),
         opener(state, "Share", "button primary", "Share", "", |it| it.sharing),
     ];

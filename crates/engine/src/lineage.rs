@@ -100,9 +100,6 @@ impl Engine {
 
     /// The paths that [`Engine::renames_between`] names.
     pub(crate) fn declared_between(&self, one: usize, other: usize) -> Vec<String> {
-        if self.renaming.is_empty() {
-            return Vec::new();
-        }
         self.renames_between(one, other).flat_map(|(old, new)| [Some(old), new]).flatten().map(Into::into).collect()
     }
 

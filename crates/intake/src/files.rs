@@ -165,7 +165,6 @@ impl<'a> Tree<'a> {
     }
 
     /// What names a file's subject: its folder in `orders/v1.avsc`, the file in `v1/orders.avsc`, or nothing.
-    #[inline(never)]
     fn division(&self, mains: &[usize]) -> Option<Naming<'a>> {
         let neighbours = || mains.windows(2).map(|pair| (pair[0], pair[1]));
         let in_one_folder = || neighbours().filter(|&(a, b)| self.folder(a) == self.folder(b));

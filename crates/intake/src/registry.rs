@@ -92,7 +92,6 @@ impl Registry {
     }
 
     /// `None`, with a warning, once the export has grown past its limit.
-    #[inline(never)]
     pub fn review(&mut self, subject: &str, files: &[TextFile]) -> Option<Review> {
         let schemas: Vec<Schema> = self.subjects[subject].values().cloned().collect();
         let format = common_format(schemas.iter().filter(|it| !it.text.is_empty()).map(|it| it.format));
@@ -105,7 +104,6 @@ impl Registry {
     }
 
     /// The schema with all that it refers to, directly or not. Of two references with one name, the nearer wins.
-    #[inline(never)]
     pub fn version(&mut self, schema: Schema, plain: &[TextFile]) -> Option<Version> {
         let name = schema.number.map(|number| format!("v{number}"));
         let (mut files, mut bytes, mut missing) = (BTreeMap::new(), schema.text.len(), Vec::new());

@@ -6,19 +6,17 @@ use super::{Inbox, pasted};
 use crate::{
     example,
     host::Saved,
-    panels,
     state::State,
     ui::{all, button, div, item, list, live, para, span, subheading, text_area},
 };
 
-pub fn open_button(state: State) -> AnyView {
+/// Returns to the subjects of an input that had several.
+pub fn subjects_button() -> AnyView {
     let inbox: Inbox = expect_context();
-    let open = RwSignal::new(false);
-    let subjects = live(move || {
+    live(move || {
         let count = inbox.subjects.read().as_ref()?.reviews.len();
         Some(button(format!("Subjects ({count})"), move || inbox.picking.set(true)))
-    });
-    all![subjects, button("Open", move || open.set(true)), panels::dialog(state, "Open", "", open, |it| it.opening),]
+    })
 }
 
 pub fn ways_to_open(state: State, open: RwSignal<bool>) -> AnyView {

@@ -7,7 +7,7 @@ mod subjects;
 use std::sync::Arc;
 
 pub use arrival::arrive;
-pub use dialog::{open_button, ways_to_open};
+pub use dialog::{subjects_button, ways_to_open};
 use leptos::prelude::*;
 use skew_model::{FormatId, InputFile, Opened, Review, SubjectAudit, Tone, Verdict, protocol::Request};
 
