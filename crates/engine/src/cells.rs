@@ -58,7 +58,7 @@ impl Engine {
     }
 
     pub(crate) fn passes(&self, reader: usize, writer: usize, registry: Registry) -> Option<bool> {
-        if self.format.id() == skew_model::FormatId::JsonSample {
+        if !self.has_registry() {
             // Samples have no registry, and their wire answer includes the review's declared renames.
             return self.wire(reader, writer)?.can_read();
         }

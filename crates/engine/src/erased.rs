@@ -4,8 +4,8 @@ use std::any::Any;
 
 use serde_json::Value;
 use skew_model::{
-    Admission, Conversion, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload,
-    Reading, Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness,
+    Admission, Conversion, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed,
+    Payload, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 pub(crate) struct Schema(Box<dyn Any>);
@@ -125,6 +125,14 @@ impl<F: Format> Format for Erased<F> {
 
     fn findings_in_words(&self, pair: &Pair<Schema>, reading: Reading) -> Option<Vec<Finding>> {
         with_typed(pair, |pair| self.0.findings_in_words(pair, reading))
+    }
+
+    fn scrutiny(&self, edit: Edit, settings: &Settings) -> Scrutiny {
+        self.0.scrutiny(edit, settings)
+    }
+
+    fn has_registry(&self) -> bool {
+        self.0.has_registry()
     }
 
     fn looks_between(&self) -> bool {

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, rc::Rc};
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
-use skew_model::{Block, Finding, FormatId, Pair, PairReport, Reading, VersionReport, Witness};
+use skew_model::{Block, Finding, Pair, PairReport, Reading, VersionReport, Witness};
 
 use crate::{Engine, erased::Schema, registration::Effort};
 
@@ -70,7 +70,7 @@ impl Engine {
     }
 
     pub(crate) fn has_registry(&self) -> bool {
-        self.format.id() != FormatId::JsonSample
+        self.format.has_registry()
     }
 
     pub fn pair(&self, reader: usize, writer: usize) -> PairReport {

@@ -86,6 +86,7 @@ impl Session {
             Request::More => done(self.more()?),
             Request::FullReport => done(self.loaded()?.report(Engine::report)),
             Request::Version(index) => done(self.engine(&[index])?.version(index)),
+            Request::Changes { old, new } => done(self.engine(&[old, new])?.changes(old, new)),
             Request::Pair { reader, writer } => done(self.engine(&[reader, writer])?.pair(reader, writer)),
             Request::Fixes { reader, writer, rule, path } => {
                 done(self.engine(&[reader, writer])?.fixes(reader, writer, &rule, &path))

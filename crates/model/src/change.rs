@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Location, Span, Wire};
+use crate::{Answer, Location, Span, Wire, is_default};
 
 /// One entry of a schema's outline. The engine compares outlines to list changes, so every edit that a user could
 /// care about must show in some entry's `path`, `kind`, `doc`, `traits` or `members`.
@@ -25,6 +25,64 @@ pub struct Field {
     /// An enum's symbols or values.
     pub members: Vec<String>,
     pub span: Span,
+}
+
+/// The names of the `traits` that the engine acts on.
+impl Field {
+    /// A root's own name.
+    pub const NAME: &str = "the name";
+    /// A number that identifies the field in messages.
+    pub const NUMBER: &str = "the number";
+    pub const ALIASES: &str = "aliases";
+    pub const DEFAULT: &str = "default";
+
+    pub fn trait_value(&self, name: &str) -> Option<&str> {
+        self.traits.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+}
+
+/// One difference between two outlines, as the engine puts it to a format. A doc is the engine's to ask about.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Edit<'a> {
+    Added(&'a Field),
+    Removed(&'a Field),
+    /// The same entry under another name, by its key, an alias or its spelling.
+    Renamed {
+        old: &'a Field,
+        new: &'a Field,
+    },
+    /// Its `kind` differs.
+    Retyped {
+        old: &'a Field,
+        new: &'a Field,
+    },
+    /// Its `members` differ, if only in order.
+    Members {
+        old: &'a Field,
+        new: &'a Field,
+    },
+    /// One of its `traits` was added, removed or changed.
+    Trait {
+        name: &'a str,
+        old: &'a Field,
+        new: &'a Field,
+    },
+}
+
+/// Whether a format vouches for an [`Edit`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scrutiny {
+    /// The format's rules judge it, so it is harmless unless it has a finding.
+    Judged,
+    /// It lies outside the message that the review follows.
+    NotFollowed,
+    /// Only a person can tell. The sentence says why, and the change needs review until they have.
+    Question(String),
+    /// No rule looks at it, so the change needs review.
+    #[default]
+    Unjudged,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -64,4 +122,47 @@ pub struct Change {
     /// The version that `at` lies in: the older one for a removal.
     pub version: usize,
     pub at: Option<Location>,
+    /// Every path that it reaches. A change to a shared type has several.
+    #[serde(default)]
+    pub paths: Vec<String>,
+    /// What it leads to, in a sentence: its worst finding's message, or why it needs review.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub consequence: Option<String>,
+    /// The findings that it causes, the worst first. Each has the example message and the fixes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<FindingKey>,
+    /// The ways to answer `question`, or the guess at a rename.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
+    /// It lies outside the message that the review follows, so it was not judged.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub not_followed: bool,
+}
+
+impl Change {
+    /// One or two words for its class.
+    pub fn label(&self) -> &'static str {
+        match self.class {
+            _ if self.not_followed => "not followed",
+            ChangeClass::Risky if !self.answers.is_empty() => "question",
+            class => class.word(),
+        }
+    }
+}
+
+/// Names one [`Finding`](crate::Finding).
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FindingKey {
+    pub reader: usize,
+    pub writer: usize,
+    pub rule: String,
+    pub path: String,
+}
+
+impl From<&crate::Finding> for FindingKey {
+    fn from(finding: &crate::Finding) -> Self {
+        let (rule, path) = (finding.rule.clone(), finding.path.clone());
+        FindingKey { reader: finding.reader, writer: finding.writer, rule, path }
+    }
 }

@@ -2,8 +2,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    ExpandContract, Field, Finding, FormatId, Message, Misfit, Pair, Payload, Problem, Reading, Remedy, Rule, Settings,
-    Side, Source, Variation, Wire, Witness,
+    Edit, ExpandContract, Field, Finding, FormatId, Message, Misfit, Pair, Payload, Problem, Reading, Remedy, Rule,
+    Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 /// A schema language. It knows readers and writers, and nothing of old and new, modes or services.
@@ -16,7 +16,8 @@ pub trait Format {
 
     fn rules(&self) -> Vec<&'static Rule>;
 
-    /// Parses as leniently as any registry does. Must not depend on `settings.registry`: see [`Format::admission`].
+    /// Parses as leniently as any registry does. Must not depend on `settings.registry` (see [`Format::admission`]),
+    /// `settings.client` or `settings.tolerant`: one parsed schema serves them all.
     fn parse(&self, source: &Source, settings: &Settings) -> Parsed<Self::Schema>;
 
     /// Whether `settings.registry` would take this text as a new version at all.
@@ -67,6 +68,16 @@ pub trait Format {
     /// [`Format::findings`] without the witnesses, if that is less work. A verdict waits only for these.
     fn findings_in_words(&self, _pair: &Pair<Self::Schema>, _reading: Reading) -> Option<Vec<Finding>> {
         None
+    }
+
+    /// Whether the format's rules judge this difference between two outlines. Nothing is safe unless they do.
+    fn scrutiny(&self, _edit: Edit, _settings: &Settings) -> Scrutiny {
+        Scrutiny::Unjudged
+    }
+
+    /// Whether a registry can hold this format. If not, a mode goes by what happens to real messages.
+    fn has_registry(&self) -> bool {
+        true
     }
 
     /// Whether answers depend on [`Pair::between`].

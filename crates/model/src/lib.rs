@@ -6,8 +6,11 @@
 //! Sentences mark names and values with backticks; see [`text`].
 
 mod advice;
+mod assessment;
 mod audit;
 mod change;
+mod client;
+mod declaration;
 mod finding;
 mod fix;
 mod format;
@@ -26,22 +29,25 @@ mod source;
 pub mod text;
 mod witness;
 
-pub use advice::{Advice, Answers, Loophole, ModeName};
-pub use audit::{AuditFlag, AuditFlagKind, AuditModes, SubjectAudit};
-pub use change::{Change, ChangeClass, Field};
-pub use finding::{Finding, Wire};
-pub use fix::{ExpandContract, Fix, FixEdit, Migration, Remedy, RemedyEdit, Role, Variation};
-pub use format::{Admission, Conversion, Format, Parsed};
+pub use advice::*;
+pub use assessment::*;
+pub use audit::*;
+pub use change::*;
+pub use client::*;
+pub use declaration::*;
+pub use finding::*;
+pub use fix::*;
+pub use format::*;
 pub use mode::Mode;
-pub use opened::{Block, EngineId, InputFile, Opened};
-pub use pair::{Pair, Reading, Side};
-pub use plan::{Action, Break, Move, Outcome, Plan, Rollback, Step};
-pub use problem::{Problem, Severity};
-pub use report::{Concern, Headline, Order, PairReport, Report, Tone, Transition, Verdict, VersionReport};
-pub use review::{Decodes, Encoding, FormatId, Policy, Registry, Review, Service, ServiceRole, Settings, Version};
-pub use rule::{Example, Rule};
-pub use source::{Location, Source, Span};
-pub use witness::{ByteRange, Framing, Mark, MarkKind, Message, Misfit, Payload, Trial, TrialRead, Witness};
+pub use opened::*;
+pub use pair::*;
+pub use plan::*;
+pub use problem::*;
+pub use report::*;
+pub use review::*;
+pub use rule::*;
+pub use source::*;
+pub use witness::*;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Finding, Mode, Problem, ServiceRole, Wire};
+use crate::{Assessment, Finding, Mode, Problem, ServiceRole, Wire};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
+    #[serde(default)]
+    pub assessment: Assessment,
     pub summary: String,
     /// Consumers that break if every unpinned producer ships the newest version now and no consumer moves.
     pub breaks: Vec<Break>,

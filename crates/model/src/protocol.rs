@@ -20,6 +20,8 @@ pub enum Request {
     FullReport,
     /// Answers [`VersionReport`](crate::VersionReport).
     Version(usize),
+    /// Answers a list of [`Change`](crate::Change) between any two versions.
+    Changes { old: usize, new: usize },
     /// Answers [`PairReport`](crate::PairReport).
     Pair { reader: usize, writer: usize },
     /// Answers a list of [`Fix`](crate::Fix) for the pair's finding with this rule and path.

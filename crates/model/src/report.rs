@@ -4,13 +4,19 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Conversion, Finding, FormatId, Mode, Problem, Wire, Witness};
+use crate::{Assessment, Change, Conversion, Finding, FormatId, Mode, Problem, Wire, Witness};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub format: FormatId,
     pub mode: Mode,
-    /// Whether the mode accepts every transition; `None` if that cannot be answered.
+    #[serde(default)]
+    pub assessment: Assessment,
+    /// What the newest version changes, the worst first.
+    #[serde(default)]
+    pub changes: Vec<Change>,
+    /// Whether the mode accepts every transition, or just the proposal if it follows registered versions. `None` if
+    /// that cannot be answered.
     pub accepted: Option<bool>,
     pub headline: Headline,
     /// The same answer for each of the seven modes.
@@ -50,6 +56,8 @@ impl Report {
         Report {
             format,
             mode,
+            assessment: Assessment::invalid(&headline.detail),
+            changes: Vec::new(),
             accepted: None,
             headline,
             modes: Mode::SEVEN.map(|mode| (mode, None)).into(),

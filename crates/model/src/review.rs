@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Mode, is_default};
+use crate::{Client, Mode, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Review {
@@ -43,6 +43,17 @@ pub struct Review {
     /// Absent means that data is kept for ever.
     #[serde(default, skip_serializing_if = "is_default")]
     pub retention_days: Option<u32>,
+    /// Kafka deletes whole segments, so data can outlive `retention_days` by this long.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub segment_days: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cleanup: Cleanup,
+    /// Whether the schema is a message key. Absent means that the subject decides: see [`Review::is_key`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub key: Option<bool>,
+    /// The library that consumers decode with. Absent means the format's default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub client: Option<Client>,
     /// Oldest first.
     pub versions: Vec<Version>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -69,6 +80,10 @@ impl Review {
             undeclared_properties: false,
             enforce_format: false,
             retention_days: None,
+            segment_days: 0,
+            cleanup: Cleanup::default(),
+            key: None,
+            client: None,
             versions,
             services: Vec::new(),
         }
@@ -84,6 +99,10 @@ impl Review {
         (0..self.versions.len()).find(|&index| self.name_of(index) == name)
     }
 
+    pub fn is_key(&self) -> bool {
+        self.key.unwrap_or_else(|| self.subject.as_ref().is_some_and(|subject| subject.ends_with("-key")))
+    }
+
     pub fn settings(&self) -> Settings {
         Settings {
             registry: self.registry,
@@ -93,6 +112,8 @@ impl Review {
             encoding: self.encoding,
             undeclared_properties: self.undeclared_properties,
             enforce_format: self.enforce_format,
+            client: self.client,
+            tolerant: false,
         }
     }
 }
@@ -112,6 +133,10 @@ pub struct Settings {
     pub undeclared_properties: bool,
     /// Whether JSON Schema's `format` is asserted.
     pub enforce_format: bool,
+    /// The library that decodes. `None`, or another format's library, means the format's default.
+    pub client: Option<Client>,
+    /// Whether a JSON reader ignores unknown properties even where its schema is closed.
+    pub tolerant: bool,
 }
 
 impl Default for Settings {
@@ -131,6 +156,9 @@ pub struct Version {
     /// Soft-deleted: the registry skips it, but its data and its readers still exist.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deleted: bool,
+    /// The registry already holds it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub registered: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub last_written_days_ago: Option<u32>,
     /// Old path to new path. `None` denies a guessed rename.
@@ -138,6 +166,9 @@ pub struct Version {
     pub renamed: BTreeMap<String, Option<String>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub meaning_changed: Vec<String>,
+    /// The keys of the differences that the user looked at and found harmless.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reviewed: Vec<String>,
 }
 
 impl Version {
@@ -154,7 +185,7 @@ impl Version {
 pub struct Service {
     pub name: String,
     pub role: ServiceRole,
-    /// The name of the version that it runs.
+    /// The name of the version that it runs, or [`Service::LATEST`].
     pub version: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub owner: Option<String>,
@@ -175,9 +206,24 @@ pub struct Service {
     /// How far back it may read, by replay or backlog.
     #[serde(default, skip_serializing_if = "is_default")]
     pub replay_days: Option<u32>,
+    /// The library that it decodes with. Absent means the review's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub client: Option<Client>,
+    /// It decodes each message with the writer's schema, and has no reader schema.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub uses_writer_schema: bool,
+    /// Its own reader schema, which is never registered.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub schema: Option<String>,
+    /// It ignores unknown JSON properties even where its schema is closed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tolerant: bool,
 }
 
 impl Service {
+    /// The `version` of a service that follows the newest version.
+    pub const LATEST: &str = "latest";
+
     pub fn new(name: impl Into<String>, role: ServiceRole, version: impl Into<String>) -> Self {
         Service {
             name: name.into(),
@@ -190,6 +236,10 @@ impl Service {
             pinned: false,
             share: None,
             replay_days: None,
+            client: None,
+            uses_writer_schema: false,
+            schema: None,
+            tolerant: false,
         }
     }
 }
@@ -254,6 +304,7 @@ keywords!(
     /// Confluent's compatibility policy, which matters for JSON Schema only.
     Policy, "a policy": Strict = "STRICT", Lenient = "LENIENT");
 keywords!(Encoding, "an encoding": Binary = "binary", Json = "json");
+keywords!(Cleanup, "a cleanup policy": Delete = "delete", Compact = "compact");
 keywords!(ServiceRole, "a role": Consumer = "consumer", Producer = "producer");
 keywords!(Decodes, "a way to decode":
     /// Every field, as generated classes do.
@@ -280,6 +331,7 @@ impl Registry {
         }
     }
 
+    #[deprecated(note = "there may be more than two: filter `Registry::ALL`")]
     pub fn other(self) -> Registry {
         match self {
             Registry::Confluent => Registry::Karapace,

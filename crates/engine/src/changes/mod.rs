@@ -155,6 +155,11 @@ impl Row {
             guessed_from: None,
             version,
             at,
+            paths: vec![path.into()],
+            consequence: None,
+            findings: Vec::new(),
+            answers: Vec::new(),
+            not_followed: false,
         };
         Row { change, refused: false, further: Vec::new() }
     }

@@ -29,6 +29,10 @@ impl Format for JsonSample {
         FormatId::JsonSample
     }
 
+    fn has_registry(&self) -> bool {
+        false
+    }
+
     fn rules(&self) -> Vec<&'static Rule> {
         rules::samples::all()
     }

@@ -1,0 +1,1 @@
+//! Joins what a registry rejects with what happens to real messages.

@@ -1,0 +1,1 @@
+//! Values that suit a field's name, for example messages.

@@ -1,0 +1,144 @@
+//! The one matcher of renamed fields. The formats' findings and the engine's change list both come from it.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::names;
+
+/// A field that only one of two versions of a record has.
+#[derive(Clone, Debug)]
+pub struct Candidate<'a> {
+    pub name: &'a str,
+    pub aliases: Vec<&'a str>,
+    /// Its type in any spelling that is the same for equal types.
+    pub kind: String,
+    /// How many of the fields that both versions have come before it.
+    pub position: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    Alias,
+    /// The names differ only in case or separators.
+    Spelling,
+    /// The names differ only in a unit at the end.
+    Stem,
+    /// Only the type and the position agree.
+    Position,
+}
+
+impl Evidence {
+    /// A guess is a question for the user. The others are taken as real.
+    pub fn is_guess(self) -> bool {
+        matches!(self, Evidence::Stem | Evidence::Position)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rename {
+    /// Indexes into the two lists.
+    pub lost: usize,
+    pub gained: usize,
+    pub evidence: Evidence,
+}
+
+/// Pairs the fields that are one field under two names, by the best evidence first. Swapping the lists gives the same
+/// pairs, so a reader and a writer can stand for either.
+pub fn find(lost: &[Candidate], gained: &[Candidate]) -> Vec<Rename> {
+    if lost.is_empty() || gained.is_empty() {
+        return Vec::new();
+    }
+    let mut matcher = Matcher { lost: lost.iter().enumerate().collect(), gained: gained.iter().enumerate().collect() };
+    let mut renames = matcher.by_alias();
+    renames.extend(matcher.by_key(Evidence::Spelling, |it| names::spelling(it.name)));
+    renames.extend(matcher.by_key(Evidence::Stem, |it| names::stem(it.name)));
+    let is_only_swap = matcher.lost.len() == 1 && matcher.gained.len() == 1;
+    renames.extend(matcher.by_key(Evidence::Position, |it| (it.kind.clone(), (!is_only_swap).then_some(it.position))));
+    renames
+}
+
+/// The candidates that are still unpaired, with their indexes.
+struct Matcher<'a> {
+    lost: Vec<(usize, &'a Candidate<'a>)>,
+    gained: Vec<(usize, &'a Candidate<'a>)>,
+}
+
+impl Matcher<'_> {
+    fn by_alias(&mut self) -> Vec<Rename> {
+        let claims = |claimants: &[(usize, &Candidate)], named: &[(usize, &Candidate)]| -> Vec<(usize, usize)> {
+            let by_name: FxHashMap<&str, usize> = named.iter().map(|&(index, it)| (it.name, index)).collect();
+            let claim = |it: &Candidate| it.aliases.iter().find_map(|alias| by_name.get(alias).copied());
+            claimants.iter().filter_map(|&(index, it)| Some((index, claim(it)?))).collect()
+        };
+        let mut pairs = claims(&self.lost, &self.gained);
+        pairs.extend(claims(&self.gained, &self.lost).into_iter().map(|(gained, lost)| (lost, gained)));
+        self.take(Evidence::Alias, pairs)
+    }
+
+    /// Fields with an equal key pair off in order, provided that each side has as many.
+    fn by_key<K: Eq + Hash>(&mut self, evidence: Evidence, key: impl Fn(&Candidate) -> K) -> Vec<Rename> {
+        let mut groups: FxHashMap<K, (Vec<usize>, Vec<usize>)> = FxHashMap::default();
+        self.lost.iter().for_each(|&(index, it)| groups.entry(key(it)).or_default().0.push(index));
+        self.gained.iter().for_each(|&(index, it)| groups.entry(key(it)).or_default().1.push(index));
+        let even = groups.into_values().filter(|(lost, gained)| lost.len() == gained.len());
+        let mut pairs: Vec<_> = even.flat_map(|(lost, gained)| lost.into_iter().zip(gained)).collect();
+        pairs.sort_unstable();
+        self.take(evidence, pairs)
+    }
+
+    fn take(&mut self, evidence: Evidence, pairs: Vec<(usize, usize)>) -> Vec<Rename> {
+        let mut lost_left: FxHashMap<_, _> = self.lost.iter().copied().collect();
+        let mut gained_left: FxHashMap<_, _> = self.gained.iter().copied().collect();
+        let mut renames = Vec::new();
+        for (lost, gained) in pairs {
+            if gained_left.contains_key(&gained) && lost_left.remove(&lost).is_some() {
+                gained_left.remove(&gained);
+                renames.push(Rename { lost, gained, evidence });
+            }
+        }
+        self.lost.retain(|(index, _)| lost_left.contains_key(index));
+        self.gained.retain(|(index, _)| gained_left.contains_key(index));
+        renames
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each field is `name:kind:position`, with any alias after another colon.
+    fn found(lost: &str, gained: &str) -> Vec<(usize, usize, Evidence)> {
+        fn field(text: &str) -> Candidate<'_> {
+            let parts: Vec<&str> = text.split(':').collect();
+            let position = parts[2].parse().unwrap();
+            Candidate { name: parts[0], kind: parts[1].into(), position, aliases: parts[3..].to_vec() }
+        }
+        let (lost, gained): (Vec<_>, Vec<_>) =
+            (lost.split(' ').map(field).collect(), gained.split(' ').map(field).collect());
+        let forwards: Vec<_> = find(&lost, &gained).iter().map(|it| (it.lost, it.gained, it.evidence)).collect();
+        let backwards = find(&gained, &lost);
+        assert!(backwards.iter().all(|it| forwards.contains(&(it.gained, it.lost, it.evidence))));
+        assert_eq!(backwards.len(), forwards.len());
+        forwards
+    }
+
+    #[test]
+    fn case_and_separators_make_a_real_rename_whatever_the_type() {
+        let renames = found("user_id:int:0 user_name:string:0", "note:int:0 USERNAME:string:1 userId:long:1");
+        assert_eq!(renames, [(0, 2, Evidence::Spelling), (1, 1, Evidence::Spelling)]);
+    }
+
+    #[test]
+    fn an_alias_wins_over_a_likeness() {
+        assert_eq!(found("zip:int:0", "ZIP:int:0 postal_code:string:3:zip"), [(0, 1, Evidence::Alias)]);
+    }
+
+    #[test]
+    fn a_unit_or_a_position_makes_a_guess() {
+        assert_eq!(found("wait_ms:int:0", "wait_seconds:long:2"), [(0, 0, Evidence::Stem)]);
+        assert_eq!(found("zip:string:1", "postal_code:string:1 note:string:4"), [(0, 0, Evidence::Position)]);
+        assert_eq!(found("zip:string:1", "postal_code:string:4"), [(0, 0, Evidence::Position)]);
+        assert_eq!(found("zip:string:1", "weight:int:1"), []);
+    }
+}
