@@ -4,7 +4,7 @@ use std::any::Any;
 
 use serde_json::Value;
 use skew_model::{
-    Admission, Conversion, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed,
+    Admission, Conversion, Edit, Field, Finding, Format, FormatId, Message, MigrationDraft, Misfit, Pair, Parsed,
     Payload, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
@@ -115,8 +115,8 @@ impl<F: Format> Format for Erased<F> {
         with_typed(pair, |pair| self.0.read(pair, message))
     }
 
-    fn expand_contract(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<ExpandContract> {
-        with_typed(pair, |pair| self.0.expand_contract(pair, renamed))
+    fn migrations(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<MigrationDraft> {
+        with_typed(pair, |pair| self.0.migrations(pair, renamed))
     }
 
     fn variations(&self, side: Side<Schema>, settings: &Settings) -> Vec<Variation> {

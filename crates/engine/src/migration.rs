@@ -1,6 +1,8 @@
 //! Expand and contract: the way through a change for which no deploy order works.
 
-use skew_model::{ExpandContract, Migration, Order, Review, Version, text};
+use std::collections::BTreeMap;
+
+use skew_model::{Migration, MigrationDraft, Order, Review, Version, text};
 
 use crate::{Engine, services::reach};
 
@@ -18,7 +20,7 @@ impl Engine {
         let new = self.newest()?;
         let old = self.previous(new).filter(|&old| self.order(old, new) == Order::None)?;
         let renames = self.renames(old, new);
-        let candidates = self.with_pair(new, old, |pair| self.format.expand_contract(pair, &renames))?;
+        let candidates = self.with_pair(new, old, |pair| self.format.migrations(pair, &renames))?;
         let routes = candidates.into_iter().filter_map(|candidate| self.route(old, new, candidate));
         let (old_name, new_name) = (&self.names[old], &self.names[new]);
         let Some(route) = routes.min_by_key(|route| (!route.has_plan, route.refused)) else {
@@ -56,21 +58,21 @@ impl Engine {
         &self,
         old: usize,
         new: usize,
-        ExpandContract { expand, contract, moved }: ExpandContract,
+        MigrationDraft { expand, contract, moved, .. }: MigrationDraft,
     ) -> Option<Route> {
         let proposed = &self.review.versions[new];
         let mut names = (1..).map(|attempt| format!("{}-expand{}", self.names[new], "+".repeat(attempt - 1)));
         let denied = proposed.renamed.clone().into_iter().filter(|(_, to)| to.is_none());
         let expand = Version {
             name: names.find(|name| !self.names.contains(name)),
-            text: expand,
-            files: proposed.files.clone(),
             renamed: denied.chain(moved.iter().map(|(from, to)| (from.clone(), Some(to.clone())))).collect(),
-            ..Version::default()
+            ..self.edited(new, expand)
         };
+        let Version { text, files, .. } = self.edited(new, contract);
         let contract = Version {
             name: Some(self.names[new].clone()),
-            text: contract,
+            text,
+            files,
             renamed: Default::default(),
             ..proposed.clone()
         };
@@ -87,6 +89,19 @@ impl Engine {
         };
         let refused = self.has_registry() && steps.iter().any(refuses);
         (has_order && writes_both).then(|| Route { has_plan: engine.plan().feasible, engine, moved, refused })
+    }
+
+    /// The texts of `version`, with some files replaced.
+    fn edited(&self, version: usize, texts: BTreeMap<u32, String>) -> Version {
+        let Version { text, files, .. } = self.review.versions[version].clone();
+        let mut edited = Version { text, files, ..Version::default() };
+        for (file, text) in texts {
+            match self.parsed[version].source.file_name(file) {
+                Some(name) => drop(edited.files.insert(name.into(), text)),
+                None => edited.text = text,
+            }
+        }
+        edited
     }
 
     fn new_topic(&self, old: usize, new: usize) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! Edits: those that a format proposes, and those that the engine offers once it has checked them.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Mode, Policy, Version};
@@ -71,7 +73,36 @@ pub struct Variation {
     pub text: String,
 }
 
-/// A format's unchecked way from an old version to a new one in two steps.
+/// A format's unchecked way from an old version to a new one in two steps. Each step is the new version with some of
+/// its files replaced: it maps a file's number, as in [`Span`](crate::Span), to its whole new text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MigrationDraft {
+    /// The new fields beside the old ones.
+    pub expand: BTreeMap<u32, String>,
+    /// The old fields gone.
+    pub contract: BTreeMap<u32, String>,
+    /// Each old path with the path that takes over from it. A field that changes type gets a new name.
+    pub moved: Vec<(String, String)>,
+}
+
+impl MigrationDraft {
+    pub fn new(
+        expand: impl IntoIterator<Item = (u32, String)>,
+        contract: impl IntoIterator<Item = (u32, String)>,
+        moved: Vec<(String, String)>,
+    ) -> Self {
+        MigrationDraft { expand: expand.into_iter().collect(), contract: contract.into_iter().collect(), moved }
+    }
+}
+
+impl From<ExpandContract> for MigrationDraft {
+    fn from(ExpandContract { expand, contract, moved }: ExpandContract) -> Self {
+        MigrationDraft::new([(0, expand)], [(0, contract)], moved)
+    }
+}
+
+/// A [`MigrationDraft`] that edits only the main text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExpandContract {
     /// A main text with the new fields beside the old ones. It goes with the new version's files.

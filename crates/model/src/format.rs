@@ -2,8 +2,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Edit, ExpandContract, Field, Finding, FormatId, Message, Misfit, Pair, Payload, Problem, Reading, Remedy, Rule,
-    Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
+    Edit, ExpandContract, Field, Finding, FormatId, Message, MigrationDraft, Misfit, Pair, Payload, Problem, Reading,
+    Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 /// A schema language. It knows readers and writers, and nothing of old and new, modes or services.
@@ -58,7 +58,14 @@ pub trait Format {
 
     /// Ways to get from the writer's shape to the reader's in two steps, best first. `renamed` pairs a writer's path
     /// with the reader's path that replaces it. The engine checks each.
-    fn expand_contract(&self, pair: &Pair<Self::Schema>, renamed: &[(String, String)]) -> Vec<ExpandContract>;
+    fn migrations(&self, pair: &Pair<Self::Schema>, renamed: &[(String, String)]) -> Vec<MigrationDraft> {
+        self.expand_contract(pair, renamed).into_iter().map(Into::into).collect()
+    }
+
+    /// For a format that edits only main texts. The engine calls [`Format::migrations`], whose default calls this.
+    fn expand_contract(&self, _pair: &Pair<Self::Schema>, _renamed: &[(String, String)]) -> Vec<ExpandContract> {
+        Vec::new()
+    }
 
     /// About a dozen typical edits, harmless and harmful, the most ordinary first. The engine also applies one after
     /// another, to show what only transitive modes catch: include both halves of such traps, such as adding a field

@@ -16,6 +16,16 @@ use crate::{
     services::{Exposure, Fleet, Log},
 };
 
+/// Whether a plan exists, and its moves. It costs no example messages.
+#[derive(Clone, Default)]
+pub(crate) struct Outlook {
+    pub feasible: bool,
+    /// The search reached its limit: a plan may exist after all or, if `feasible`, a shorter one.
+    pub search_gave_up: bool,
+    pub moves: Vec<Move>,
+    pub blockers: Vec<String>,
+}
+
 impl Engine {
     pub fn plan(&self) -> Plan {
         match Fleet::new(self) {
@@ -44,24 +54,34 @@ impl Fleet<'_> {
             problems: self.warnings.clone(),
             ..Plan::default()
         };
-        plan.blockers = [self.unregistrable(), self.blockers_at_the_end()].concat();
-        if plan.blockers.is_empty() {
-            match self.solve() {
-                (puzzle, Solution { best: Some(state), fewest_proved, .. }) => {
-                    plan.feasible = true;
-                    plan.steps = self.rehearse(&self.with_registrations(self.moves(&puzzle, &state)));
-                    plan.summary = self.summary(&plan.steps, fewest_proved);
-                    return plan;
-                }
-                (_, Solution { none_proved: true, .. }) => plan.blockers = self.blockers_on_the_way(),
-                _ => plan
-                    .blockers
-                    .push("The search reached its limit. A plan may exist: try fewer versions at a time.".into()),
-            }
-        }
-        plan.summary =
-            format!("No plan takes every service to {} without breaking a consumer.", self.name(self.newest));
+        let Outlook { feasible, search_gave_up, moves, blockers } = self.outlook();
+        (plan.feasible, plan.blockers, plan.steps) = (feasible, blockers, self.rehearse(&moves));
+        plan.summary = match feasible {
+            true => self.summary(&plan.steps, !search_gave_up),
+            false => format!("No plan takes every service to {} without breaking a consumer.", self.name(self.newest)),
+        };
         plan
+    }
+
+    pub(crate) fn outlook(&self) -> Outlook {
+        let blocked = |blockers| Outlook { blockers, ..Outlook::default() };
+        let blockers = [self.unregistrable(), self.blockers_at_the_end()].concat();
+        if !blockers.is_empty() {
+            return blocked(blockers);
+        }
+        match self.solve() {
+            (puzzle, Solution { best: Some(state), fewest_proved, .. }) => Outlook {
+                feasible: true,
+                search_gave_up: !fewest_proved,
+                moves: self.with_registrations(self.moves(&puzzle, &state)),
+                blockers,
+            },
+            (_, Solution { none_proved: true, .. }) => blocked(self.blockers_on_the_way()),
+            _ => Outlook {
+                search_gave_up: true,
+                ..blocked(vec!["The search reached its limit. A plan may exist: try fewer versions at a time.".into()])
+            },
+        }
     }
 
     /// A consumer that is broken already is deployed first, unless only the producers' moves can mend it.
