@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use skew_model::Status;
 
 use crate::review_settings::ReviewSettings;
 
@@ -99,6 +100,8 @@ pub struct CheckArgs {
     #[arg(long)]
     pub all: bool,
     #[command(flatten)]
+    pub gate: GateArg,
+    #[command(flatten)]
     pub input: InputArgs,
 }
 
@@ -116,6 +119,8 @@ pub struct PlanArgs {
     /// Print the review with the migration's expand and contract versions in it
     #[arg(long, conflicts_with_all = ["json", "record"])]
     pub migrate: bool,
+    #[command(flatten)]
+    pub gate: GateArg,
     #[command(flatten)]
     pub playground: PlaygroundArg,
     /// Some consumers stay on old versions
@@ -164,6 +169,13 @@ pub struct LinkArgs {
     pub review: bool,
     #[command(flatten)]
     pub input: InputArgs,
+}
+
+#[derive(Args)]
+pub struct GateArg {
+    /// Also exit 1 at this status or a worse one: ordered, needs-review, unsafe or rejected
+    #[arg(long, value_name = "STATUS")]
+    pub fail_on: Option<Status>,
 }
 
 #[derive(Args)]

@@ -5,7 +5,6 @@
 
 mod args;
 mod commands;
-mod formats;
 mod git;
 mod input;
 mod notice;
@@ -22,7 +21,7 @@ use std::{env, process::ExitCode};
 use clap::Parser;
 use skew_model::{FormatId, Mode, Plan, Report};
 
-use crate::{args::Cli, input::Unusable, screen::Screen, verdict::Status};
+use crate::{args::Cli, input::Unusable, screen::Screen, verdict::Exit};
 
 /// Parsing and comparing make many small allocations, which take the system's allocator a sixth of a long run.
 #[global_allocator]
@@ -38,13 +37,13 @@ fn main() -> ExitCode {
         // A usage error quotes the arguments, which may be anyone's file names.
         Err(error) if error.use_stderr() => {
             Screen::default().block("", screen::PLAIN, &error.render().to_string()).print_aside();
-            Ok(Status::Unusable)
+            Ok(Exit::Unusable)
         }
         Err(help) => help.exit(),
     };
     let status = outcome.unwrap_or_else(|error| {
         explain(error);
-        Status::Unusable
+        Exit::Unusable
     });
     ExitCode::from(status as u8)
 }
@@ -65,10 +64,11 @@ fn first_paragraph(error: &clap::Error) -> String {
 fn explain(error: anyhow::Error) {
     let problems = Unusable::problems_of(error);
     if wants_json() {
+        let report = Report::unusable(FormatId::default(), Mode::default(), problems.clone());
         let printed = if env::args_os().any(|word| word == "plan") {
-            screen::print_json(&Plan { problems: problems.clone(), ..Plan::default() })
+            screen::print_json(&Plan { assessment: report.assessment, problems: report.problems, ..Plan::default() })
         } else {
-            screen::print_json(&Report::unusable(FormatId::default(), Mode::default(), problems.clone()))
+            screen::print_json(&report)
         };
         if printed.is_ok() {
             return;

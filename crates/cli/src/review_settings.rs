@@ -1,7 +1,7 @@
 //! A review's settings, as flags and as keys of `skew.toml`. One that is absent leaves the review's own alone.
 
 use clap::Args;
-use skew_model::{Encoding, FormatId, Mode, Policy, Registry, Review};
+use skew_model::{Cleanup, Client, Encoding, FormatId, Mode, Policy, Registry, Review};
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Settings")]
@@ -24,7 +24,7 @@ pub struct ReviewSettings {
     /// How Protobuf is sent: binary or json [default: binary]
     #[arg(long)]
     pub encoding: Option<Encoding>,
-    /// Whether the registry refuses a schema that only lenient parsers take [default: true]
+    /// Whether the registry rejects a schema that only lenient parsers accept [default: true]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub strict_parse: Option<bool>,
     /// JSON writers may send properties that their schema does not declare
@@ -36,6 +36,22 @@ pub struct ReviewSettings {
     /// How long the topic keeps data [default: for ever]
     #[arg(long, value_name = "DAYS")]
     pub retention_days: Option<u32>,
+    /// How long data can outlive the retention, because Kafka deletes whole segments [default: 0]
+    #[arg(long, value_name = "DAYS")]
+    pub segment_days: Option<u32>,
+    /// The topic's cleanup policy: delete or compact [default: delete]
+    #[arg(long, value_name = "POLICY")]
+    pub cleanup: Option<Cleanup>,
+    /// The schema is a message key [default: true if the subject ends in -key]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub key: Option<bool>,
+    #[arg(long, value_name = "LIBRARY", help = client_help())]
+    pub client: Option<Client>,
+}
+
+fn client_help() -> String {
+    let words: Vec<_> = Client::all().map(Client::word).collect();
+    format!("The library that consumers decode with: {} [default: java for Avro]", words.join(", "))
 }
 
 impl ReviewSettings {
@@ -50,5 +66,9 @@ impl ReviewSettings {
         review.undeclared_properties = self.undeclared_properties.unwrap_or(review.undeclared_properties);
         review.enforce_format = self.enforce_format.unwrap_or(review.enforce_format);
         review.retention_days = self.retention_days.or(review.retention_days);
+        review.segment_days = self.segment_days.unwrap_or(review.segment_days);
+        review.cleanup = self.cleanup.unwrap_or(review.cleanup);
+        review.key = self.key.or(review.key);
+        review.client = self.client.or(review.client);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use skew_engine::Engine;
-use skew_model::{Break, Finding, Mode, Plan, Problem, Report, Review, Transition, Wire, text};
+use skew_model::{Break, Finding, Mode, Plan, Problem, Report, Review, Status, Transition, Wire, text};
 
 use crate::{
     input::{Subject, Unusable},
@@ -15,22 +15,22 @@ use crate::{
 /// The exit code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum Exit {
     #[default]
     Passed = 0,
     Failed = 1,
     Unusable = 2,
 }
 
-impl Status {
+impl Exit {
     pub fn passed_if(passed: bool) -> Self {
-        if passed { Status::Passed } else { Status::Failed }
+        if passed { Exit::Passed } else { Exit::Failed }
     }
 
     /// Whether the mode accepts every transition.
     pub fn of(report: &Report) -> Self {
         let is_unusable = report.problems.iter().any(Problem::is_error);
-        if is_unusable { Status::Unusable } else { Status::passed_if(report.accepted == Some(true)) }
+        if is_unusable { Exit::Unusable } else { Exit::passed_if(report.accepted == Some(true)) }
     }
 }
 
@@ -41,7 +41,7 @@ pub struct Checked {
     pub plan: Option<Plan>,
     /// The gravest first, and among those the newest.
     pub notices: Vec<Notice>,
-    pub status: Status,
+    pub status: Exit,
 }
 
 impl Checked {
@@ -49,15 +49,15 @@ impl Checked {
     pub fn new(subject: Subject, report: Report, waivers: Option<&Waivers>) -> Self {
         let notices = report.problems.iter().map(|problem| Notice::of_problem(&subject, problem)).collect();
         let engine = subject.engine().filter(|_| !subject.review.services.is_empty());
-        let plan = engine.filter(|_| Status::of(&report) != Status::Unusable).map(Engine::plan);
-        let mut checked = Checked { status: Status::of(&report), subject, report, plan, notices };
+        let plan = engine.filter(|_| Exit::of(&report) != Exit::Unusable).map(Engine::plan);
+        let mut checked = Checked { status: Exit::of(&report), subject, report, plan, notices };
         let found = [checked.refusals(waivers), checked.breaks(waivers)].concat();
         checked.notices.extend(found);
         checked.notices.extend(checked.hazards(waivers));
-        if waivers.is_some() && checked.status != Status::Unusable {
+        if waivers.is_some() && checked.status != Exit::Unusable {
             let is_unplanned = checked.plan.iter().flat_map(|plan| &plan.problems).any(Problem::is_error);
             let passed = checked.notices.iter().all(|notice| notice.level != Level::Error);
-            checked.status = if is_unplanned { Status::Unusable } else { Status::passed_if(passed) };
+            checked.status = if is_unplanned { Exit::Unusable } else { Exit::passed_if(passed) };
         }
         checked.notices.sort_by_key(|notice| notice.level);
         checked
@@ -73,8 +73,17 @@ impl Checked {
     }
 
     pub fn add(&mut self, notice: Notice) {
-        self.status = self.status.max(Status::passed_if(notice.level != Level::Error));
+        self.status = self.status.max(Exit::passed_if(notice.level != Level::Error));
         self.notices.insert(self.notices.partition_point(|it| it.level <= notice.level), notice);
+    }
+
+    /// Fails the subject if its change has this status or a worse one.
+    pub fn gate(mut self, fail_on: Option<Status>) -> Self {
+        let is_new = self.subject.first_new == 0 || self.has_news();
+        if is_new && fail_on.is_some_and(|threshold| self.report.assessment.status >= threshold) {
+            self.status = self.status.max(Exit::Failed);
+        }
+        self
     }
 
     /// The newest first.
@@ -84,7 +93,7 @@ impl Checked {
     }
 
     fn refusals(&self, waivers: Option<&Waivers>) -> Vec<Notice> {
-        if self.status != Status::Failed {
+        if self.status != Exit::Failed {
             return Vec::new();
         }
         let unaccepted = self.new_transitions(waivers).filter(|transition| transition.accepted != Some(true));
@@ -175,7 +184,7 @@ impl Checked {
 
     pub fn fails_for_its_past(&self) -> bool {
         let is_newest_accepted = self.report.transitions.last().is_some_and(|it| it.accepted == Some(true));
-        let is_refused = self.status == Status::Failed && self.report.accepted == Some(false);
+        let is_refused = self.status == Exit::Failed && self.report.accepted == Some(false);
         is_refused && is_newest_accepted && self.subject.first_new == 0
     }
 
@@ -186,10 +195,10 @@ impl Checked {
         let error = self.notices.first().filter(|notice| notice.level == Level::Error);
         let is_waived = self.notices.iter().any(|notice| notice.level == Level::Waived);
         match (self.status, error) {
-            (Status::Unusable, _) => "It cannot be checked.".into(),
+            (Exit::Unusable, _) => "It cannot be checked.".into(),
             (_, Some(error)) if error.rule == MODE_WEAKENED => "Its mode is weakened.".into(),
-            (Status::Passed, _) if is_unchanged => "No new version.".into(),
-            (Status::Passed, _) if is_waived => {
+            (Exit::Passed, _) if is_unchanged => "No new version.".into(),
+            (Exit::Passed, _) if is_waived => {
                 format!("Passes with a waiver. {} {}", headline.registry, headline.wire)
             }
             _ => format!("{} {}", headline.registry, headline.wire).trim_end().into(),
@@ -210,15 +219,14 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn status(&self) -> Status {
-        let own = Status::passed_if(self.notices.iter().all(|notice| notice.level != Level::Error));
-        self.subjects.iter().map(|subject| subject.status).fold(own, Status::max)
+    pub fn status(&self) -> Exit {
+        let own = Exit::passed_if(self.notices.iter().all(|notice| notice.level != Level::Error));
+        self.subjects.iter().map(|subject| subject.status).fold(own, Exit::max)
     }
 
     /// Such as "3 subjects: 2 passed and 1 failed."
     pub fn summary(&self) -> String {
-        let words =
-            [(Status::Passed, "passed"), (Status::Failed, "failed"), (Status::Unusable, "could not be checked")];
+        let words = [(Exit::Passed, "passed"), (Exit::Failed, "failed"), (Exit::Unusable, "could not be checked")];
         let counts = words.into_iter().filter_map(|(status, word)| {
             let count = self.subjects.iter().filter(|subject| subject.status == status).count();
             (count > 0).then(|| format!("{count} {word}"))

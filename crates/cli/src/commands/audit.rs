@@ -19,7 +19,7 @@ use crate::{
     progress::Progress,
     project::Project,
     screen, terminal,
-    verdict::Status,
+    verdict::Exit,
 };
 
 /// As much as the main thread has, which is what the formats are tested on.
@@ -33,7 +33,7 @@ pub struct Audit {
     pub problems: Vec<Problem>,
 }
 
-pub fn run(args: &AuditArgs) -> Result<Status> {
+pub fn run(args: &AuditArgs) -> Result<Exit> {
     let project = Project::find(args.config.as_deref())?;
     let mut opened = open::reviews(&open::read(&Tree::Working, &args.exports)?)?;
     if opened.reviews.iter().any(|review| review.subject.is_none()) {
@@ -56,7 +56,7 @@ pub fn run(args: &AuditArgs) -> Result<Status> {
     if !absent.is_empty() {
         opened.problems.push(Problem::warning(format!("In skew.toml but not in this export: {absent}.")));
     }
-    let status = Status::passed_if(subjects.iter().all(|subject| subject.tone() != Tone::Bad));
+    let status = Exit::passed_if(subjects.iter().all(|subject| subject.tone() != Tone::Bad));
     let audit = Audit { summary: summary(&subjects), subjects, problems: opened.problems };
     match if args.json { AuditOutput::Json } else { args.output } {
         AuditOutput::Human => terminal::audit(&audit).print(),

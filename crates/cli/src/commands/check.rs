@@ -13,10 +13,10 @@ use crate::{
     progress::Progress,
     project::Project,
     screen, terminal,
-    verdict::{Checked, Run, Status},
+    verdict::{Checked, Exit, Run},
 };
 
-pub fn run(args: &CheckArgs) -> Result<Status> {
+pub fn run(args: &CheckArgs) -> Result<Exit> {
     let kind = if args.json { Output::Json } else { args.output };
     let input = &args.input;
     let is_one = args.pair.is_some() || !input.inputs.is_empty() && Recipe::from_arguments(input)?.len() == 1;
@@ -26,9 +26,10 @@ pub fn run(args: &CheckArgs) -> Result<Status> {
         let report = subject.report_by(|engine| report_on(engine, pair));
         if kind == Output::Json {
             screen::print_json(&report)?;
-            return Ok(Status::of(&report));
+            let is_stopped = args.gate.fail_on.is_some_and(|threshold| report.assessment.status >= threshold);
+            return Ok(Exit::of(&report).max(Exit::passed_if(!is_stopped)));
         }
-        let mut checked = Checked::new(subject, report, None);
+        let mut checked = Checked::new(subject, report, None).gate(args.gate.fail_on);
         if pair.is_some() {
             keep_only_findings(&mut checked);
         }
@@ -38,7 +39,7 @@ pub fn run(args: &CheckArgs) -> Result<Status> {
         }
         Run { subjects: vec![checked], notices: Vec::new() }
     } else if input.inputs.is_empty() {
-        Project::require(input.config.as_deref())?.check(input)?
+        Project::require(input.config.as_deref())?.check(input, args.gate.fail_on)?
     } else {
         each_file(args)?
     };
@@ -90,7 +91,7 @@ fn each_file(args: &CheckArgs) -> Result<Run> {
         run.subjects.push(match recipe.assemble() {
             Ok(subject) => {
                 let report = subject.report_by(Engine::report);
-                Checked::new(subject, report, None)
+                Checked::new(subject, report, None).gate(args.gate.fail_on)
             }
             Err(error) => {
                 Checked::unusable(&path.to_string_lossy(), args.input.settings.mode.unwrap_or_default(), error)

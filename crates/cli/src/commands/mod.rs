@@ -19,10 +19,10 @@ use crate::{
     input::{Recipe, Subject, paths},
     project::{self, Project},
     screen::{self, PLAIN, Screen},
-    verdict::Status,
+    verdict::Exit,
 };
 
-pub fn run(command: Command) -> Result<Status> {
+pub fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Check(args) => return check::run(&args),
         Command::Plan(args) => return plan::run(&args),
@@ -37,7 +37,7 @@ pub fn run(command: Command) -> Result<Status> {
             screen::print_document(&String::from_utf8(script)?)?;
         }
     }
-    Ok(Status::Passed)
+    Ok(Exit::Passed)
 }
 
 fn one_subject(args: &InputArgs) -> Result<Subject> {

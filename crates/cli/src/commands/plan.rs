@@ -8,9 +8,9 @@ use skew_engine::{Engine, Markup};
 use skew_model::{Answers, Migration, Plan, Problem, Review};
 
 use super::link;
-use crate::{args::PlanArgs, input::Unusable, screen, terminal, verdict::Status};
+use crate::{args::PlanArgs, input::Unusable, screen, terminal, verdict::Exit};
 
-pub fn run(args: &PlanArgs) -> Result<Status> {
+pub fn run(args: &PlanArgs) -> Result<Exit> {
     let subject = super::one_subject(&args.input)?;
     let engine = subject.sound_engine()?;
     let mut plan = engine.plan();
@@ -25,7 +25,7 @@ pub fn run(args: &PlanArgs) -> Result<Status> {
         screen::print_document(&engine.record(&args.date.clone().unwrap_or_else(now), &link, Markup::Markdown))?;
     } else if args.migrate {
         screen::print_json(&migrated(engine)?)?;
-        return Ok(Status::Passed);
+        return Ok(Exit::Passed);
     } else if args.json {
         #[derive(Serialize)]
         struct Whole<'a> {
@@ -37,7 +37,8 @@ pub fn run(args: &PlanArgs) -> Result<Status> {
     } else {
         terminal::plan(&subject, &plan, engine.migration().as_ref(), &engine.advice(answers)).print()?;
     }
-    Ok(Status::passed_if(plan.feasible))
+    let is_stopped = args.gate.fail_on.is_some_and(|threshold| plan.assessment.status >= threshold);
+    Ok(Exit::passed_if(plan.feasible && !is_stopped))
 }
 
 fn migrated(engine: &Engine) -> Result<Review> {

@@ -9,11 +9,11 @@ use skew_model::{
     text::{self, code},
 };
 
-use crate::{formats, screen};
+use crate::screen;
 
 pub fn run(wanted: Option<&str>) -> Result<()> {
     let mut families: BTreeMap<&str, BTreeMap<&str, &Rule>> = BTreeMap::new();
-    for rule in formats::all().flat_map(|engine| engine.rules()) {
+    for rule in skew_formats::ALL.iter().flat_map(|backend| (backend.new)().rules()) {
         families.entry(rule.id.split('/').next().unwrap_or_default()).or_default().insert(rule.id, rule);
     }
     let mut page = String::new();

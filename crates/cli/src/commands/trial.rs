@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 use skew_model::Framing;
 
-use crate::{args, args::TryArgs, input::tree, screen, terminal, verdict::Status};
+use crate::{args, args::TryArgs, input::tree, screen, terminal, verdict::Exit};
 
-pub fn run(args: &TryArgs) -> Result<Status> {
+pub fn run(args: &TryArgs) -> Result<Exit> {
     let subject = super::one_subject(&args.input)?;
     let engine = subject.sound_engine()?;
     let newest = subject.review.versions.iter().rposition(|version| !version.deleted).unwrap_or_default();
@@ -22,5 +22,5 @@ pub fn run(args: &TryArgs) -> Result<Status> {
     let trial = engine.try_message(writer, &message, framing);
     if args.json { screen::print_json(&trial) } else { terminal::trial(&subject, writer, &trial).print() }?;
     let arrives = trial.reads.iter().all(|read| !read.wire.breaks());
-    Ok(if trial.misfit.is_some() { Status::Unusable } else { Status::passed_if(arrives) })
+    Ok(if trial.misfit.is_some() { Exit::Unusable } else { Exit::passed_if(arrives) })
 }

@@ -11,7 +11,6 @@ use skew_model::{
 };
 
 use super::{Tree, Unusable, paths};
-use crate::formats;
 
 pub struct Subject {
     /// As it was read. The engine has it tidied.
@@ -94,7 +93,8 @@ impl Subject {
         let kept = self.engine.take().filter(|(id, format, _)| (*id, *format) == (prepared.engine, review.format));
         if !self.problems.iter().any(Problem::is_error) {
             let format = review.format;
-            let mut engine = kept.map_or_else(|| formats::engine(prepared.engine, format), |(_, _, engine)| engine);
+            let mut engine =
+                kept.map_or_else(|| skew_formats::engine(prepared.engine, format), |(_, _, engine)| engine);
             engine.load(review);
             self.engine = Some((prepared.engine, format, engine));
         }

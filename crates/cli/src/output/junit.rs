@@ -10,12 +10,12 @@ use quick_xml::{
 
 use crate::{
     notice::{Level, Notice},
-    verdict::{Run, Status},
+    verdict::{Exit, Run},
 };
 
 struct Case<'a> {
     name: String,
-    status: Status,
+    status: Exit,
     summary: String,
     notices: &'a [Notice],
 }
@@ -26,11 +26,11 @@ pub fn junit(run: &Run) -> Result<String> {
         .map(|it| Case { name: it.subject.name(), status: it.status, summary: it.summary(), notices: &it.notices })
         .collect();
     if let Some(first) = run.notices.iter().min_by_key(|notice| notice.level) {
-        let status = Status::passed_if(first.level != Level::Error);
+        let status = Exit::passed_if(first.level != Level::Error);
         cases.push(Case { name: "skew.toml".into(), status, summary: first.message.clone(), notices: &run.notices });
     }
     let count = |status| cases.iter().filter(|case| case.status == status).count().to_string();
-    let (tests, failures, errors) = (cases.len().to_string(), count(Status::Failed), count(Status::Unusable));
+    let (tests, failures, errors) = (cases.len().to_string(), count(Exit::Failed), count(Exit::Unusable));
     let totals = [("name", "skew"), ("tests", &tests), ("failures", &failures), ("errors", &errors)];
 
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
@@ -51,9 +51,9 @@ fn write_case(xml: &mut Writer<Vec<u8>>, case: &Case) -> io::Result<()> {
     let element = xml.create_element("testcase").with_attributes([("classname", "skew"), ("name", &case.name)]);
     element.write_inner_content(|xml| {
         let outcome = match case.status {
-            Status::Passed => xml.create_element("system-out"),
-            Status::Failed => xml.create_element("failure").with_attribute(("message", &*case.summary)),
-            Status::Unusable => xml.create_element("error").with_attribute(("message", &*case.summary)),
+            Exit::Passed => xml.create_element("system-out"),
+            Exit::Failed => xml.create_element("failure").with_attribute(("message", &*case.summary)),
+            Exit::Unusable => xml.create_element("error").with_attribute(("message", &*case.summary)),
         };
         outcome.write_text_content(BytesText::new(&details)).map(drop)
     })?;

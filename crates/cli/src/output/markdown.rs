@@ -10,7 +10,7 @@ use super::{LONG_LINK, link};
 use crate::{
     commands::Audit,
     notice::Notice,
-    verdict::{Checked, Run, Status},
+    verdict::{Checked, Exit, Run},
 };
 
 const NOTICES_SHOWN: usize = 10;
@@ -27,7 +27,7 @@ fn header(columns: &[&str]) -> String {
 
 pub fn markdown(run: &Run, playground: Option<&str>) -> String {
     let mut subjects: Vec<&Checked> = run.subjects.iter().collect();
-    subjects.sort_by_key(|checked| (checked.status == Status::Passed, checked.notices.is_empty()));
+    subjects.sort_by_key(|checked| (checked.status == Exit::Passed, checked.notices.is_empty()));
     let mut page = format!("## Schema check\n\n{}\n\n", escaped(&run.summary()));
     if !run.notices.is_empty() {
         page += &(run.notices.iter().map(item).collect::<String>() + "\n");
@@ -35,9 +35,9 @@ pub fn markdown(run: &Run, playground: Option<&str>) -> String {
     page += &header(&["Subject", "Mode", "Result", "Summary"]);
     let rows = subjects.iter().map(|checked| {
         let result = match checked.status {
-            Status::Passed => "✅ passed",
-            Status::Failed => "❌ failed",
-            Status::Unusable => "⚠️ not checked",
+            Exit::Passed => "✅ passed",
+            Exit::Failed => "❌ failed",
+            Exit::Unusable => "⚠️ not checked",
         };
         row([&code(checked.subject.name()), checked.report.mode.name(), result, &checked.summary()])
     });

@@ -14,7 +14,7 @@ pub use self::{
 };
 use crate::{
     notice::Notice,
-    verdict::{Run, Status},
+    verdict::{Exit, Run},
 };
 
 /// Past this many characters, chat tools and comments may cut a link short.
@@ -26,7 +26,7 @@ pub fn link(playground: &str, review: &Review) -> String {
 
 #[derive(Serialize)]
 struct RunJson<'a> {
-    status: Status,
+    status: Exit,
     summary: String,
     subjects: Vec<SubjectJson<'a>>,
     notices: &'a [Notice],
@@ -37,7 +37,7 @@ struct RunJson<'a> {
 #[derive(Serialize)]
 struct SubjectJson<'a> {
     subject: String,
-    status: Status,
+    status: Exit,
     summary: String,
     notices: &'a [Notice],
     report: &'a Report,

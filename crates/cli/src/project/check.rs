@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use skew_engine::Engine;
-use skew_model::{Mode, text::code};
+use skew_model::{Mode, Status, text::code};
 
 use super::{Project, Waivers, config::SubjectConfig};
 use crate::{
@@ -11,13 +11,13 @@ use crate::{
     input::{Place, paths},
     notice::{Level, Notice},
     progress::Progress,
-    verdict::{Checked, Run, Status},
+    verdict::{Checked, Exit, Run},
 };
 
 pub const MODE_WEAKENED: &str = "skew/mode-weakened";
 
 impl Project {
-    pub fn check(&self, args: &InputArgs) -> Result<Run> {
+    pub fn check(&self, args: &InputArgs, fail_on: Option<Status>) -> Result<Run> {
         let chosen = self.chosen(args)?;
         let revision = args.against.as_deref().unwrap_or("HEAD");
         let mut run = Run::default();
@@ -33,7 +33,8 @@ impl Project {
         });
         let progress = Progress::new("subjects", chosen.len());
         for (name, config) in chosen {
-            let mut checked = self.check_subject(name, config, args);
+            let fail_on = fail_on.or(config.fail_on).or(self.config.fail_on);
+            let mut checked = self.check_subject(name, config, args).gate(fail_on);
             let stated = checked.subject.stated_modes;
             if let Some(notice) = earlier.as_ref().and_then(|earlier| self.weakening(earlier, name, stated, revision)) {
                 checked.add(notice);
@@ -66,7 +67,7 @@ impl Project {
         let report = subject.report_by(Engine::report);
         let mut checked = Checked::new(subject, report, Some(&waivers));
         // Against a revision, older transitions are not judged, so their waivers only seem unused.
-        if args.against.is_none() && checked.status == Status::Passed {
+        if args.against.is_none() && checked.status == Exit::Passed {
             for message in waivers.unused() {
                 checked.add(self.notice(name, Level::Warning, "skew/unused-waiver", message));
             }

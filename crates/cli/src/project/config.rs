@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, de::Error};
 use skew_model::{
-    Decodes, Encoding, FormatId, Mode, Policy, Problem, Registry, Service, ServiceRole, Source, Span, Version,
+    Cleanup, Client, Decodes, Encoding, FormatId, Mode, Policy, Problem, Registry, Service, ServiceRole, Source, Span,
+    Status, Version,
 };
 
 use super::waivers::Waiver;
@@ -18,6 +19,7 @@ pub struct Config {
     #[serde(rename = "skew")]
     _file_format: u32,
     pub playground: Option<String>,
+    pub fail_on: Option<Status>,
     #[serde(default)]
     pub subjects: BTreeMap<String, SubjectConfig>,
 }
@@ -44,6 +46,11 @@ pub struct SubjectConfig {
     undeclared_properties: Option<bool>,
     enforce_format: Option<bool>,
     retention_days: Option<u32>,
+    segment_days: Option<u32>,
+    cleanup: Option<Cleanup>,
+    key: Option<bool>,
+    client: Option<Client>,
+    pub fail_on: Option<Status>,
     #[serde(default)]
     pub facts: BTreeMap<String, Facts>,
     #[serde(default)]
@@ -65,6 +72,8 @@ pub struct Facts {
     not_renamed: Vec<String>,
     #[serde(default)]
     meaning_changed: Vec<String>,
+    #[serde(default)]
+    reviewed: Vec<String>,
 }
 
 /// A review's service, except that a misspelt key is an error: in CI, an ignored `needs` would be a wrong pass.
@@ -85,6 +94,13 @@ pub struct ServiceConfig {
     pinned: bool,
     share: Option<f64>,
     replay_days: Option<u32>,
+    client: Option<Client>,
+    #[serde(default)]
+    uses_writer_schema: bool,
+    #[serde(default)]
+    tolerant: bool,
+    /// The path of its own reader schema.
+    pub schema: Option<String>,
 }
 
 fn one_or_more<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
@@ -129,6 +145,10 @@ impl SubjectConfig {
             undeclared_properties: self.undeclared_properties,
             enforce_format: self.enforce_format,
             retention_days: self.retention_days,
+            segment_days: self.segment_days,
+            cleanup: self.cleanup,
+            key: self.key,
+            client: self.client,
         }
     }
 
@@ -144,6 +164,7 @@ impl Facts {
         version.renamed.extend(self.renamed.iter().map(|(old, new)| (old.clone(), Some(new.clone()))));
         version.renamed.extend(self.not_renamed.iter().map(|old| (old.clone(), None)));
         version.meaning_changed.extend_from_slice(&self.meaning_changed);
+        version.reviewed.extend_from_slice(&self.reviewed);
     }
 }
 
@@ -157,6 +178,9 @@ impl ServiceConfig {
             pinned: self.pinned,
             share: self.share,
             replay_days: self.replay_days,
+            client: self.client,
+            uses_writer_schema: self.uses_writer_schema,
+            tolerant: self.tolerant,
             ..Service::new(&self.name, self.role, &self.version)
         }
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use skew_model::{
-    Mode, Problem, Review,
+    Mode, Problem, Review, Service,
     text::{self, code},
 };
 
@@ -17,7 +17,7 @@ use self::config::{Config, SubjectConfig};
 pub use self::{check::MODE_WEAKENED, waivers::Waivers};
 use crate::{
     args::InputArgs,
-    input::{Recipe, Reference, Subject, Unusable, Versions, paths, tree},
+    input::{Recipe, Reference, Subject, Tree, Unusable, Versions, open, paths, tree},
 };
 
 pub const FILE_NAME: &str = "skew.toml";
@@ -110,13 +110,21 @@ impl Project {
             let index = named_or_at(&subject, version).context("Cannot place the `facts`")?;
             facts.apply(&mut subject.review.versions[index]);
         }
-        for mut service in config.services.iter().map(|it| it.service()) {
+        for listed in &config.services {
+            let mut service = listed.service();
+            if let Some(path) = &listed.schema {
+                let read = open::schema(&Tree::Working, &folder.join(path));
+                service.schema =
+                    Some(read.with_context(|| format!("Cannot read the schema of {}", code(&service.name)))?.0.text);
+            }
             // A service runs what was released under a name, not what the file has been edited to since.
             let released =
                 args.against.as_ref().and_then(|at| subject.review.index_of(&format!("{}@{at}", service.version)));
-            let index = released.map_or_else(|| named_or_at(&subject, &service.version), Ok);
-            let index = index.with_context(|| format!("Cannot tell what {} runs", code(&service.name)))?;
-            service.version = subject.review.name_of(index);
+            if released.is_some() || service.version != Service::LATEST {
+                let index = released.map_or_else(|| named_or_at(&subject, &service.version), Ok);
+                let index = index.with_context(|| format!("Cannot tell what {} runs", code(&service.name)))?;
+                service.version = subject.review.name_of(index);
+            }
             subject.review.services.push(service);
         }
         subject.load();

@@ -14,7 +14,7 @@ use crate::{
     input::Subject,
     notice::Level,
     screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, wire_style},
-    verdict::{Run, Status},
+    verdict::{Exit, Run},
 };
 
 /// A problem whose text is not at hand.
@@ -45,9 +45,9 @@ pub fn run(run: &Run, in_full: bool, all: bool) -> Screen {
     }
     let rows = run.subjects.iter().map(|checked| {
         let (style, word) = match checked.status {
-            Status::Passed => (GOOD, "ok"),
-            Status::Failed => (BAD, "FAILED"),
-            Status::Unusable => (BAD, "ERROR"),
+            Exit::Passed => (GOOD, "ok"),
+            Exit::Failed => (BAD, "FAILED"),
+            Exit::Unusable => (BAD, "ERROR"),
         };
         let mode = checked.report.mode.name();
         vec![(style, word.into()), (BOLD, checked.subject.name()), (DIM, mode.into()), (PLAIN, checked.summary())]
@@ -58,7 +58,7 @@ pub fn run(run: &Run, in_full: bool, all: bool) -> Screen {
             .gap()
             .line(DIM, "An older version is refused. Waive its findings, or judge only what is new: --against main");
     }
-    screen.gap().line(if run.status() == Status::Passed { GOOD } else { BAD }.bold(), run.summary());
+    screen.gap().line(if run.status() == Exit::Passed { GOOD } else { BAD }.bold(), run.summary());
     screen
 }
 

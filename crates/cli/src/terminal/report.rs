@@ -8,7 +8,7 @@ use skew_model::{ChangeClass, FormatId, Mode, Order, Plan, Report, Transition, V
 use super::{evidence, matrix};
 use crate::{
     screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, tone_style, wire_style},
-    verdict::{Checked, Status},
+    verdict::{Checked, Exit},
 };
 
 const TRANSITIONS_SHOWN: usize = 8;
@@ -21,7 +21,7 @@ pub fn subject(checked: &Checked, pair: Option<(usize, usize)>, all: bool) -> Sc
     if let Some(understood) = &checked.subject.understood {
         screen.line(DIM, understood);
     }
-    if Status::of(report) == Status::Unusable {
+    if Exit::of(report) == Exit::Unusable {
         evidence::notices(&mut screen, checked, all);
         return headline(screen, report);
     }

@@ -43,6 +43,8 @@ fn unusable_input_is_answered_in_json_too() {
     for (words, cause) in [
         ("check --json --mode sideways v1.avsc", "is not a mode"),
         ("check --output json --registry glue v1.avsc", "is not a registry"),
+        ("check --json --client goavro v1.avsc", "java, fastavro"),
+        ("check --json --fail-on harm v1.avsc", "is not a status"),
         ("check --json --colour v1.avsc", "--colour"),
         ("check --json --pair 0,7 v1.avsc v2.avsc", "no version `7`"),
         ("check --json latin.avsc", "not UTF-8"),
@@ -51,6 +53,7 @@ fn unusable_input_is_answered_in_json_too() {
     ] {
         let report = sandbox.skew(words).exits(2).json();
         assert!(report["problems"][0]["message"].as_str().unwrap().contains(cause), "{words}: {report}");
+        assert_eq!(report["assessment"]["status"], "invalid", "{words}");
     }
     let problem = &sandbox.skew("check --json v1.avsc bad.avsc").exits(2).json()["problems"][0];
     assert_eq!((&problem["version"], &problem["line"]), (&json!(1), &json!(2)));
@@ -102,10 +105,12 @@ fn a_file_as_windows_saves_it_keeps_its_path_and_line() {
 #[test]
 fn flags_override_a_reviews_settings() {
     let flags = "--mode full --registry karapace --policy lenient --message A --encoding json --strict-parse=false \
-                 --undeclared-properties --enforce-format --retention-days 9";
+                 --undeclared-properties --enforce-format --retention-days 9 --segment-days 2 \
+                 --cleanup compact --key --client avsc";
     let saved = Sandbox::new().piped(&review(&[&[ID]], json!([])), &format!("link --review {flags} -")).exits(0).json();
     let expected = json!({"mode": "FULL", "registry": "karapace", "policy": "LENIENT", "message": "A", "encoding": "json",
-        "strict_parse": false, "undeclared_properties": true, "enforce_format": true, "retention_days": 9});
+        "strict_parse": false, "undeclared_properties": true, "enforce_format": true, "retention_days": 9,
+        "segment_days": 2, "cleanup": "compact", "key": true, "client": "avsc"});
     for (key, value) in expected.as_object().unwrap() {
         assert_eq!(saved[key], *value, "{key}");
     }
