@@ -21,8 +21,8 @@ mod types;
 use serde_json::Value;
 use skew_avro::Avro;
 use skew_model::{
-    Admission, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload, Reading,
-    Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness,
+    Admission, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload, Reading,
+    Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 /// Avro in any of its syntaxes. `Settings::message` chooses the record of an IDL file or a protocol.
@@ -95,6 +95,10 @@ impl Format for AvroIdl {
 
     fn outline(&self, side: Side<Schema>, settings: &Settings) -> Vec<Field> {
         self.avro.outline(avro_side(side), settings)
+    }
+
+    fn scrutiny(&self, edit: Edit, settings: &Settings) -> Scrutiny {
+        self.avro.scrutiny(edit, settings)
     }
 
     fn has_path(&self, schema: &Schema, settings: &Settings, path: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use skew_json_text::{Kind, Node};
 use skew_model::{
-    Problem, sort,
+    Problem,
     text::{code, list},
 };
 
@@ -16,7 +16,7 @@ use crate::{
 /// The records that a user may choose, the main file's first.
 pub fn choices(definitions: &Definitions) -> Vec<String> {
     let mut records: Vec<_> = definitions.all.iter().filter(|it| matches!(it.kind(), "record" | "error")).collect();
-    sort::by_key(&mut records, |record| record.node.span.file != 0);
+    records.sort_by_key(|record| record.node.span.file != 0);
     records.into_iter().map(|record| record.name.clone()).collect()
 }
 

@@ -55,7 +55,7 @@ pub fn judge<'a>(
             None => all.push(Judged { found: refusal, refuses: true, on_wire: false }),
         }
     }
-    skew_model::sort::by_key(&mut all, |it| Reverse((it.found.issue.wire, it.refuses)));
+    all.sort_by_key(|it| Reverse((it.found.issue.wire, it.refuses)));
     all
 }
 

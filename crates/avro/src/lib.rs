@@ -23,8 +23,8 @@ mod wire;
 use serde_json::Value;
 use skew_json_text::Node;
 use skew_model::{
-    Admission, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload, Reading,
-    Registry, Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness,
+    Admission, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload, Reading,
+    Registry, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 use message::{Datum, binary, witness::Bench};
@@ -135,6 +135,10 @@ impl Format for Avro {
 
     fn outline(&self, side: Side<Schema>, _settings: &Settings) -> Vec<Field> {
         outline::outline(&side.schema.graph)
+    }
+
+    fn scrutiny(&self, edit: Edit, _settings: &Settings) -> Scrutiny {
+        outline::scrutiny(edit)
     }
 
     fn has_path(&self, schema: &Schema, _settings: &Settings, path: &str) -> bool {

@@ -1,13 +1,17 @@
 //! A schema as a list of its fields, from which the engine lists changes.
 
+mod traits;
+
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 use skew_model::{Field as Entry, limits::OUTLINE_FIELDS};
 
+pub use traits::scrutiny;
+
 use crate::{
     issue::join,
-    schema::{BRANCHES_SHOWN, Field, Graph, Kind, LOGICAL_KEYS, Name, Props, Ty, TypeId, spelling::sorted},
+    schema::{BRANCHES_SHOWN, Field, Graph, Kind, Name, Ty, TypeId, spelling::sorted},
 };
 
 /// Past this length a path starts afresh from its record's name, or a long chain of types would take quadratic space.
@@ -61,12 +65,11 @@ impl<'a> Outliner<'a> {
 
     fn field_entry(&self, record: Ty, field: &Field, parent: usize, key: &str) -> Entry {
         let afresh = (key.len() > MOST_PATH_BYTES).then(|| format!("…{}.{}", record.short_name(), field.name));
-        let mut traits = Vec::from_iter(field.default.as_ref().map(|default| ("default".into(), sorted(default))));
+        let mut traits = Vec::from_iter(field.default.as_ref().map(|default| (Entry::DEFAULT.into(), sorted(default))));
         if !field.aliases.is_empty() {
-            traits.push(("aliases".into(), field.aliases.join(", ")));
+            traits.push((Entry::ALIASES.into(), field.aliases.join(", ")));
         }
-        add_props(&mut traits, "", &field.props, false);
-        Entry {
+        let mut entry = Entry {
             key: afresh.as_ref().map_or_else(|| join(key, &field.name), |it| format!("{}{it}", self.entries.len())),
             path: afresh.unwrap_or_else(|| join(&self.entries[parent].path, &field.name)),
             parent: Some(parent),
@@ -75,7 +78,9 @@ impl<'a> Outliner<'a> {
             traits,
             span: field.name_span,
             ..Entry::default()
-        }
+        };
+        traits::add_attributes(&mut entry, "", &field.props, None);
+        entry
     }
 
     /// Completes an entry from its type, and queues the records in that type. The first named type in it goes
@@ -119,39 +124,36 @@ fn parts(ty: Ty<'_>) -> Vec<Ty<'_>> {
 }
 
 fn describe(entry: &mut Entry, ty: Ty, prefix: &str) {
-    let mut note = |name: &str, value: String| entry.traits.push((format!("{prefix}{name}"), value));
+    let is_root = entry.parent.is_none();
+    let mut notes: Vec<(&str, String)> = Vec::new();
     if let Some(name) = &ty.name {
         // A move of the whole schema is one change, at the root.
-        let usual = ty.graph.root().get().name.as_deref().filter(|_| entry.parent.is_some()).and_then(Name::namespace);
+        let usual = ty.graph.root().get().name.as_deref().filter(|_| !is_root).and_then(Name::namespace);
         if name.namespace() != usual {
-            note("namespace", name.namespace().unwrap_or("none").into());
+            notes.push((traits::NAMESPACE, name.namespace().unwrap_or("none").into()));
         }
         if !name.aliases.is_empty() {
-            note("type aliases", name.aliases.iter().map(|alias| &*alias.spelled).collect::<Vec<_>>().join(", "));
+            let aliases: Vec<&str> = name.aliases.iter().map(|alias| &*alias.spelled).collect();
+            notes.push((traits::TYPE_ALIASES, aliases.join(", ")));
         }
         match &name.doc {
-            Some(doc) if entry.parent.is_none() && prefix.is_empty() => entry.doc = Some(doc.to_string()),
-            Some(doc) => note("type doc", doc.to_string()),
+            Some(doc) if is_root && prefix.is_empty() => entry.doc = Some(doc.to_string()),
+            Some(doc) => notes.push((traits::TYPE_DOC, doc.to_string())),
             None => {}
         }
     }
     match &ty.kind {
-        Kind::Fixed(size) => note("size", size.to_string()),
+        Kind::Fixed(size) => notes.push((traits::SIZE, size.to_string())),
+        Kind::Record(record) if record.is_error => notes.push((traits::ERROR, true.to_string())),
         Kind::Union(union) if union.branches.len() > BRANCHES_SHOWN => {
             entry.members.extend(ty.branches().map(Ty::words))
         }
         Kind::Enum(enumeration) => {
-            enumeration.default.into_iter().for_each(|at| note("enum default", enumeration.symbols[at].to_string()));
+            notes.extend(enumeration.default.map(|at| (traits::ENUM_DEFAULT, enumeration.symbols[at].to_string())));
             entry.members.extend(enumeration.symbols.iter().map(|symbol| format!("{prefix}{symbol}")));
         }
         _ => {}
     }
-    add_props(&mut entry.traits, prefix, &ty.props, ty.logical.is_some());
-}
-
-fn add_props(traits: &mut Vec<(String, String)>, prefix: &str, props: &Props, is_logical: bool) {
-    let is_in_kind = |key: &str| is_logical && LOGICAL_KEYS.contains(&key);
-    for (key, value) in props.iter().filter(|(key, _)| !is_in_kind(key)) {
-        traits.push((format!("{prefix}{key}"), value.as_str().map_or_else(|| sorted(value), str::to_owned)));
-    }
+    notes.into_iter().for_each(|(name, value)| traits::add(entry, format!("{prefix}{name}"), value));
+    traits::add_attributes(entry, prefix, &ty.props, Some(ty));
 }

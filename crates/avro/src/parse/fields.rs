@@ -35,7 +35,6 @@ impl Parser<'_> {
         Ok(fields)
     }
 
-    #[inline(never)]
     fn field(&mut self, node: &Node, name: &str, name_span: skew_model::Span, ty: TypeId) -> Parse<Field> {
         let name: std::rc::Rc<str> = name.into();
         let field = Field {

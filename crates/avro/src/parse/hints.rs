@@ -30,7 +30,7 @@ pub fn unknown_type(spelled: &str, full: &str, mut defined: Vec<&str>) -> Proble
     {
         return Problem::error(format!("{name} is not a type here. {advice}"));
     }
-    skew_model::sort::by(&mut defined, Ord::cmp);
+    defined.sort_unstable();
     let primitives = Kind::PRIMITIVES.map(|kind| kind.word());
     if let Some(meant) = closest(spelled, &primitives) {
         return Problem::error(format!("{name} is not a type. Did you mean {}?", code(meant)));

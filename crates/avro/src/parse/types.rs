@@ -7,7 +7,7 @@ use skew_json_text::{Kind as Json, Node};
 use skew_model::{Span, text::code};
 
 use super::{Parse, Parser, hints};
-use crate::schema::{Enum, Kind, Logical, Name, Props, Record, Type, TypeId, Union};
+use crate::schema::{Enum, Kind, Logical, Name, Props, Record, Type, TypeId, Union, connect};
 
 const RESERVED: &[&str] =
     &["type", "name", "namespace", "doc", "aliases", "fields", "items", "values", "symbols", "size"];
@@ -20,7 +20,7 @@ pub fn head(node: &Node) -> Span {
 pub fn props(node: &Node, is_reserved: &dyn Fn(&str) -> bool) -> Props {
     let members = node.as_object().unwrap_or_default().iter().rev().filter(|member| !is_reserved(&member.key));
     let mut props: Props = members.map(|member| (member.key.to_string(), member.value.to_value())).collect();
-    skew_model::sort::by(&mut props, |a, b| a.0.cmp(&b.0));
+    props.sort_by(|a, b| a.0.cmp(&b.0));
     props.dedup_by(|a, b| a.0 == b.0);
     props
 }
@@ -67,7 +67,9 @@ impl Parser<'_> {
             self.warn(span, &format!("Readers ignore this logical type: {why}."));
             None
         });
-        let id = self.add(Type { kind, name: name.clone(), logical, props, span: node.span });
+        let of_connect = connect::meaning(&kind, &props).filter(|_| logical.is_none());
+        let (logical, is_connect_only) = (logical.or(of_connect), of_connect.is_some());
+        let id = self.add(Type { kind, name: name.clone(), logical, is_connect_only, props, span: node.span });
         let Some(name) = name else { return id };
         let first = *self.defined.entry(name.full.clone()).or_insert(id);
         if first != id {

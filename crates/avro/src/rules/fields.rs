@@ -185,7 +185,7 @@ fn same_type(reader: Ty, writer: Ty) -> bool {
     if reader.is_union() && writer.is_union() {
         fn sorted(union: Ty<'_>) -> Vec<Ty<'_>> {
             let mut branches: Vec<Ty> = union.branches().collect();
-            skew_model::sort::by_key(&mut branches, |branch| short(branch.get().label()));
+            branches.sort_by_key(|branch| short(branch.get().label()));
             branches
         }
         let (known, written) = (sorted(reader), sorted(writer));

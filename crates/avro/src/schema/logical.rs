@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::{Kind, Props};
+use super::{Kind, Props, types::prop};
 
 /// The attributes that make up a logical type.
 pub const LOGICAL_KEYS: [&str; 3] = ["logicalType", "precision", "scale"];
@@ -49,7 +49,7 @@ impl Unit {
 impl Logical {
     /// `Ok(None)` for no logical type or a custom one; `Err` says why Java ignores one that it knows.
     pub fn of(kind: &Kind, props: &Props) -> Result<Option<Logical>, &'static str> {
-        let prop = |key: &str| props.iter().find(|(name, _)| name == key).map(|(_, value)| value);
+        let prop = |key: &str| prop(props, key);
         let Some(name) = prop("logicalType").and_then(Value::as_str) else { return Ok(None) };
         let on_long = |logical| (logical, matches!(kind, Kind::Long), "it needs `long`");
         let (logical, fits, why_not) = match name {

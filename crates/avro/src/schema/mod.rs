@@ -1,5 +1,6 @@
 //! A parsed schema: a graph of types that refer to each other by index, so that no walk has to recurse through names.
 
+pub mod connect;
 pub mod defaults;
 mod logical;
 pub mod pairing;
@@ -194,6 +195,8 @@ impl<'a> Ty<'a> {
     /// The type as people say it: `optional long`, `array of Line`, `decimal(9,2)`.
     pub fn words(self) -> String {
         match (&self.kind, self.logical) {
+            (_, Some(Logical::Decimal { precision, scale })) => format!("decimal({precision},{scale})"),
+            _ if self.is_connect_only => connect::name(&self.props).unwrap_or_default().into(),
             (_, Some(logical)) => logical.to_string(),
             (&Kind::Array(items), _) => format!("array of {}", self.at(items).words()),
             (&Kind::Map(values), _) => format!("map of {}", self.at(values).words()),

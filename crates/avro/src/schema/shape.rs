@@ -11,7 +11,7 @@ use std::{
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Kind, Type, TypeId, defaults::Fallback};
+use super::{Kind, Type, TypeId, connect, defaults::Fallback};
 
 /// What is known of a type together with all that it holds.
 #[derive(Clone, Copy, Default)]
@@ -202,6 +202,9 @@ impl Key {
         match ty.logical {
             Some(logical) => self.text(&logical.to_string()),
             None => self.text(""),
+        }
+        if ty.is_connect_only {
+            self.text(connect::name(&ty.props).unwrap_or_default());
         }
         if let Some(name) = &ty.name {
             self.text(&name.full);

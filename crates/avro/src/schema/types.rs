@@ -11,13 +11,19 @@ use super::{Logical, TypeId, defaults::Fallback};
 /// The attributes that Avro itself does not interpret, sorted by key.
 pub type Props = Vec<(String, Value)>;
 
+pub fn prop<'a>(props: &'a Props, key: &str) -> Option<&'a Value> {
+    props.iter().find(|(name, _)| name == key).map(|(_, value)| value)
+}
+
 #[derive(Clone)]
 pub struct Type {
     pub kind: Kind,
     /// Present for records, enums and fixed types.
     pub name: Option<Rc<Name>>,
-    /// Only one that Java knows and finds valid.
+    /// A valid logical type that Java knows, or else what Kafka Connect's name for the type means.
     pub logical: Option<Logical>,
+    /// Only `connect.name` gives `logical`, so Avro libraries don't see it.
+    pub is_connect_only: bool,
     pub props: Props,
     pub span: Span,
 }
@@ -172,7 +178,7 @@ impl Kind {
 
 impl Type {
     pub fn plain(kind: Kind, span: Span) -> Self {
-        Type { kind, name: None, logical: None, props: Props::new(), span }
+        Type { kind, name: None, logical: None, is_connect_only: false, props: Props::new(), span }
     }
 
     pub fn same_kind(&self, other: &Type) -> bool {

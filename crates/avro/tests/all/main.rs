@@ -7,4 +7,5 @@ mod properties;
 mod random;
 mod readings;
 mod rules;
+mod scrutiny;
 mod size;
