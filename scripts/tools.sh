@@ -82,18 +82,12 @@ need_wasm_bindgen() {
     from_cargo "wasm-bindgen-$version" wasm-bindgen-cli "$version" --bin wasm-bindgen
 }
 
-need_wasm_split() {
-  local folder=wasm-split-$WASM_SPLIT_VERSION
-  use_cached "$folder" || from_cargo "$folder" wasm_split_cli_support "$WASM_SPLIT_VERSION" --features build-binary --locked
-}
-
 # Distributions carry versions too old for what Rust now emits, so only a recent one will do.
 need_binaryen() {
   local folder=binaryen-$BINARYEN_VERSION
   use_cached "$folder" && return
-  have wasm-split && [ "$(wasm-opt --version | cut -d' ' -f3)" -ge "$BINARYEN_VERSION" ] && return
+  have wasm-opt && [ "$(wasm-opt --version | cut -d' ' -f3)" -ge "$BINARYEN_VERSION" ] && return
   from_conda "$folder" "binaryen=$BINARYEN_VERSION" && return
-  # npm's package lacks wasm-split.
   local release=version_$BINARYEN_VERSION system=linux
   [ "$(uname -s)" = Darwin ] && system=macos
   say "Downloading binaryen $BINARYEN_VERSION into $CACHE/$folder"

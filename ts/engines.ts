@@ -25,8 +25,3 @@ export function engineUrl(engine: string): URL {
       throw new Error(`There is no engine called ${engine}.`);
   }
 }
-
-/** The second part of an engine that comes in two: see `build/first-part.ts`. */
-export function restUrl(engine: string): URL | undefined {
-  return engine === "avro" ? new URL("./avro-rest.wasm", import.meta.url) : undefined;
-}

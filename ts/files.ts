@@ -1,5 +1,3 @@
-const HIDDEN_WAIT_MS = 200;
-
 export async function download(url: URL, options?: RequestInit): Promise<Response> {
   const response = await fetch(url, options).catch(() => {
     throw new Error(`${url.pathname} could not be downloaded.`);
@@ -23,14 +21,6 @@ export function once<T>(load: () => Promise<T>): () => Promise<T> {
       loading = undefined;
       throw error;
     }));
-}
-
-/** Resolves once what is in the document now has been painted, or soon if the tab is hidden. */
-export function nextFrame(): Promise<void> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, HIDDEN_WAIT_MS);
-  });
 }
 
 export function reason(error: unknown): string {

@@ -16,8 +16,6 @@ declare module "#engines" {
   }
   export interface Engine {
     session(): EngineSession;
-    /** Adds the second part of an engine that comes in two. */
-    complete(rest: WebAssembly.Module): Promise<unknown>;
   }
   /** Each call makes a new instance, with memory of its own. */
   export function instantiate(engine: string, module: WebAssembly.Module): Promise<Engine>;

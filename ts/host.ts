@@ -2,21 +2,21 @@
 
 import { download } from "./files";
 import * as browser from "./page";
-import { Session } from "./session";
+import { Channel } from "./worker/channel";
 
 export class Host {
   readonly browser = browser;
-  readonly #sessions = new Map<string, Session>();
+  readonly #channel = new Channel();
 
-  /**
-   * Sends a `protocol::Request` to an engine and gives its `protocol::Reply`, both as JSON. Never rejects. An engine
-   * answers in the order asked. If it dies or runs away the reply is `Failed`, and the next request finds it restarted.
-   * The reply is in UTF-8, since bytes enter WebAssembly many times faster than a string does.
-   */
+  /** A new way to the engines, with a loaded review of its own. */
+  channel(): Channel {
+    return new Channel();
+  }
+
+  /** Sends a `protocol::Request` to an engine and gives its `protocol::Reply`. */
   async ask(engine: string, requestJson: string): Promise<Uint8Array> {
-    const session = this.#sessions.get(engine) ?? new Session(engine);
-    this.#sessions.set(engine, session);
-    return new TextEncoder().encode(await session.ask(requestJson));
+    const { reply, reason } = await this.#channel.send(engine, requestJson);
+    return reply ?? new TextEncoder().encode(JSON.stringify({ Failed: `The checker ${reason ?? "stopped"} and was restarted.` }));
   }
 
   editor(): Promise<typeof import("./editor")> {
@@ -35,7 +35,6 @@ export class Host {
 
   /** Drops this host's review from every engine. */
   close(): void {
-    for (const session of this.#sessions.values()) session.close();
-    this.#sessions.clear();
+    this.#channel.close();
   }
 }

@@ -1,11 +1,10 @@
 // Starts a playground, for the full page and for embeds alike.
 
-import { mount, type Mounted } from "#page";
+import init, { mount, type Mounted } from "#page";
 import { engineFor } from "./engines";
-import { reason } from "./files";
+import { compile, once, reason } from "./files";
 import type { Host } from "./host";
-import { loadPage } from "./page-parts";
-import { Supervisor } from "./worker/supervisor";
+import { warm } from "./worker/channel";
 
 /** What `mount` takes. With no `review` and no `files`, the page reads `#review=` itself. */
 export interface Options {
@@ -21,26 +20,27 @@ export interface Options {
   pageUrl: string;
 }
 
+const loadPage = once(async () => init({ module_or_path: await compile(new URL("./page.wasm", import.meta.url)) }));
+
 /** Starts the page's code, the editor and the likely engine downloading, side by side. */
 export async function prepare(host: Host, { format, readonly }: Pick<Options, "format" | "readonly">): Promise<void> {
-  Supervisor.of(engineFor(format)).warm();
+  warm(engineFor(format));
   // The page asks for the editor again, and reports a failure then.
   if (!readonly) host.editor().catch(() => undefined);
   await loadPage();
 }
 
 /** Keeps each playground from the garbage collector for as long as its root is in use. */
-const shown = new WeakMap<HTMLElement, { mounted: Mounted; host: Host }>();
+const shown = new WeakMap<HTMLElement, Mounted>();
 
 /** Call it after `prepare`. */
 export function show(root: HTMLElement, host: Host, options: Options): void {
   clear(root);
-  shown.set(root, { mounted: mount(root, host, JSON.stringify(options)), host });
+  shown.set(root, mount(root, host, JSON.stringify(options)));
 }
 
 export function clear(root: HTMLElement): void {
-  shown.get(root)?.mounted.free();
-  shown.get(root)?.host.close();
+  shown.get(root)?.free();
   shown.delete(root);
   root.replaceChildren();
 }

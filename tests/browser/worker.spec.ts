@@ -33,7 +33,7 @@ for (const [engine, history] of Object.entries(HISTORIES)) {
     await page.goto(fragment(reviewOf(history)));
     await expectVerdict(page, "refused");
     const engines = server.requests.flatMap((path) => /([\w-]+)\.wasm$/.exec(path)?.[1] ?? []);
-    expect(engines.filter((name) => !name.endsWith("-rest")).sort()).toEqual([...new Set(["page", "avro", engine])].sort());
+    expect(engines.sort()).toEqual([...new Set(["page", "avro", engine])].sort());
   });
 }
 

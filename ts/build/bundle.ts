@@ -1,7 +1,6 @@
 // Bundles the TypeScript and the styles.
 
 import { readdir } from "node:fs/promises";
-import { resolve } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import type { Wasm } from "./wasm";
 
@@ -65,14 +64,13 @@ function generatedModules({ glueFolder, page, engines }: Inputs): Plugin {
     const loaders = { ${loaders.join()} };
     export async function instantiate(engine, module) {
       const exports = loaders[engine]();
-      const primary = await exports({ module_or_path: module });
-      return { session: exports.session, complete: (rest) => WebAssembly.instantiate(rest, { primary }) };
+      await exports({ module_or_path: module });
+      return exports;
     }`;
   return {
     name: "generated modules",
     setup(build) {
       build.onResolve({ filter: /^#(page|engines)$/ }, ({ path }) => ({ path, namespace: "generated" }));
-      build.onResolve({ filter: /\/__wasm_split\.js$/ }, () => ({ path: resolve("ts/page-parts.ts") }));
       build.onLoad({ filter: /./, namespace: "generated" }, ({ path }) => ({
         contents: path === "#page" ? page.glue : enginesModule,
         resolveDir: glueFolder,

@@ -1,28 +1,22 @@
-// Compiles the engines, splits the page and the first engine, and readies each WebAssembly file for the site.
+// Compiles the engines, and readies each WebAssembly file for the site.
 
 import { execFile, execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { copyFile, cp, mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
-import { restUrl } from "../engines";
-import { typicalReviews, writeProfile } from "./first-part";
+import { ENGINES } from "../engines";
 
 const run = promisify(execFile);
 const TRIPLE = "wasm32-unknown-unknown";
-const OPTIMISE = [
-  "-Oz",
-  // Large functions that are merged into their callers compress worse.
-  "--one-caller-inline-max-function-size=100",
-  // Only a stack that is about to overflow reaches the first kilobyte.
-  "--low-memory-unused",
-  "--strip-debug",
-  "--strip-producers",
-];
+const OPTIMISE = ["-Oz", "--strip-debug", "--strip-producers"];
+/** What Trunk calls the page's files. */
+const PAGE = "skew-web";
 
 export interface Wasm {
-  /** The paths of its binaries, by the names that they have in the site. */
-  binaries: Record<string, string>;
+  /** The binary's path. */
+  binary: string;
   /** The JavaScript that wasm-bindgen wrote for it. */
   glue: string;
 }
@@ -30,7 +24,7 @@ export interface Wasm {
 export class WasmBuilder {
   readonly #isRelease: boolean;
   readonly #compiled: string;
-  /** The page's glue finds its snippets here. */
+  /** Holds what wasm-bindgen and wasm-opt made, from one build to the next. */
   readonly work: string;
 
   constructor(isRelease: boolean) {
@@ -39,70 +33,66 @@ export class WasmBuilder {
     this.work = join(this.#compiled, "site");
   }
 
-  /** Trunk has compiled it. Its panels have to be split off before wasm-bindgen runs, so that runs again here. */
-  async page(): Promise<Wasm> {
-    const [input, parts] = [join(this.#compiled, "skew_web.wasm"), join(this.work, "page-parts")];
-    const binary = join(this.work, "page_bg.wasm");
-    await this.#unlessCurrent(binary, input, "Splitting", async () => {
-      await run("wasm-split-cli", [input, parts]);
-      await this.#bind(join(parts, "main.wasm"), "page", ["--target", "web", "--keep-lld-exports", "--no-demangle"]);
-    });
-    return { binaries: { page: binary, "page-rest": join(parts, "split_panels.wasm") }, glue: await this.#glue("page") };
+  /** Takes over what Trunk compiled. */
+  async adoptPage(staging: string): Promise<void> {
+    await cp(staging, this.work, { recursive: true });
   }
 
-  async engines(names: string[]): Promise<Map<string, Wasm>> {
+  async page(): Promise<Wasm> {
+    const { binary, glue } = await this.#bound(PAGE);
+    // An application's bundler follows this address, so it must be the site's.
+    return { binary, glue: glue.replaceAll(basename(binary), "page.wasm") };
+  }
+
+  isBuilt(engine: string): boolean {
+    return existsSync(this.#binary(engine));
+  }
+
+  async buildEngines(names: string[]): Promise<void> {
+    if (names.length === 0) return;
     const each = names.flatMap((name) => ["--features", `skew-js/${name}`, "--bin", `engine-${name}`]);
     // Naming the page gives shared dependencies the features that they had in Trunk's build, so they are reused.
-    const packages = ["--package", "skew-js", "--package", "skew-web"];
+    const packages = ["--package", "skew-js", "--package", PAGE];
     const profile = this.#isRelease ? "wasm" : "dev";
     execFileSync("cargo", ["build", "--target", TRIPLE, "--profile", profile, ...packages, ...each], { stdio: "inherit" });
-    return new Map(await Promise.all(names.map(async (name) => [name, await this.#engine(name)] as const)));
+    await Promise.all(names.map((name) => this.#bind(name)));
   }
 
-  async ship(binary: string, destination: string): Promise<void> {
+  /** Those that have been built, now or earlier. */
+  async engines(): Promise<Map<string, Wasm>> {
+    const names = ENGINES.filter((name) => this.isBuilt(name));
+    return new Map(await Promise.all(names.map(async (name) => [name, await this.#bound(name)] as const)));
+  }
+
+  async ship({ binary }: Wasm, destination: string): Promise<void> {
     if (!this.#isRelease) return copyFile(binary, destination);
     const output = join(this.work, `optimised-${basename(destination)}`);
-    await this.#unlessCurrent(output, binary, "Optimising", () => run("wasm-opt", [binary, ...OPTIMISE, "--output", output]), OPTIMISE);
+    await this.#unlessCurrent("Optimising", binary, output, ["wasm-opt", binary, ...OPTIMISE, "--output", output]);
     await copyFile(output, destination);
   }
 
-  async #engine(name: string): Promise<Wasm> {
-    const [input, whole] = [join(this.#compiled, `engine-${name}.wasm`), join(this.work, `${name}_bg.wasm`)];
-    await this.#unlessCurrent(whole, input, "Binding", () => this.#bind(input, name, ["--target", "no-modules"]));
-    const glue = await this.#glue(name);
-    return { binaries: restUrl(name) ? await this.#split(name, whole, glue) : { [name]: whole }, glue };
+  #bind(name: string): Promise<void> {
+    const input = join(this.#compiled, `engine-${name}.wasm`);
+    const options = ["--target", "no-modules", "--no-typescript", "--omit-default-module-path", "--out-name", name];
+    return this.#unlessCurrent("Binding", input, this.#binary(name), ["wasm-bindgen", input, ...options, "--out-dir", this.work]);
   }
 
-  async #split(name: string, whole: string, glue: string): Promise<Record<string, string>> {
-    const path = (ending: string) => join(this.work, `${name}${ending}`);
-    const [first, rest, instrumented, profile] = [path("-first.wasm"), path("-rest.wasm"), path("-counting.wasm"), path(".profile")];
-    const reviews = await typicalReviews();
-    const split = async () => {
-      await run("wasm-split", ["--instrument", whole, "--output", instrumented]);
-      await writeProfile(glue, instrumented, reviews, profile);
-      await run("wasm-split", [whole, "--profile", profile, "--no-placeholders", "-o1", first, "-o2", rest]);
-    };
-    await this.#unlessCurrent(first, whole, "Splitting", split, reviews);
-    return { [name]: first, [`${name}-rest`]: rest };
+  #binary(name: string): string {
+    return join(this.work, `${name}_bg.wasm`);
   }
 
-  #bind(input: string, name: string, options: string[]): Promise<unknown> {
-    const common = ["--no-typescript", "--omit-default-module-path", "--out-name", name, "--out-dir", this.work];
-    return run("wasm-bindgen", [input, ...options, ...common]);
-  }
-
-  #glue(name: string): Promise<string> {
-    return readFile(join(this.work, `${name}.js`), "utf8");
+  async #bound(name: string): Promise<Wasm> {
+    return { binary: this.#binary(name), glue: await readFile(join(this.work, `${name}.js`), "utf8") };
   }
 
   /** The tools are slow, and most edits leave most of the binaries as they were. */
-  async #unlessCurrent(output: string, input: string, doing: string, make: () => Promise<unknown>, settings: unknown[] = []): Promise<void> {
+  async #unlessCurrent(doing: string, input: string, output: string, [tool, ...args]: [string, ...string[]]): Promise<void> {
     const stamp = `${output}.stamp`;
-    const digest = createHash("sha256").update(await readFile(input)).update(JSON.stringify(settings)).digest("hex");
+    const digest = createHash("sha256").update(await readFile(input)).update(args.join(" ")).digest("hex");
     if (digest === (await readFile(stamp, "utf8").catch(() => undefined))) return;
     console.error(`${doing.padStart(12)} ${basename(input)}`);
     await mkdir(this.work, { recursive: true });
-    await make();
+    await run(tool, args);
     await writeFile(stamp, digest);
   }
 }

@@ -1,7 +1,7 @@
 // The npm package's `check` and `plan`. They run on the caller's thread, in browsers and in Node.
 
 import { instantiate } from "#engines";
-import { engineFor, engineUrl, restUrl } from "../engines";
+import { engineFor, engineUrl } from "../engines";
 import { compile, once } from "../files";
 import type * as api from "./index";
 
@@ -65,11 +65,7 @@ function chosen({ reviews, problems }: Opened, subject: string | undefined): api
 /** Sends the requests to a new session, and gives the last answer. */
 async function ask<T>(engine: string, requests: unknown[]): Promise<T> {
   // An instance for each call: it is cheap, its memory is given back, and a crash cannot spoil the next call.
-  const restAt = restUrl(engine);
-  const [module, rest] = await Promise.all([compiled(engineUrl(engine)), restAt && compiled(restAt)]);
-  const instance = await instantiate(engine, module);
-  if (rest) await instance.complete(rest);
-  const session = instance.session();
+  const session = (await instantiate(engine, await compiled(engineUrl(engine)))).session();
   let answer: T | undefined;
   for (const request of requests) {
     const reply = JSON.parse(session.answer(new TextEncoder().encode(JSON.stringify(request)))) as Reply<T>;

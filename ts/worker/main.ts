@@ -4,6 +4,7 @@ import { type Engine, type EngineSession, instantiate } from "#engines";
 import type { FromWorker, ToWorker } from "./messages";
 
 const sessions = new Map<number, EngineSession>();
+const utf8 = new TextEncoder();
 let engine: Promise<Engine>;
 
 async function answer(id: number, request: string): Promise<FromWorker> {
@@ -11,9 +12,9 @@ async function answer(id: number, request: string): Promise<FromWorker> {
     const ready = await engine;
     const session = sessions.get(id) ?? ready.session();
     sessions.set(id, session);
-    return { reply: session.answer(new TextEncoder().encode(request)) };
+    return { kind: "reply", reply: utf8.encode(session.answer(utf8.encode(request))) };
   } catch (error) {
-    return { crash: String(error) };
+    return { kind: "crashed", reason: String(error) };
   }
 }
 
@@ -21,9 +22,6 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   switch (data.kind) {
     case "start":
       engine = instantiate(data.engine, data.module);
-      break;
-    case "complete":
-      engine = engine.then((ready) => ready.complete(data.rest).then(() => ready));
       break;
     case "ask":
       self.postMessage(await answer(data.session, data.request));

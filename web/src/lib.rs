@@ -25,6 +25,7 @@ mod state;
 mod ui;
 mod verdict;
 mod versions;
+pub mod worker;
 
 use std::any::Any;
 

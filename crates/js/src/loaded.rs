@@ -1,36 +1,35 @@
 //! A review that intake has prepared, in the engine that reads it.
 
 use skew_engine::Engine;
+use skew_formats::Backend;
 use skew_model::{AuditModes, FormatId, Mode, Plan, Problem, Report, Review, SubjectAudit};
-
-use crate::session::MakeEngine;
 
 pub(crate) struct Loaded {
     format: FormatId,
     mode: Mode,
-    /// What intake found. With an error among them, `engine` holds some earlier review.
+    /// What intake found.
     problems: Vec<Problem>,
-    engine: Engine,
+    /// `None` if there is an error among the problems.
+    engine: Option<Engine>,
 }
 
 impl Loaded {
     /// Takes over the engine of `earlier`, with all that it has worked out, if the format is the same.
-    pub fn new(review: Review, problems: Vec<Problem>, earlier: Option<Loaded>, make: MakeEngine) -> Self {
-        let format = review.format.unwrap_or_default();
-        let engine = earlier.filter(|it| it.format == format).map_or_else(|| make(format), |it| it.engine);
-        let mut loaded = Loaded { format, mode: review.mode, problems, engine };
-        if loaded.engine().is_ok() {
-            loaded.engine.load(review);
-        }
-        loaded
+    pub fn new(review: Review, problems: Vec<Problem>, earlier: Option<Loaded>, backend: &Backend) -> Self {
+        let earlier = earlier.filter(|it| it.format == backend.format).and_then(|it| it.engine);
+        let (mut engine, mode) = (earlier.unwrap_or_else(backend.new), review.mode);
+        engine.load(review);
+        Loaded { format: backend.format, mode, problems, engine: Some(engine) }
+    }
+
+    pub fn unusable(review: &Review, problems: Vec<Problem>) -> Self {
+        Loaded { format: review.format.unwrap_or_default(), mode: review.mode, problems, engine: None }
     }
 
     /// The engine, or why the review cannot be used.
     pub fn engine(&self) -> Result<&Engine, String> {
-        match self.problems.iter().find(|problem| problem.is_error()) {
-            Some(problem) => Err(problem.message.clone()),
-            None => Ok(&self.engine),
-        }
+        let error = || self.problems.iter().find(|problem| problem.is_error()).map(|it| it.message.clone());
+        self.engine.as_ref().ok_or_else(|| error().unwrap_or_default())
     }
 
     pub fn audit(&self, review: &Review, modes: AuditModes) -> SubjectAudit {

@@ -1,41 +1,33 @@
 //! Answers requests about one review at a time.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use skew_engine::{Engine, Markup};
+use skew_formats::Backend;
 use skew_model::{
-    EngineId, FormatId, InputFile, Report, Review,
-    protocol::{Reply, Request},
+    EngineId, InputFile, Report, Review,
+    protocol::{Reply, Request, restore_kept},
 };
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_time::Instant;
 
 use crate::{loaded::Loaded, pace};
 
-pub(crate) type MakeEngine = fn(FormatId) -> Engine;
-
-/// The two of [`Request`] that a first verdict takes.
-#[derive(Deserialize)]
-enum FirstRequest {
-    Load { review: Box<Review>, kept: Vec<(usize, usize)> },
-    Open(Vec<InputFile>),
-}
-
 /// Why a request has no answer here.
-enum Refusal {
+enum Unanswered {
     Needs(EngineId),
     Failed(String),
 }
 
-impl From<String> for Refusal {
+impl From<String> for Unanswered {
     fn from(message: String) -> Self {
-        Refusal::Failed(message)
+        Unanswered::Failed(message)
     }
 }
 
 #[wasm_bindgen]
 pub struct Session {
-    id: EngineId,
-    make: MakeEngine,
+    /// The formats that this build has.
+    backends: &'static [Backend],
     /// The last `Load`'s review as the user has it, before intake tidied it.
     sent: Review,
     loaded: Option<Loaded>,
@@ -54,31 +46,21 @@ impl Session {
 }
 
 impl Session {
-    pub fn new(id: EngineId, make: MakeEngine) -> Self {
-        Session { id, make, sent: Review::new(Vec::new()), loaded: None, cells: pace::FIRST_CELLS }
+    pub fn new(backends: &'static [Backend]) -> Self {
+        Session { backends, sent: Review::new(Vec::new()), loaded: None, cells: pace::FIRST_CELLS }
     }
 
     /// Takes a [`Request`] and gives a [`Reply`], both as JSON.
     pub fn answer(&mut self, request: &str) -> String {
-        let refusal: Reply<()> = match self.handle(request) {
+        let reply: Reply<()> = match self.handle(request) {
             Ok(done) => return done,
-            Err(Refusal::Needs(engine)) => Reply::Needs(engine),
-            Err(Refusal::Failed(message)) => Reply::Failed(message),
+            Err(Unanswered::Needs(engine)) => Reply::Needs(engine),
+            Err(Unanswered::Failed(message)) => Reply::Failed(message),
         };
-        json(&refusal)
+        json(&reply)
     }
 
-    fn handle(&mut self, request: &str) -> Result<String, Refusal> {
-        match serde_json::from_str(request) {
-            Ok(FirstRequest::Load { review, kept }) => Ok(done(self.load(*review, &kept)?)),
-            Ok(FirstRequest::Open(files)) => Ok(open(files)),
-            Err(_) => self.handle_any(request),
-        }
-    }
-
-    /// A function of its own, so that the build can leave it out of the first download.
-    #[inline(never)]
-    fn handle_any(&mut self, request: &str) -> Result<String, Refusal> {
+    fn handle(&mut self, request: &str) -> Result<String, Unanswered> {
         let request = serde_json::from_str(request).map_err(|error| format!("The request cannot be read: {error}."))?;
         Ok(match request {
             Request::Load { review, kept } => done(self.load(*review, &kept)?),
@@ -116,15 +98,9 @@ impl Session {
         })
     }
 
-    fn load(&mut self, mut review: Review, kept: &[(usize, usize)]) -> Result<Report, Refusal> {
-        for &(index, earlier) in kept {
-            let (Some(version), Some(source)) = (review.versions.get_mut(index), self.sent.versions.get(earlier))
-            else {
-                return Err(format!("There is no version {earlier} to keep as version {index}.").into());
-            };
-            version.text.clone_from(&source.text);
-            version.files.clone_from(&source.files);
-        }
+    fn load(&mut self, review: Review, kept: &[(usize, usize)]) -> Result<Report, Unanswered> {
+        let review = restore_kept(review, kept, &self.sent)
+            .ok_or_else(|| "The request keeps a version that is not loaded.".to_owned())?;
         self.sent = review.clone();
         self.cells = pace::FIRST_CELLS;
         let earlier = self.loaded.take();
@@ -132,16 +108,18 @@ impl Session {
         Ok(self.loaded.insert(loaded).report(|engine| engine.overview(pace::FIRST_CELLS)))
     }
 
-    fn prepare(&self, mut review: Review, earlier: Option<Loaded>) -> Result<Loaded, Refusal> {
+    fn prepare(&self, mut review: Review, earlier: Option<Loaded>) -> Result<Loaded, Unanswered> {
         let prepared = skew_intake::prepare(&mut review);
+        let format = review.format.unwrap_or_default();
         // Any engine can say that a review is unusable, which saves a download.
-        if prepared.engine != self.id && !prepared.problems.iter().any(|problem| problem.is_error()) {
-            return Err(Refusal::Needs(prepared.engine));
+        if prepared.problems.iter().any(|problem| problem.is_error()) {
+            return Ok(Loaded::unusable(&review, prepared.problems));
         }
-        Ok(Loaded::new(review, prepared.problems, earlier, self.make))
+        let backend = self.backends.iter().find(|it| it.engine == prepared.engine && it.format == format);
+        Ok(Loaded::new(review, prepared.problems, earlier, backend.ok_or(Unanswered::Needs(prepared.engine))?))
     }
 
-    fn more(&mut self) -> Result<Report, Refusal> {
+    fn more(&mut self) -> Result<Report, Unanswered> {
         let started = Instant::now();
         let report = self.loaded()?.report(|engine| engine.overview(self.cells));
         self.cells = pace::next_cells(self.cells, started.elapsed(), report.versions.len());

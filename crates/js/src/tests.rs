@@ -1,8 +1,6 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use skew_engine::Engine;
-use skew_model::EngineId;
 
 use crate::{Session, pace};
 
@@ -12,7 +10,7 @@ const ID_AND_SKU: &str =
 const PROTO: &str = "syntax = \"proto3\";\nmessage Order { string id = 1; }";
 
 fn session() -> Session {
-    Session::new(EngineId::Avro, |_| Engine::new(skew_avro::Avro::default()))
+    Session::new(&[skew_formats::AVRO])
 }
 
 fn ask(session: &mut Session, request: Value) -> Value {

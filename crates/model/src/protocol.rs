@@ -4,14 +4,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Answers, AuditModes, Block, EngineId, Framing, InputFile, Move, Review};
+use crate::{Answers, AuditModes, Block, EngineId, Framing, InputFile, Move, Review, Version};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Answers [`Report`](crate::Report), with no findings, and with cells pending if there are many.
     Load {
         review: Box<Review>,
         /// Versions sent with no `text` or `files`, each with the index that it had in the last `Load`.
+        /// [`Request::load`] leaves them out, and [`restore_kept`] puts them back.
         kept: Vec<(usize, usize)>,
     },
     /// Computes more pending cells. Answers [`Report`](crate::Report).
@@ -52,11 +53,41 @@ pub enum Request {
     Audit { review: Box<Review>, modes: AuditModes },
 }
 
+impl Request {
+    /// A `Load` that leaves out the texts that the worker has in `held`, so that a keystroke sends only one version.
+    pub fn load(review: &Review, held: Option<&Review>) -> Request {
+        let held = held.map_or(&[][..], |review| &review.versions);
+        let mut review = Box::new(review.clone());
+        let mut kept = Vec::new();
+        for (index, version) in review.versions.iter_mut().enumerate() {
+            let has_its_texts = |other: &Version| other.text == version.text && other.files == version.files;
+            // Most edits move no version, so the search starts at the version's own index.
+            let mut candidates = (index..held.len()).chain(0..index.min(held.len()));
+            if let Some(earlier) = candidates.find(|&earlier| has_its_texts(&held[earlier])) {
+                version.text.clear();
+                version.files.clear();
+                kept.push((index, earlier));
+            }
+        }
+        Request::Load { review, kept }
+    }
+}
+
+/// The whole review of a `Load`, given the one before it. `None` if `kept` names a version that does not exist.
+pub fn restore_kept(mut review: Review, kept: &[(usize, usize)], held: &Review) -> Option<Review> {
+    for &(index, earlier) in kept {
+        let (version, source) = (review.versions.get_mut(index)?, held.versions.get(earlier)?);
+        version.text.clone_from(&source.text);
+        version.files.clone_from(&source.files);
+    }
+    Some(review)
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Reply<T> {
     Done(T),
     /// The request's review is for another engine. Send it there, with no versions `kept`.
     Needs(EngineId),
-    /// The request made no sense, or the worker died.
+    /// The request made no sense.
     Failed(String),
 }

@@ -1,11 +1,9 @@
-use skew_engine::Engine;
 use skew_js::Session;
-use skew_model::EngineId;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
 pub fn session() -> Session {
-    Session::new(EngineId::AvroIdl, |_| Engine::new(skew_avro_idl::AvroIdl::default()))
+    Session::new(&[skew_formats::AVRO_IDL])
 }
 
 fn main() {

@@ -8,7 +8,7 @@ use std::{fs, path::Path};
 use serde::de::DeserializeOwned;
 use skew_engine::Engine;
 use skew_lessons::{Claims, fact};
-use skew_model::{Action, Break, FormatId, Plan, Review, Step};
+use skew_model::{Action, Break, Plan, Review, Step};
 
 /// The files of one folder, in the page's order.
 fn content<T: DeserializeOwned>(folder: &str) -> Vec<T> {
@@ -22,13 +22,9 @@ fn content<T: DeserializeOwned>(folder: &str) -> Vec<T> {
 
 fn engine(review: &Review) -> Engine {
     let mut review = review.clone();
-    assert_eq!(skew_intake::prepare(&mut review).problems, []);
-    let mut engine = match review.format.unwrap() {
-        FormatId::Avro => Engine::new(skew_avro::Avro::default()),
-        FormatId::Protobuf => Engine::new(skew_protobuf::Protobuf::default()),
-        FormatId::JsonSchema => Engine::new(skew_json_schema::JsonSchema::default()),
-        FormatId::JsonSample => Engine::new(skew_json_schema::JsonSample::default()),
-    };
+    let prepared = skew_intake::prepare(&mut review);
+    assert_eq!(prepared.problems, []);
+    let mut engine = skew_formats::engine(prepared.engine, review.format);
     engine.load(review);
     engine
 }
