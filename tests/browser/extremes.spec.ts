@@ -17,13 +17,12 @@ function askWorker(page: Page, engine: string, requests: unknown[]): Promise<str
       const send = (message: ToWorker) => worker.postMessage(message);
       const compile = (name: string) => WebAssembly.compileStreaming(fetch(`${folder}/${name}.wasm`));
       send({ kind: "start", engine, module: await compile(engine) });
-      if (engine === "avro") send({ kind: "complete", rest: await compile("avro-rest") });
       const replies = [];
       for (const request of requests) {
         send({ kind: "ask", session: 0, request });
         const { data } = await new Promise<MessageEvent<FromWorker>>((resolve) => (worker.onmessage = resolve));
-        if ("crash" in data) throw new Error(`${request.slice(0, 40)} crashed: ${data.crash}`);
-        replies.push(data.reply);
+        if (data.kind === "crashed") throw new Error(`${request.slice(0, 40)} crashed: ${data.reason}`);
+        replies.push(new TextDecoder().decode(data.reply));
       }
       return replies;
     },
