@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 use skew_model::{
     Finding, Location, Mark, MarkKind, Pair, Reading, Registry, Side, Span, Wire, Witness, limits::WITNESSES_PER_PAIR,
-    sort, text::code,
+    text::code,
 };
 
 use crate::{
@@ -74,7 +74,7 @@ pub(crate) fn list<'a>(pair: &'a Pair<'a, Schema>, walk: &Walk<'a>, reading: Rea
         let (nodes, wire) = (nodes.collect(), walk.wire());
         registry::refusals(pair).unwrap_or_default().iter().for_each(|refusal| lister.refusal(refusal, &nodes, wire));
     }
-    sort::by_key(&mut lister.found, |it| Reverse((it.finding.wire, it.finding.refuses)));
+    lister.found.sort_by_key(|it| Reverse((it.finding.wire, it.finding.refuses)));
     lister.found
 }
 

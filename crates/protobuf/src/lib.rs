@@ -18,11 +18,12 @@ mod registry;
 mod roots;
 mod rules;
 mod schema;
+mod scrutiny;
 mod wire;
 
 use skew_model::{
-    Admission, Encoding, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload,
-    Reading, Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness, sort, text::code,
+    Admission, Edit, Encoding, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed,
+    Payload, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness, text::code,
 };
 
 use crate::{
@@ -103,6 +104,10 @@ impl Format for Protobuf {
         edit::variations(side, settings)
     }
 
+    fn scrutiny(&self, edit: Edit, settings: &Settings) -> Scrutiny {
+        scrutiny::of(edit, settings)
+    }
+
     fn looks_between(&self) -> bool {
         true
     }
@@ -131,7 +136,7 @@ impl Format for Protobuf {
     fn roots(&self, schema: &Schema) -> Vec<String> {
         let declared = schema.messages.iter().filter(|it| it.head.file == 0 && it.origin == Origin::Declared);
         let mut messages: Vec<_> = declared.collect();
-        sort::by_key(&mut messages, |it| schema.roots.binary_search(&it.id).is_err());
+        messages.sort_by_key(|it| schema.roots.binary_search(&it.id).is_err());
         messages.into_iter().map(|it| it.head.short_name.clone()).collect()
     }
 

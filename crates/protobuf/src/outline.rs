@@ -1,7 +1,12 @@
-//! A version as a list of entries, which the engine compares to list changes.
+//! A version as a list of entries, which the engine compares to list changes. [`scrutiny`](crate::scrutiny) reads
+//! them back, so the two share the constants here.
 
-use std::collections::VecDeque;
+use std::{
+    collections::{BTreeMap, VecDeque},
+    ops::RangeInclusive,
+};
 
+use rustc_hash::FxHashSet;
 use skew_model::{Field as Entry, Settings, Span, limits::OUTLINE_FIELDS, text::clip};
 
 use crate::{
@@ -10,165 +15,326 @@ use crate::{
         to_json::{Names, Printer},
     },
     roots,
-    schema::{Declaration, Enum, Field, Message, Origin, Reservation, Schema, qualify},
+    schema::{Declaration, Enum, EnumValue, Field, Message, Origin, Reservation, Schema, Service, qualify},
 };
 
 /// Of an enum that many fields share, later uses list no more values than this in all.
 const REPEATED_VALUES: usize = 10 * OUTLINE_FIELDS;
 
+/// The kinds of the entries that are not fields.
+pub(crate) mod kind {
+    pub const ROOT: &str = "message";
+    pub const INNER_MESSAGE: &str = "inner message";
+    pub const UNUSED_MESSAGE: &str = "unused message";
+    pub const IGNORED_MESSAGE: &str = "message that is not followed";
+    pub const ENUM: &str = "enum";
+    pub const UNUSED_ENUM: &str = "unused enum";
+    pub const IGNORED_ENUM: &str = "enum that is not followed";
+    pub const VALUES: &str = "enum values";
+    pub const SERVICE: &str = "gRPC service";
+    pub const RPC: &str = "RPC method";
+}
+
+/// The names of the traits that are not options.
+pub(crate) mod traits {
+    pub const JSON_NAME: &str = "json_name";
+    pub const ONEOF: &str = "oneof";
+    pub const RESERVED: &str = "reserved";
+    pub const EXTENSIONS: &str = "extensions";
+    pub const SYNTAX: &str = "the version";
+    pub const REQUEST: &str = "the request";
+    pub const RESPONSE: &str = "the response";
+}
+
+/// Whether the rules see a declaration.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Coverage {
+    Followed,
+    /// No followed field has it as its type, but it may be sent all the same: by another file, or inside an `Any`.
+    Unused,
+    /// The review follows another message, which cannot hold it.
+    Ignored,
+}
+
+impl Coverage {
+    /// What the keys of a declaration's fields and values end with.
+    fn suffix(self) -> &'static str {
+        match self {
+            Coverage::Followed => "",
+            Coverage::Unused => "?",
+            Coverage::Ignored => "!",
+        }
+    }
+
+    pub fn of(entry: &Entry) -> Coverage {
+        match entry.kind.as_str() {
+            kind::UNUSED_MESSAGE | kind::UNUSED_ENUM => Coverage::Unused,
+            kind::IGNORED_MESSAGE | kind::IGNORED_ENUM => Coverage::Ignored,
+            _ => [Coverage::Unused, Coverage::Ignored]
+                .into_iter()
+                .find(|it| entry.key.ends_with(it.suffix()))
+                .unwrap_or(Coverage::Followed),
+        }
+    }
+}
+
+/// One of an entry's `members`: `PAID = 1`, or `PAID = 1 [deprecated = true]`.
+pub(crate) struct Member<'a> {
+    pub name: &'a str,
+    pub number: &'a str,
+    /// Each as `name = value`.
+    pub options: Vec<&'a str>,
+}
+
+impl<'a> Member<'a> {
+    fn spell(value: &EnumValue) -> String {
+        let options: String = value.options.iter().map(|(name, value)| format!(" [{name} = {value}]")).collect();
+        format!("{} = {}{options}", value.name, value.number)
+    }
+
+    pub fn read(member: &'a str) -> Option<Self> {
+        let (name, rest) = member.split_once(" = ")?;
+        let (number, options) = rest.strip_suffix(']').and_then(|it| it.split_once(" [")).unwrap_or((rest, ""));
+        Some(Member { name, number, options: options.split_terminator("] [").collect() })
+    }
+}
+
 pub(crate) fn outline(schema: &Schema, settings: &Settings) -> Vec<Entry> {
+    let roots = roots::of(schema, settings);
+    let mut reached = vec![false; schema.messages.len()];
+    roots.iter().for_each(|root| roots::reach(schema, root.id, &mut reached));
+    let followed = || schema.messages.iter().filter(|it| reached[it.id]);
+    let is_narrowed = roots::chosen(settings).is_some() && !followed().any(Message::is_any);
+    let elsewhere = if is_narrowed { Coverage::Ignored } else { Coverage::Unused };
     let mut outliner = Outliner {
         schema,
         entries: Vec::new(),
         holders: Vec::new(),
         shown: vec![false; schema.messages.len()],
-        enums_shown: Default::default(),
+        enums_shown: FxHashSet::default(),
         values: 0,
     };
-    let roots = roots::of(schema, settings);
     for root in &roots {
-        outliner.message(root, roots::prefix(&roots, root), true, true);
+        outliner.root(root, roots::prefix(&roots, root));
     }
-    // Other declarations are listed too, since a registry minds them. They have their own fields, so that a message
-    // which stops being a root does not seem to lose them.
-    for message in
-        schema.messages.iter().filter(|it| it.origin == Origin::Declared && !schema.files[it.head.file].built_in)
-    {
-        let is_own = message.head.file == 0;
-        if (is_own || outliner.shown[message.id]) && roots.binary_search_by_key(&message.id, |it| it.id).is_err() {
-            outliner.message(message, &message.head.short_name, is_own, false);
+    for message in schema.messages.iter().filter(|it| it.origin != Origin::MapEntry && !schema.is_built_in(&it.head)) {
+        let is_root = roots.binary_search_by_key(&message.id, |it| it.id).is_ok();
+        if !is_root && (message.head.file == 0 || reached[message.id]) {
+            outliner.other_message(message, if reached[message.id] { Coverage::Followed } else { elsewhere });
         }
     }
-    for enumeration in schema.enums.iter().filter(|it| it.head.file == 0) {
-        let is_shown = outliner.enums_shown.contains(enumeration.head.full_name.as_str());
-        let members = if is_shown { Vec::new() } else { values(enumeration) };
-        outliner
-            .entries
-            .push(Entry { members, ..declaration(&enumeration.head, &enumeration.head.short_name, "enum") });
+    let enums = followed().flat_map(|it| &it.fields).filter_map(|field| field.kind.enumeration());
+    let followed_enums: FxHashSet<&str> = enums.map(|it| it.head.full_name.as_str()).collect();
+    let mut entries = outliner.entries;
+    for enumeration in schema.enums.iter().filter(|it| !schema.is_built_in(&it.head)) {
+        match followed_enums.contains(enumeration.head.full_name.as_str()) {
+            true => add_enum(&mut entries, enumeration, Coverage::Followed),
+            false if enumeration.head.file == 0 => add_enum(&mut entries, enumeration, elsewhere),
+            false => {}
+        }
     }
-    outliner.entries.extend(file(schema));
-    outliner.entries
+    add_file(&mut entries, schema);
+    schema.services.iter().for_each(|service| add_service(&mut entries, service));
+    entries
 }
 
-fn values(enumeration: &Enum) -> Vec<String> {
-    enumeration.values.iter().map(|it| format!("{} = {}", it.name, it.number)).collect()
+/// Options become traits under their own names. One that is repeated becomes one trait.
+fn traits_of<'a, const N: usize>(
+    own: [(&str, Option<String>); N],
+    options: impl IntoIterator<Item = &'a (String, String)>,
+) -> Vec<(String, String)> {
+    let mut by_name: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    options.into_iter().for_each(|(name, value)| by_name.entry(name).or_default().push(value));
+    let own = own.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
+    own.chain(by_name.into_iter().map(|(name, values)| (name.to_owned(), values.join(", ")))).collect()
 }
 
-fn option_traits(options: &[String]) -> impl Iterator<Item = (String, String)> {
-    options.iter().filter_map(|it| it.split_once('=')).map(|(name, value)| (name.trim().into(), value.trim().into()))
+fn joined(items: impl Iterator<Item = String>) -> Option<String> {
+    Some(items.collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty())
 }
 
-fn declaration(head: &Declaration, path: &str, kind: &str) -> Entry {
+fn spell_range(range: &RangeInclusive<i32>) -> String {
+    if range.start() == range.end() {
+        range.start().to_string()
+    } else {
+        format!("{} to {}", range.start(), range.end())
+    }
+}
+
+fn declaration(head: &Declaration, keyword: &str, kind: &str, extensions: Option<String>) -> Entry {
     let reserved = head.reserved.iter().map(|it| match &it.what {
         Reservation::Name(name) => format!("\"{name}\""),
-        Reservation::Numbers(range) if range.start() == range.end() => range.start().to_string(),
-        Reservation::Numbers(range) => format!("{} to {}", range.start(), range.end()),
+        Reservation::Numbers(range) => spell_range(range),
     });
-    let reserved = Some(reserved.collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty());
+    let own = [
+        (Entry::NAME, Some(head.short_name.clone())),
+        (traits::RESERVED, joined(reserved)),
+        (traits::EXTENSIONS, extensions),
+    ];
     Entry {
-        path: path.into(),
-        key: format!("{kind} {}", head.short_name),
+        path: head.short_name.clone(),
+        key: format!("{keyword} {}", head.short_name),
         kind: kind.into(),
         doc: head.doc.clone(),
-        traits: [("the name".into(), head.short_name.clone())]
-            .into_iter()
-            .chain(reserved.map(|it| ("reserved".into(), it)))
-            .chain(option_traits(&head.options))
-            .collect(),
+        traits: traits_of(own, &head.options),
         span: head.name_span,
         ..Entry::default()
     }
 }
 
-fn file(schema: &Schema) -> Vec<Entry> {
+/// A followed enum's values are shown at the fields that use it, which is where its findings lie.
+fn add_enum(entries: &mut Vec<Entry>, enumeration: &Enum, coverage: Coverage) {
+    let kind = match coverage {
+        Coverage::Followed => kind::ENUM,
+        Coverage::Unused => kind::UNUSED_ENUM,
+        Coverage::Ignored => kind::IGNORED_ENUM,
+    };
+    let entry = declaration(&enumeration.head, "enum", kind, None);
+    let values = (coverage != Coverage::Followed).then(|| Entry {
+        path: entry.path.clone(),
+        key: format!("{}/values{}", entry.key, coverage.suffix()),
+        parent: Some(entries.len()),
+        kind: kind::VALUES.into(),
+        members: enumeration.values.iter().map(Member::spell).collect(),
+        span: enumeration.head.span,
+        ..Entry::default()
+    });
+    entries.extend([entry].into_iter().chain(values));
+}
+
+fn add_file(entries: &mut Vec<Entry>, schema: &Schema) {
     let main = schema.main();
-    let entry = |path: &str, kind: &str, span: Span| Entry {
-        path: path.into(),
-        key: path.into(),
+    let entry = |name: &str, kind: &str, span: Span, traits| Entry {
+        path: name.into(),
+        key: name.into(),
         kind: kind.into(),
+        traits,
         span,
         ..Entry::default()
     };
-    let syntax = if main.proto3 { "proto3" } else { "proto2" };
-    let traits = [("the version".to_owned(), syntax.to_owned())].into_iter().chain(option_traits(&main.options));
-    let mut entries = vec![Entry { traits: traits.collect(), ..entry("syntax", "file", main.syntax_span) }];
+    let syntax = [(traits::SYNTAX, Some(if main.proto3 { "proto3" } else { "proto2" }.into()))];
+    entries.push(entry("syntax", "file", main.syntax_span, traits_of(syntax, &main.options)));
     if !main.package.is_empty() {
-        let traits = vec![("the name".into(), main.package.clone())];
-        entries.push(Entry { traits, ..entry("package", "package", main.package_span) });
+        entries.push(entry("package", "package", main.package_span, vec![(Entry::NAME.into(), main.package.clone())]));
     }
-    let services = schema.services.iter().map(|it| Entry {
-        members: it.methods.clone(),
-        doc: it.doc.clone(),
-        ..entry(&it.name, "service", it.span)
+}
+
+fn add_service(entries: &mut Vec<Entry>, service: &Service) {
+    let (parent, key) = (entries.len(), format!("service {}", service.name));
+    let methods = service.methods.iter().map(|method| {
+        let bodies = [(traits::REQUEST, &method.request), (traits::RESPONSE, &method.response)];
+        Entry {
+            path: method.name.clone(),
+            key: format!("{key}/{}", method.name),
+            parent: Some(parent),
+            kind: kind::RPC.into(),
+            doc: method.doc.clone(),
+            traits: traits_of(bodies.map(|(name, body)| (name, Some(body.declared_as()))), &method.options),
+            span: method.span,
+            ..Entry::default()
+        }
     });
-    entries.extend(services);
-    entries
+    entries.push(Entry {
+        path: service.name.clone(),
+        key: key.clone(),
+        kind: kind::SERVICE.into(),
+        doc: service.doc.clone(),
+        traits: traits_of([], &service.options),
+        span: service.span,
+        ..Entry::default()
+    });
+    entries.extend(methods);
 }
 
 struct Outliner<'a> {
     schema: &'a Schema,
     entries: Vec<Entry>,
-    /// For each entry, the message whose fields lie below it.
+    /// For each entry below a root, the message whose fields lie below it.
     holders: Vec<Option<usize>>,
     shown: Vec<bool>,
-    enums_shown: rustc_hash::FxHashSet<&'a str>,
+    enums_shown: FxHashSet<&'a str>,
     values: usize,
 }
 
 impl<'a> Outliner<'a> {
-    fn message(&mut self, message: &'a Message, path: &str, with_fields: bool, are_needable: bool) {
-        let mut queue = VecDeque::from_iter(with_fields.then_some((self.entries.len(), message, 0)));
-        self.entries.push(declaration(&message.head, path, "message"));
-        self.holders.push(Some(message.id));
+    fn declare(&mut self, message: &Message, kind: &str, path: &str) -> usize {
+        let extensions = joined(message.extension_numbers.iter().map(spell_range));
+        self.entries.push(Entry { path: path.into(), ..declaration(&message.head, "message", kind, extensions) });
+        self.entries.len() - 1
+    }
+
+    fn root(&mut self, root: &'a Message, path: &str) {
+        let mut queue = VecDeque::from([(self.declare(root, kind::ROOT, path), root, 0)]);
+        self.holders.push(Some(root.id));
         while let Some((parent, message, depth)) = queue.pop_front() {
-            if std::mem::replace(&mut self.shown[message.id], true) && depth > 0 && self.entries.len() >= OUTLINE_FIELDS
-            {
+            let is_repeat = std::mem::replace(&mut self.shown[message.id], true) && depth > 0;
+            if is_repeat && self.entries.len() >= OUTLINE_FIELDS {
                 continue;
             }
             for field in &message.fields {
-                let held = self.schema.entry_of(field).map_or(field, |(_, value)| value);
-                let inner = self.schema.message_of(held).filter(|it| !self.schema.files[it.head.file].built_in);
+                let inner = self.schema.message_of(self.schema.held_by(field));
+                let inner = inner.filter(|it| !self.schema.is_built_in(&it.head));
                 let mut above = std::iter::successors(Some(parent), |&at| self.entries[at].parent);
-                if let Some(inner) = inner
-                    .filter(|it| are_needable && depth < MAX_DEPTH && !above.any(|at| self.holders[at] == Some(it.id)))
+                if let Some(inner) =
+                    inner.filter(|it| depth < MAX_DEPTH && !above.any(|at| self.holders[at] == Some(it.id)))
                 {
                     queue.push_back((self.entries.len(), inner, depth + 1));
                 }
-                let entry =
-                    Entry { is_field: are_needable, members: self.members(held), ..self.field(message, field, parent) };
+                let entry = Entry { is_field: true, ..self.field(message, field, parent) };
                 self.entries.push(entry);
                 self.holders.push(inner.map(|it| it.id));
             }
         }
     }
 
-    fn members(&mut self, field: &'a Field) -> Vec<String> {
-        let Some(enumeration) = field.kind.enumeration() else { return Vec::new() };
-        self.values += enumeration.values.len();
-        let is_first = self.enums_shown.insert(&enumeration.head.full_name);
-        if is_first || self.values <= REPEATED_VALUES { values(enumeration) } else { Vec::new() }
+    /// A registry minds every declaration. The main file's keep their own fields, so that a message which stops being
+    /// a root does not seem to lose them.
+    fn other_message(&mut self, message: &'a Message, coverage: Coverage) {
+        let kind = match coverage {
+            Coverage::Followed => kind::INNER_MESSAGE,
+            Coverage::Unused => kind::UNUSED_MESSAGE,
+            Coverage::Ignored => kind::IGNORED_MESSAGE,
+        };
+        let parent = self.declare(message, kind, &message.head.short_name);
+        for field in message.fields.iter().filter(|_| message.head.file == 0) {
+            let mut entry = self.field(message, field, parent);
+            if coverage != Coverage::Followed {
+                // No path reaches it, so only a trait can show that it was renamed.
+                entry.traits.push((Entry::NAME.into(), field.name.clone()));
+                entry.key += coverage.suffix();
+            }
+            self.entries.push(entry);
+        }
     }
 
-    fn field(&self, message: &Message, field: &Field, parent: usize) -> Entry {
+    fn members(&mut self, field: &'a Field) -> Vec<String> {
+        let Some(enumeration) = self.schema.held_by(field).kind.enumeration() else { return Vec::new() };
+        self.values += enumeration.values.len();
+        let is_shown = self.enums_shown.insert(&enumeration.head.full_name) || self.values <= REPEATED_VALUES;
+        if is_shown { enumeration.values.iter().map(Member::spell).collect() } else { Vec::new() }
+    }
+
+    fn field(&mut self, message: &Message, field: &'a Field, parent: usize) -> Entry {
         let shown = || Printer::new(self.schema, Names::Proto).value(field, &field.default).to_string();
         let has_default = field.kind.is_scalar() && !field.is_repeated() && !field.default.is_zero();
         let is_own_key = field.json_name != crate::parse::camel_case(&field.name) && !field.is_extension;
-        let traits = [
-            ("the number", Some(field.number.to_string())),
-            ("default", has_default.then(|| clip(&shown(), 200))),
-            ("json_name", is_own_key.then(|| field.json_name.clone())),
-            ("oneof", message.oneof_of(field).map(|it| it.name.clone())),
+        let oneof = message.oneof_of(field);
+        let own = [
+            (Entry::NUMBER, Some(field.number.to_string())),
+            (Entry::DEFAULT, has_default.then(|| clip(&shown(), 200))),
+            (traits::JSON_NAME, is_own_key.then(|| field.json_name.clone())),
+            (traits::ONEOF, oneof.map(|it| it.name.clone())),
         ];
-        let traits = traits.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
         Entry {
             path: qualify(&self.entries[parent].path, &field.name),
             key: format!("{}/{}", self.entries[parent].key, field.number),
             parent: Some(parent),
             kind: field.declared_as(),
+            is_field: false,
             doc: field.doc.clone(),
-            traits: traits.chain(option_traits(&field.options)).collect(),
+            traits: traits_of(own, field.options.iter().chain(oneof.into_iter().flat_map(|it| &it.options))),
+            members: self.members(field),
             span: field.spans.whole,
-            ..Entry::default()
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which messages are sent on their own, and which of the reader's receives which of the writer's.
 
 use rustc_hash::FxHashMap;
-use skew_model::{Pair, Settings, sort};
+use skew_model::{Pair, Settings};
 
 use crate::schema::{Message, Schema};
 
@@ -9,29 +9,40 @@ pub(crate) fn chosen(settings: &Settings) -> Option<&str> {
     settings.message.as_deref().map(str::trim).filter(|name| !name.is_empty())
 }
 
-/// The main file's top-level messages that no other uses. Of those that only use each other, the first is taken.
-pub(crate) fn unused(schema: &Schema) -> Vec<usize> {
+/// The main file's top-level messages that no other uses; of those that only use each other, the first. Then any other
+/// message that one of its RPCs sends or that it extends, unless those already hold it.
+pub(crate) fn find(schema: &Schema) -> Vec<usize> {
     let mut used = vec![false; schema.messages.len()];
     for message in &schema.messages {
         let outermost = std::iter::successors(Some(message.id), |&id| schema.messages[id].head.parent).last();
         let types = message.fields.iter().filter_map(|field| field.kind.message());
         types.filter(|&id| Some(id) != outermost).for_each(|id| used[id] = true);
     }
+    let methods = schema.services.iter().flat_map(|service| &service.methods);
+    let called = methods.flat_map(|it| [it.request.message, it.response.message]).flatten();
+    let is_extended = |it: &&Message| it.fields.iter().any(|field| field.is_extension && field.spans.whole.file == 0);
+    let extended = schema.messages.iter().filter(is_extended).map(|it| it.id);
+    let others = called.chain(extended).filter(|&id| !schema.is_built_in(&schema.messages[id].head));
     let mut reached = vec![false; schema.messages.len()];
     let mut roots = Vec::new();
-    for &candidate in schema.top.iter().filter(|&&id| !used[id]).chain(&schema.top) {
+    for candidate in schema.top.iter().filter(|&&id| !used[id]).chain(&schema.top).copied().chain(others) {
         if !reached[candidate] {
             roots.push(candidate);
         }
-        let mut stack = vec![candidate];
-        while let Some(id) = stack.pop() {
-            if !std::mem::replace(&mut reached[id], true) {
-                stack.extend(schema.messages[id].fields.iter().filter_map(|field| field.kind.message()));
-            }
+        reach(schema, candidate, &mut reached);
+    }
+    roots.sort_unstable();
+    roots
+}
+
+/// Marks a message and every message that it can hold.
+pub(crate) fn reach(schema: &Schema, start: usize, reached: &mut [bool]) {
+    let mut stack = vec![start];
+    while let Some(id) = stack.pop() {
+        if !std::mem::replace(&mut reached[id], true) {
+            stack.extend(schema.messages[id].fields.iter().filter_map(|field| field.kind.message()));
         }
     }
-    sort::by(&mut roots, Ord::cmp);
-    roots
 }
 
 /// The messages to follow in one version.
@@ -75,7 +86,7 @@ pub(crate) fn matched<'a>(pair: &Pair<'a, Schema>) -> Vec<(&'a Message, &'a Mess
             || writer.fields.iter().any(|it| reader.field(it.number).is_some_and(|same| same.name == it.name));
         if readers.len() == 1 && writers.len() == 1 || shares_a_field() {
             matches.push((reader, writer));
-            sort::by_key(&mut matches, |(_, writer)| writer.id);
+            matches.sort_by_key(|(_, writer)| writer.id);
         }
     }
     matches
@@ -95,7 +106,7 @@ pub(crate) fn steps<'p>(schema: &Schema, root: &Message, path: &'p str) -> Optio
         let mut holder = Some(root);
         for name in names {
             let Some(field) = holder.and_then(|message| message.named(name)) else { return false };
-            let field = schema.entry_of(field).map_or(field, |(_, value)| value);
+            let field = schema.held_by(field);
             if matches!(field.kind, crate::schema::Kind::Missing) {
                 return true;
             }

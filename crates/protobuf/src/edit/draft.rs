@@ -6,7 +6,7 @@ use std::{
 };
 
 use rustc_hash::FxHashSet;
-use skew_model::{Side, Span, sort};
+use skew_model::{Side, Span};
 
 use crate::schema::{Declaration, Field, Kind, Label, Message, Origin, Reservation, Schema};
 
@@ -29,7 +29,7 @@ impl<'a> Draft<'a> {
 
     /// `None` if nothing was changed, or if two changes overlap.
     pub fn finish(mut self) -> Option<String> {
-        sort::by_key(&mut self.edits, |(range, _)| (range.start, range.end));
+        self.edits.sort_by_key(|(range, _)| (range.start, range.end));
         self.edits.dedup();
         let (mut out, mut at) = (String::new(), 0);
         for (range, text) in &self.edits {

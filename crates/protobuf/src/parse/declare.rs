@@ -2,15 +2,15 @@
 
 use std::{ops::RangeInclusive, rc::Rc};
 
-use prost_types::{DescriptorProto, EnumDescriptorProto, ServiceDescriptorProto};
+use prost_types::{DescriptorProto, EnumDescriptorProto};
 use skew_model::text::code;
 
 use super::{Flaw, digest, imports::Unit, places::tag, validate};
 use crate::{
     data::well_known,
     schema::{
-        Declaration, Enum, EnumValue, File, Message, Oneof, Origin, Ranges, Reservation, Reserved, Schema, Service,
-        TypeId, qualify,
+        Declaration, Enum, EnumValue, File, Message, Oneof, Origin, Ranges, Reservation, Reserved, Schema, TypeId,
+        qualify,
     },
 };
 
@@ -32,7 +32,6 @@ pub(super) fn types<'a>(units: &'a [Unit]) -> Result<(Schema, Vec<Pending<'a>>),
         }
         schema.top = top;
     }
-    schema.services = (0..).zip(&units[0].proto.service).map(|(at, proto)| service(&units[0], proto, at)).collect();
     Ok((schema, pending))
 }
 
@@ -48,17 +47,6 @@ fn file(unit: &Unit, direct: bool) -> File {
         text_digest: digest(unit.places.text),
         options: unit.places.options(&[], tag::FILE_OPTIONS),
     }
-}
-
-fn service(unit: &Unit, proto: &ServiceDescriptorProto, at: i32) -> Service {
-    let stream = |streams: bool| if streams { "stream " } else { "" };
-    let methods = proto.method.iter().map(|it| {
-        let (input, output) = (stream(it.client_streaming()), stream(it.server_streaming()));
-        format!("{}({input}{}) returns ({output}{})", it.name(), it.input_type(), it.output_type())
-    });
-    let path = [tag::FILE_SERVICE, at];
-    let (span, doc) = (unit.places.span(&path, &[tag::NAME]), unit.places.doc(&path));
-    Service { name: proto.name().into(), methods: methods.collect(), span, doc }
 }
 
 struct Declarer<'a, 'b> {
@@ -137,6 +125,7 @@ impl<'a> Declarer<'a, '_> {
             name: oneof.name().into(),
             span: self.unit.places.span(&path, &[tag::MESSAGE_ONEOF, at]),
             numbers: Vec::new(),
+            options: self.unit.places.options(&[&path[..], &[tag::MESSAGE_ONEOF, at]].concat(), tag::ONEOF_OPTIONS),
         });
         // The oneofs that stand in for proto3's `optional` come last.
         let real_oneofs = proto.oneof_decl.len() - proto.field.iter().filter(|it| it.proto3_optional()).count();
@@ -175,6 +164,7 @@ impl<'a> Declarer<'a, '_> {
             span: places.span(path, &[tag::ENUM_VALUE, at]),
             name_span: places.span(path, &[tag::ENUM_VALUE, at, tag::NAME]),
             number_span: places.span(path, &[tag::ENUM_VALUE, at, tag::VALUE_NUMBER]),
+            options: places.options(&[path, &[tag::ENUM_VALUE, at]].concat(), tag::VALUE_OPTIONS),
         });
         let values: Vec<_> = values.collect();
         let closed = !self.unit.is_proto3();

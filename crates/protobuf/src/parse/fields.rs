@@ -6,7 +6,7 @@ use prost_types::{
     FieldDescriptorProto, UninterpretedOption,
     field_descriptor_proto::{Label as ProtoLabel, Type},
 };
-use skew_model::{Span, sort, text::code};
+use skew_model::{Span, text::code};
 
 use super::{Flaw, declare::Pending, digest, imports::Unit, places::tag, validate};
 use crate::{
@@ -55,7 +55,7 @@ fn map_span(entry: &Message, unit: &Unit, pending: &[Pending]) -> Option<Span> {
 }
 
 fn index(message: &mut Message, mut fields: Vec<Field>) {
-    sort::by_key(&mut fields, |field| (field.number, field.spans.whole.start));
+    fields.sort_by_key(|field| (field.number, field.spans.whole.start));
     for (at, field) in fields.iter().enumerate() {
         message.by_name.entry(field.name.clone()).or_insert(at);
         message.by_json_name.entry(field.json_name.clone()).or_insert(at);
@@ -75,6 +75,19 @@ pub(super) fn flag(options: Option<&[UninterpretedOption]>, name: &str) -> Optio
     options?.iter().find(is_named).map(|option| option.identifier_value() == "true")
 }
 
+/// Looks from the innermost scope outwards. Like the registries, it also takes a type from an import's import.
+pub(super) fn find_type(schema: &Schema, units: &[Unit], file: usize, scope: &str, name: &str) -> Option<TypeId> {
+    if let Some(absolute) = name.strip_prefix('.') {
+        return schema.types.get(absolute).copied();
+    }
+    let outer = scope.rmatch_indices('.').map(|(dot, _)| &scope[..dot]);
+    let scopes = [scope].into_iter().chain(outer).chain([""]);
+    let mut found = scopes.filter_map(|scope| schema.types.get(&qualify(scope, name)).copied()).peekable();
+    let innermost = found.peek().copied();
+    let is_visible = |home| home == file || units[file].imports.contains(&home) || units[home].public;
+    found.find(|&id| is_visible(schema.head(id).file)).or(innermost)
+}
+
 struct Linker<'a> {
     schema: &'a Schema,
     units: &'a [Unit<'a>],
@@ -84,18 +97,8 @@ struct Linker<'a> {
 }
 
 impl Linker<'_> {
-    /// Looks from the innermost scope outwards. Like the registries, it also takes a type from an import's import.
     fn find(&self, name: &str) -> Option<TypeId> {
-        if let Some(absolute) = name.strip_prefix('.') {
-            return self.schema.types.get(absolute).copied();
-        }
-        let outer = self.scope.rmatch_indices('.').map(|(dot, _)| &self.scope[..dot]);
-        let scopes = [self.scope].into_iter().chain(outer).chain([""]);
-        let mut found = scopes.filter_map(|scope| self.schema.types.get(&qualify(scope, name)).copied()).peekable();
-        let innermost = found.peek().copied();
-        let visible =
-            |file| file == self.file || self.units[self.file].imports.contains(&file) || self.units[file].public;
-        found.find(|&id| visible(self.schema.head(id).file)).or(innermost)
+        find_type(self.schema, self.units, self.file, self.scope, name)
     }
 
     /// Adds extensions to the messages that they extend. Custom options are left out: no data holds them.

@@ -5,6 +5,7 @@ mod fields;
 mod imports;
 mod lexical;
 mod places;
+mod services;
 mod validate;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -39,7 +40,8 @@ fn link(source: &Source, warnings: &mut Vec<Problem>) -> Result<Schema, Flaw> {
     let units = imports::load(source, warnings)?;
     let (mut schema, pending) = declare::types(&units)?;
     fields::resolve(&mut schema, &units, &pending)?;
-    schema.roots = roots::unused(&schema);
+    schema.services = services::resolve(&schema, &units);
+    schema.roots = roots::find(&schema);
     let declarations = units.iter().filter(|unit| !unit.built_in).map(|unit| unit.proto.encode_to_vec());
     schema.digest = digest(declarations.collect::<Vec<_>>());
     schema.comments_digest = digest(units[0].places.comments().collect::<Vec<_>>());

@@ -1,7 +1,9 @@
 //! Spans and comments, from the source information that protox returns.
 
 use prost_types::source_code_info::Location;
-use skew_model::{Span, sort};
+use skew_model::Span;
+
+use crate::schema::Options;
 
 /// The field numbers of `descriptor.proto`, of which a location's path is made.
 pub(super) mod tag {
@@ -37,6 +39,14 @@ pub(super) mod tag {
     pub const ENUM_RESERVED_RANGE: i32 = 4;
     pub const ENUM_RESERVED_NAME: i32 = 5;
     pub const VALUE_NUMBER: i32 = 2;
+    pub const VALUE_OPTIONS: i32 = 3;
+    pub const ONEOF_OPTIONS: i32 = 2;
+
+    pub const SERVICE_METHOD: i32 = 2;
+    pub const SERVICE_OPTIONS: i32 = 3;
+    pub const METHOD_REQUEST: i32 = 2;
+    pub const METHOD_RESPONSE: i32 = 3;
+    pub const METHOD_OPTIONS: i32 = 4;
 }
 
 #[derive(Default)]
@@ -50,7 +60,7 @@ pub(super) struct Places<'a> {
 
 impl<'a> Places<'a> {
     pub fn new(file: u32, text: &'a str, mut locations: Vec<Location>) -> Self {
-        sort::by(&mut locations, |a, b| (&a.path, &a.span).cmp(&(&b.path, &b.span)));
+        locations.sort_by(|a, b| (&a.path, &a.span).cmp(&(&b.path, &b.span)));
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Places { file, text, line_starts, locations }
     }
@@ -90,14 +100,16 @@ impl<'a> Places<'a> {
         (!words.is_empty()).then(|| words.join(" "))
     }
 
-    /// Each option as `name = value`, on one line.
-    pub fn options(&self, base: &[i32], options_tag: i32) -> Vec<String> {
+    /// Each value is put on one line, and each name loses its white space.
+    pub fn options(&self, base: &[i32], options_tag: i32) -> Options {
         let spans = (0..).map_while(|index| self.find(base, &[options_tag, tag::UNINTERPRETED_OPTION, index]));
-        let tidy = |span: Span| {
-            let words = self.text[span.range()].trim_end_matches(';').split_whitespace();
-            words.skip_while(|word| *word == "option").collect::<Vec<_>>().join(" ")
+        let split = |span: Span| {
+            let text = &self.text[span.range()];
+            let statement = text.strip_suffix(';').and_then(|it| it.strip_prefix("option"));
+            let (name, value) = statement.unwrap_or(text).split_once('=')?;
+            Some((name.split_whitespace().collect(), value.split_whitespace().collect::<Vec<_>>().join(" ")))
         };
-        spans.map(tidy).collect()
+        spans.filter_map(split).collect()
     }
 
     pub fn comments(&self) -> impl Iterator<Item = &String> {

@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, rc::Rc};
 
 use skew_model::Span;
 
-use super::Enum;
+use super::{Enum, Options};
 use crate::data::Datum;
 
 /// The label as it is written. A map is `Repeated`.
@@ -111,7 +111,7 @@ pub(crate) struct Field {
     pub default: Datum,
     pub spans: FieldSpans,
     pub doc: Option<String>,
-    pub options: Vec<String>,
+    pub options: Options,
     /// As [`Message::signature`](super::Message::signature). It leaves out what a message type holds.
     pub signature: u64,
 }

@@ -2,6 +2,7 @@
 
 mod field;
 mod reserved;
+mod service;
 
 use std::{cell::OnceCell, ops::RangeInclusive, rc::Rc};
 
@@ -11,8 +12,12 @@ use skew_model::Span;
 pub(crate) use self::{
     field::{Coding, Field, FieldSpans, Int, Kind, Label},
     reserved::{Ranges, Reservation, Reserved},
+    service::{Body, Method, Service},
 };
 use crate::wire::between::Trails;
+
+/// Each option's name and value, as they are written.
+pub(crate) type Options = Vec<(String, String)>;
 
 pub(crate) const MAX_NUMBER: i32 = 536_870_911;
 /// Field numbers that Protobuf keeps for itself.
@@ -30,7 +35,7 @@ pub struct Schema {
     pub(crate) types: FxHashMap<String, TypeId>,
     /// The main file's top-level messages.
     pub(crate) top: Vec<usize>,
-    /// Those of `top` that no other message uses.
+    /// The messages that are sent on their own, ascending. See [`roots::find`](crate::roots::find).
     pub(crate) roots: Vec<usize>,
     /// Of all declarations, without layout or comments.
     pub(crate) digest: u64,
@@ -54,7 +59,7 @@ pub(crate) struct File {
     /// Whether the main file imports it.
     pub direct: bool,
     pub text_digest: u64,
-    pub options: Vec<String>,
+    pub options: Options,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +81,7 @@ pub(crate) struct Declaration {
     pub span: Span,
     pub name_span: Span,
     pub doc: Option<String>,
-    pub options: Vec<String>,
+    pub options: Options,
     pub reserved: Vec<Reserved>,
 }
 
@@ -114,6 +119,7 @@ pub(crate) struct Oneof {
     pub span: Span,
     /// Ascending.
     pub numbers: Vec<i32>,
+    pub options: Options,
 }
 
 impl Message {
@@ -136,6 +142,10 @@ impl Message {
 
     pub fn is_entry(&self) -> bool {
         self.origin == Origin::MapEntry
+    }
+
+    pub fn is_any(&self) -> bool {
+        self.special && self.head.name == "Any"
     }
 
     pub fn oneof_of(&self, field: &Field) -> Option<&Oneof> {
@@ -168,6 +178,7 @@ pub(crate) struct EnumValue {
     pub span: Span,
     pub name_span: Span,
     pub number_span: Span,
+    pub options: Options,
 }
 
 impl Enum {
@@ -178,15 +189,6 @@ impl Enum {
     pub fn named(&self, name: &str) -> Option<&EnumValue> {
         self.by_name.get(name).map(|&at| &self.values[at])
     }
-}
-
-#[derive(Debug)]
-pub(crate) struct Service {
-    pub name: String,
-    /// Such as `Get(Request) returns (stream Reply)`.
-    pub methods: Vec<String>,
-    pub span: Span,
-    pub doc: Option<String>,
 }
 
 /// Joins a scope, which may be empty, and a name.
@@ -201,6 +203,15 @@ impl Schema {
 
     pub(crate) fn message_of(&self, field: &Field) -> Option<&Message> {
         field.kind.message().map(|id| &self.messages[id])
+    }
+
+    pub(crate) fn is_built_in(&self, head: &Declaration) -> bool {
+        self.files[head.file].built_in
+    }
+
+    /// What a field holds: itself, or a map's value.
+    pub(crate) fn held_by<'a>(&'a self, field: &'a Field) -> &'a Field {
+        self.entry_of(field).map_or(field, |(_, value)| value)
     }
 
     /// A map's key and value.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use skew_model::{Span, sort};
+use skew_model::Span;
 
 /// One item of a `reserved` statement.
 #[derive(Debug)]
@@ -25,7 +25,7 @@ pub(crate) struct Ranges(Vec<RangeInclusive<i32>>);
 impl Ranges {
     pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<i32>>) -> Self {
         let mut sorted: Vec<_> = ranges.into_iter().collect();
-        sort::by_key(&mut sorted, |range| *range.start());
+        sorted.sort_by_key(|range| *range.start());
         sorted.dedup_by(|next, kept| {
             let overlaps = next.start() <= kept.end();
             if overlaps {
@@ -34,6 +34,10 @@ impl Ranges {
             overlaps
         });
         Ranges(sorted)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &RangeInclusive<i32>> {
+        self.0.iter()
     }
 
     pub fn holding(&self, number: i32) -> Option<&RangeInclusive<i32>> {

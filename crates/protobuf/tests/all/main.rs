@@ -9,5 +9,6 @@ mod properties;
 mod readings;
 mod registries;
 mod rules;
+mod scrutiny;
 mod support;
 mod wire;

@@ -1,0 +1,167 @@
+//! Which differences between two outlines the rules judge, and which only a person can.
+
+mod likeness;
+mod options;
+
+use rustc_hash::FxHashMap;
+use skew_model::{
+    Edit, Field as Entry,
+    Scrutiny::{self, Judged, NotFollowed, Question},
+    Settings,
+    text::{code, list},
+};
+
+use crate::{
+    outline::{Coverage, Member, kind, traits},
+    roots,
+};
+
+const SCALARS: [&str; 15] = [
+    "int32", "int64", "uint32", "uint64", "sint32", "sint64", "fixed32", "fixed64", "sfixed32", "sfixed64", "bool",
+    "float", "double", "string", "bytes",
+];
+
+pub(crate) fn of(edit: Edit, settings: &Settings) -> Scrutiny {
+    let (old, new) = match edit {
+        Edit::Added(entry) | Edit::Removed(entry) => (entry, entry),
+        Edit::Renamed { old, new }
+        | Edit::Retyped { old, new }
+        | Edit::Members { old, new }
+        | Edit::Trait { old, new, .. } => (old, new),
+        _ => return Scrutiny::Unjudged,
+    };
+    let is_service = [kind::SERVICE, kind::RPC].contains(&new.kind.as_str());
+    match (Coverage::of(old), Coverage::of(new)) {
+        _ if is_service && roots::chosen(settings).is_some() => NotFollowed,
+        (Coverage::Followed, _) | (_, Coverage::Followed) => followed(edit),
+        (Coverage::Ignored, Coverage::Ignored) => NotFollowed,
+        _ => unused(edit, new),
+    }
+}
+
+fn followed(edit: Edit) -> Scrutiny {
+    match edit {
+        Edit::Added(_) => Judged,
+        Edit::Removed(old) => removed(old),
+        Edit::Renamed { old, new } if new.trait_value(Entry::NUMBER).is_some() => renamed_field(old, new),
+        Edit::Renamed { old, .. } => removed(old),
+        Edit::Retyped { old, new } => lost_presence(old, new),
+        Edit::Members { old, new } => values(old, new),
+        Edit::Trait { name: traits::ONEOF, old, new } if old.kind == new.kind => lost_presence(old, new),
+        Edit::Trait {
+            name:
+                Entry::NAME
+                | Entry::NUMBER
+                | Entry::DEFAULT
+                | traits::JSON_NAME
+                | traits::ONEOF
+                | traits::RESERVED
+                | traits::EXTENSIONS
+                | traits::SYNTAX,
+            ..
+        } => Judged,
+        Edit::Trait { name: traits::REQUEST | traits::RESPONSE, .. } => Scrutiny::Unjudged,
+        Edit::Trait { name, new, .. } => options::changed(name, &subject(new)),
+        _ => Scrutiny::Unjudged,
+    }
+}
+
+/// No rule has looked at it, so only what is harmless wherever the type is sent is vouched for.
+fn unused(edit: Edit, entry: &Entry) -> Scrutiny {
+    let is_plain_field = |it: &Entry| it.trait_value(Entry::NUMBER).is_some() && !it.kind.starts_with("required ");
+    let is_harmless = match edit {
+        Edit::Added(new) => new.parent.is_none() || is_plain_field(new) && new.trait_value(traits::ONEOF).is_none(),
+        Edit::Removed(old) => is_plain_field(old),
+        Edit::Trait { name: traits::RESERVED | traits::EXTENSIONS, .. } => true,
+        Edit::Trait { name, .. } => options::is_harmless(name),
+        _ => false,
+    };
+    if is_harmless {
+        return Judged;
+    }
+    Question(format!(
+        "No message that Skew follows holds {}, so Skew can't check this change. Other files may import it, or an \
+         `Any` may carry it. Is the change safe for them?",
+        subject(entry)
+    ))
+}
+
+fn subject(entry: &Entry) -> String {
+    code(Some(entry.path.as_str()).filter(|it| !it.is_empty()).or(entry.trait_value(Entry::NAME)).unwrap_or_default())
+}
+
+fn name(entry: &Entry) -> &str {
+    entry.path.rsplit('.').next().unwrap_or_default()
+}
+
+/// The type without its label.
+fn type_name(entry: &Entry) -> &str {
+    entry.kind.rsplit(' ').next().unwrap_or_default().trim_end_matches('>')
+}
+
+/// Whether anyone still sends or calls it is in no schema.
+fn removed(old: &Entry) -> Scrutiny {
+    let name = subject(old);
+    match old.kind.as_str() {
+        kind::SERVICE | kind::RPC => Question(format!(
+            "Clients that still call {name} will get the error `UNIMPLEMENTED`. Have all of them stopped calling it?"
+        )),
+        kind::ROOT => Question(format!(
+            "The new version can't read or write the message {name}. Has everyone stopped using it and its old data?"
+        )),
+        _ => Judged,
+    }
+}
+
+/// A field keeps its values under any name, but a boolean's name is all that says what `true` means.
+fn renamed_field(old: &Entry, new: &Entry) -> Scrutiny {
+    let is_boolean = |it: &Entry| matches!(type_name(it).rsplit('.').next(), Some("bool" | "BoolValue"));
+    if !is_boolean(old) || !is_boolean(new) || likeness::of_booleans(name(old), name(new)) {
+        return Judged;
+    }
+    Question(format!(
+        "Every `true` written as {} now reads as {}. Do the two names mean the same?",
+        code(name(old)),
+        code(name(new))
+    ))
+}
+
+fn lost_presence(old: &Entry, new: &Entry) -> Scrutiny {
+    let is_scalar = |it: &Entry| SCALARS.contains(&type_name(it)) || !it.members.is_empty();
+    let is_implicit = |it: &Entry| !it.kind.contains(' ') && it.trait_value(traits::ONEOF).is_none();
+    let had_presence = old.kind.starts_with("optional ") || old.trait_value(traits::ONEOF).is_some();
+    if !(had_presence && is_scalar(new) && is_implicit(new)) {
+        return Judged;
+    }
+    Question(format!(
+        "The field {} can no longer tell \"not set\" from zero, `false` or an empty string, and old consumers will see \
+         those values as not set. Does all your code treat the two alike?",
+        subject(new)
+    ))
+}
+
+/// The rules judge numbers. A number that keeps its place under an unlike name may have a new meaning.
+fn values(old: &Entry, new: &Entry) -> Scrutiny {
+    let [before, after] = [old, new].map(|it| it.members.iter().filter_map(|it| Member::read(it)).collect::<Vec<_>>());
+    let [old_names, new_names] = [(old, &before), (new, &after)]
+        .map(|(entry, members)| likeness::ValueNames::new(type_name(entry), members.iter().map(|it| it.name)));
+    let by_name: FxHashMap<&str, &Member> = after.iter().map(|it| (it.name, it)).collect();
+    let by_number: FxHashMap<&str, &Member> = after.iter().rev().map(|it| (it.number, it)).collect();
+    let (mut renames, mut of_options) = (Vec::new(), Judged);
+    for was in &before {
+        let Some(now) = by_name.get(was.name).or(by_number.get(was.number)) else { continue };
+        if now.name != was.name && old_names.meaning(was.name) != new_names.meaning(now.name) {
+            renames.push(format!("{} as {}", code(was.name), code(now.name)));
+        }
+        let only_in_one = |it: &&&str| was.options.contains(it) != now.options.contains(it);
+        let mut names =
+            was.options.iter().chain(&now.options).filter(only_in_one).filter_map(|it| it.split(' ').next());
+        if let Some(name) = names.find(|name| !options::is_harmless(name)) {
+            of_options = options::changed(name, &code(now.name));
+        }
+    }
+    if renames.is_empty() {
+        return of_options;
+    }
+    Question(format!("In {}, the new version reads {}. Is the meaning the same?", subject(new), list(renames)))
+}
