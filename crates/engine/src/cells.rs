@@ -4,13 +4,12 @@ use std::{cell::OnceCell, rc::Rc};
 
 use skew_model::{Admission, Pair, Reading, Registry, Wire};
 
-use crate::Engine;
+use crate::{Engine, engine::PerRegistry};
 
 #[derive(Clone, Default)]
 pub(crate) struct Cell {
-    /// Under each registry.
-    passes: [OnceCell<Result<bool, Rc<str>>>; 2],
-    same: [OnceCell<bool>; 2],
+    passes: PerRegistry<OnceCell<Result<bool, Rc<str>>>>,
+    same: PerRegistry<OnceCell<bool>>,
     wire: OnceCell<Wire>,
 }
 
@@ -33,7 +32,7 @@ impl Engine {
         (self.parses(reader) && self.parses(writer)).then(|| *self.cell(reader, writer).wire.get_or_init(compute))
     }
 
-    fn parses(&self, version: usize) -> bool {
+    pub(crate) fn parses(&self, version: usize) -> bool {
         self.parsed.get(version).is_some_and(|parsed| parsed.schema.is_some())
     }
 
@@ -122,10 +121,12 @@ impl Engine {
             });
             stretches[index] = stretches[index - 1] + usize::from(!follows);
         }
+        let reads_alike =
+            self.settings().client == next.settings().client && self.settings().tolerant == next.settings().tolerant;
         let carried = |reader: usize, writer: usize| {
             let (old_reader, old_writer) = (origins[reader]?, origins[writer]?);
             let cell = self.cell(old_reader, old_writer).clone();
-            let wire_holds = !needs_history || stretches[reader] == stretches[writer];
+            let wire_holds = reads_alike && (!needs_history || stretches[reader] == stretches[writer]);
             Some(if wire_holds { cell } else { Cell { wire: OnceCell::new(), ..cell } })
         };
         let count = origins.len();

@@ -7,11 +7,13 @@ use std::{
 
 use rustc_hash::FxHashMap;
 use skew_model::{
-    Admission, Field, Finding, Format, Pair, Problem, Registry, Review, Rule, Settings, Side, Source, Version, limits,
+    Admission, Assessment, Cleanup, Client, Field, Finding, Format, Pair, Problem, Registry, Review, Rule, Settings,
+    Side, Source, Version, limits, text::code,
 };
 
 use crate::{
     cells::Cell,
+    changes::JudgedChange,
     erased::{AnyFormat, Erased, Schema},
     lineage::Renaming,
     pair_report::Proof,
@@ -25,27 +27,33 @@ pub struct Engine {
     pub(crate) format: Rc<dyn AnyFormat>,
     pub(crate) review: Review,
     pub(crate) names: Vec<String>,
+    /// The versions' names as sentences have them.
+    pub(crate) labels: Vec<String>,
     /// Why the review as a whole cannot be used. Then no version is parsed.
     pub(crate) refusal: Option<Problem>,
     pub(crate) parsed: Vec<Rc<ParsedVersion>>,
     /// Row by row: `reader * versions + writer`.
     pub(crate) cells: Vec<Cell>,
     pub(crate) findings: RefCell<FindingsByPair>,
-    /// Under each registry.
-    pub(crate) registrations: [OnceCell<Vec<Registration>>; 2],
+    pub(crate) changes: RefCell<ChangesByTransition>,
+    pub(crate) assessment: OnceCell<Assessment>,
+    pub(crate) registrations: PerRegistry<OnceCell<Vec<Registration>>>,
     /// The versions that declare a rename, oldest first.
     pub(crate) renaming: Vec<Renaming>,
-    /// The review's settings under each registry.
-    settings: [Settings; 2],
+    settings: PerRegistry<Settings>,
 }
 
+/// Indexed by `registry as usize`.
+pub(crate) type PerRegistry<T> = [T; Registry::ALL.len()];
+
+type ChangesByTransition = FxHashMap<(usize, usize), Rc<[JudgedChange]>>;
 type FindingsByPair = FxHashMap<(usize, usize, Proof), Rc<[Finding]>>;
 
 pub(crate) struct ParsedVersion {
     pub source: Source,
     pub schema: Option<Schema>,
     pub problems: Vec<Problem>,
-    admission: [OnceCell<Admission>; 2],
+    admission: PerRegistry<OnceCell<Admission>>,
     outline: OnceCell<Vec<Field>>,
 }
 
@@ -70,30 +78,45 @@ impl Engine {
 
     fn holding(format: Rc<dyn AnyFormat>, review: Review) -> Self {
         let empty = || Problem::error("There are no versions to check.");
+        let names: Vec<String> = (0..review.versions.len()).map(|index| review.name_of(index)).collect();
         Engine {
             format,
-            names: (0..review.versions.len()).map(|index| review.name_of(index)).collect(),
+            labels: names.iter().map(|name| label(name)).collect(),
+            names,
+            changes: RefCell::default(),
+            assessment: OnceCell::new(),
             refusal: limits::exceeded_by(&review).or_else(|| review.versions.is_empty().then(empty)),
             parsed: Vec::new(),
             cells: Vec::new(),
             findings: RefCell::default(),
             registrations: Default::default(),
             renaming: review.versions.iter().enumerate().filter_map(Renaming::of).collect(),
-            settings: [Registry::Confluent, Registry::Karapace]
-                .map(|registry| Settings { registry, ..review.settings() }),
+            settings: std::array::from_fn(|at| Settings { registry: Registry::ALL[at], ..review.settings() }),
             review,
         }
     }
 
     /// An engine for another review, which starts with all that this one knows. Fixes and migrations are tried on one.
     pub(crate) fn variant(&self, review: Review) -> Engine {
+        self.successor(review, self.settings().tolerant)
+    }
+
+    /// The same versions as another consumer reads them: with this library, and perhaps ignoring unknown properties.
+    #[allow(dead_code)]
+    pub(crate) fn with_reader(&self, client: Option<Client>, tolerant: bool) -> Engine {
+        self.successor(Review { client, ..self.review.clone() }, tolerant)
+    }
+
+    fn successor(&self, review: Review, tolerant: bool) -> Engine {
         let mut next = Engine::holding(Rc::clone(&self.format), review);
+        next.settings.iter_mut().for_each(|settings| settings.tolerant = tolerant);
         if next.refusal.is_some() {
             return next;
         }
-        let reusable = self.settings == next.settings;
+        let (ours, theirs) = (&self.settings[0], &next.settings[0]);
+        let parses_alike = *ours == Settings { client: ours.client, tolerant: ours.tolerant, ..theirs.clone() };
         let origins: Vec<Option<usize>> = (next.review.versions.iter().enumerate())
-            .map(|(index, version)| reusable.then(|| self.position_of(version, index)).flatten())
+            .map(|(index, version)| parses_alike.then(|| self.position_of(version, index)).flatten())
             .collect();
         next.parsed = (origins.iter().zip(&next.review.versions))
             .map(|(origin, version)| origin.map_or_else(|| next.parse(version), |old| Rc::clone(&self.parsed[old])))
@@ -106,7 +129,7 @@ impl Engine {
         let mut candidates = [likely].into_iter().filter(|&index| index < self.len()).chain(0..self.len());
         candidates.find(|&index| {
             let known = &self.review.versions[index];
-            is_same_text(&known.text, &version.text) && known.files == version.files
+            known.text == version.text && known.files == version.files
         })
     }
 
@@ -132,13 +155,26 @@ impl Engine {
         self.live().rfind(|&index| index < version)
     }
 
+    /// What was there before: the previous live version or, failing that, a soft-deleted one, whose data still exists.
+    pub(crate) fn predecessor(&self, version: usize) -> Option<usize> {
+        self.previous(version).or(version.checked_sub(1))
+    }
+
+    /// Whether the topic may still hold messages written with this version.
+    pub(crate) fn may_be_on_topic(&self, version: usize) -> bool {
+        let review = &self.review;
+        let kept_for = review.retention_days.map(|days| days.saturating_add(review.segment_days));
+        let age = review.versions[version].last_written_days_ago;
+        review.cleanup == Cleanup::Compact || age.zip(kept_for).is_none_or(|(age, kept_for)| age < kept_for)
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings[self.review.registry as usize]
     }
 
     pub(crate) fn side(&self, index: usize) -> Option<Side<'_, Schema>> {
         let parsed = self.parsed.get(index)?;
-        Some(Side { index, name: &self.names[index], source: &parsed.source, schema: parsed.schema.as_ref()? })
+        Some(Side { index, name: &self.labels[index], source: &parsed.source, schema: parsed.schema.as_ref()? })
     }
 
     /// The two versions alone, as a registry sees them. `None` if either does not parse.
@@ -174,31 +210,8 @@ impl Engine {
     }
 }
 
-/// `==`, eight bytes at a time. WebAssembly's own goes byte by byte, and each edit compares the whole history.
-fn is_same_text(one: &str, other: &str) -> bool {
-    let ((ours, our_tail), (theirs, their_tail)) = (one.as_bytes().as_chunks(), other.as_bytes().as_chunks());
-    if ours.len() != theirs.len() || our_tail != their_tail {
-        return false;
-    }
-    let mut at = 0;
-    while at < ours.len() && u64::from_ne_bytes(ours[at]) == u64::from_ne_bytes(theirs[at]) {
-        at += 1;
-    }
-    at == ours.len()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_same_text;
-
-    #[test]
-    fn texts_that_differ_anywhere_are_not_the_same() {
-        for length in 0..20 {
-            let text = "a".repeat(length);
-            assert!(is_same_text(&text, &text.clone()) && !is_same_text(&text, &"a".repeat(length + 8)));
-            for at in 0..length {
-                assert!(!is_same_text(&text, &format!("{}b{}", &text[..at], &text[at + 1..])));
-            }
-        }
-    }
+/// A name like `v3` reads as a version in any sentence. Any other, such as `proposed`, has to be set as code.
+fn label(name: &str) -> String {
+    let is_numbered = name.strip_prefix('v').is_some_and(|number| number.parse::<u64>().is_ok());
+    if is_numbered { name.into() } else { code(name) }
 }

@@ -155,6 +155,10 @@ impl<F: Format> Format for Erased<F> {
         self.0.records(schema.typed(), block, count)
     }
 
+    fn message_length(&self, schema: &Schema, bytes: &[u8]) -> Option<usize> {
+        self.0.message_length(schema.typed(), bytes)
+    }
+
     fn keep_only(&self, schemas: &[&Schema]) {
         self.0.keep_only(&schemas.iter().map(|schema| schema.typed()).collect::<Vec<_>>());
     }

@@ -4,6 +4,7 @@
 //! see only a reader and a writer. Sentences and witnesses are made only for the pairs that someone asks about.
 
 mod advice;
+mod assessment;
 mod audit;
 mod cells;
 mod changes;
@@ -17,6 +18,7 @@ mod markup;
 mod migration;
 mod order;
 mod pair_report;
+mod problems;
 mod record;
 mod registration;
 mod report;

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, rc::Rc};
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
-use skew_model::{Block, Finding, Pair, PairReport, Reading, VersionReport, Witness};
+use skew_model::{Block, Finding, Mode, Pair, PairReport, Reading, VersionReport, Witness};
 
 use crate::{Engine, erased::Schema, registration::Effort};
 
@@ -25,16 +25,14 @@ impl Engine {
         let key = (reader, writer, proof);
         let known = self.findings.borrow().get(&key).cloned();
         known.unwrap_or_else(|| {
-            let findings = match self.own_findings(reader, writer, Reading::Whole, proof) {
-                None if proof == Proof::Unwanted => self.findings(reader, writer),
-                own => self.with_lost_renames(reader, writer, proof, own.unwrap_or_default()),
-            };
+            let own = self.own_findings(reader, writer, Reading::Whole, proof);
+            let findings = self.with_lost_renames(reader, writer, proof, own.unwrap_or_default());
             self.findings.borrow_mut().insert(key, Rc::clone(&findings));
             findings
         })
     }
 
-    /// The format's own. `None` if either version does not parse, or if the format makes none without proof.
+    /// The format's own. `None` if either version does not parse.
     pub(crate) fn own_findings(
         &self,
         reader: usize,
@@ -43,9 +41,11 @@ impl Engine {
         proof: Proof,
     ) -> Option<Vec<Finding>> {
         self.with_pair(reader, writer, |pair| match proof {
-            Proof::Wanted => Some(self.format.findings(pair, reading)),
-            Proof::Unwanted => self.format.findings_in_words(pair, reading),
-        })?
+            Proof::Wanted => self.format.findings(pair, reading),
+            Proof::Unwanted => {
+                self.format.findings_in_words(pair, reading).unwrap_or_else(|| self.format.findings(pair, reading))
+            }
+        })
     }
 
     /// A message that holds `path`, to prove one of the engine's own findings.
@@ -65,7 +65,7 @@ impl Engine {
                 findings.push(Finding { refuses: !self.has_registry(), ..lost });
             }
         }
-        skew_model::sort::by_key(&mut findings, |finding| Reverse((finding.wire, finding.refuses)));
+        findings.sort_by_key(|finding| Reverse((finding.wire, finding.refuses)));
         findings.into()
     }
 
@@ -92,28 +92,28 @@ impl Engine {
         let Some((wire, check)) = self.wire(reader, writer).zip(self.check(reader, writer, self.review.registry))
         else {
             let broken = if self.side(reader).is_none() { reader } else { writer };
-            return format!("{} does not parse.", self.names.get(broken).map_or("That version", String::as_str));
+            return format!("Skew can't parse {}.", self.labels.get(broken).map_or("that version", String::as_str));
         };
         let (fate, registry) = (self.fate_of(reader, writer), self.review.registry.label());
         let passes = match check {
-            _ if !self.has_registry() => return format!("{fate}."),
+            _ if !self.has_registry() || reader == writer => return format!("{fate}."),
             Ok(passes) => passes,
             Err(reason) => return format!("{fate}. {registry} has no answer. {reason}"),
         };
-        let (mode, verb) = (self.review.mode, if passes { "pass" } else { "refuse" });
         let registration = self.registration_of(reader.max(writer));
-        if let Some((later, earlier)) =
-            registration.filter(|_| reader != writer).and_then(|it| Some((it.to, it.repeats?)))
-        {
-            let (later, earlier) = (&self.names[later], &self.names[earlier]);
-            return format!("{fate}. {later} equals {earlier}, so {registry} has nothing new to check.");
+        if let Some((later, earlier)) = registration.and_then(|it| Some((it.to, it.repeats?))) {
+            let (later, earlier) = (&self.labels[later], &self.labels[earlier]);
+            return format!("{fate}. {registry} has nothing to check, because {later} is the same as {earlier}.");
         }
-        let asked = registration.is_some_and(|it| it.cells(mode).contains(&(reader, writer)));
-        let link = if wire.can_read() == Some(!passes) { "although" } else { "and" };
-        match (asked, passes) {
-            (true, true) => format!("{fate}, {link} {registry}'s check passes this pair."),
-            (true, false) => format!("{fate}, {link} {registry}'s check refuses this pair."),
-            (false, _) => format!("{fate}. {mode} never asks about this pair; if it did, {registry} would {verb} it."),
+        let mode = self.review.mode;
+        let is_checked = registration.is_some_and(|it| it.cells(mode).contains(&(reader, writer)));
+        let verb = if passes { "accept" } else { "reject" };
+        match (is_checked, wire.can_read() == Some(!passes)) {
+            (true, true) => format!("{fate}, but {registry} {verb}s it."),
+            (true, false) => format!("{fate}, and {registry} {verb}s it."),
+            (false, _) => {
+                format!("{fate}. {} If it did, {registry} would {verb} it.", unchecked(mode, reader < writer))
+            }
         }
     }
 
@@ -149,5 +149,14 @@ impl Engine {
     pub fn records(&self, block: &Block) -> Vec<Value> {
         let writer = self.side(block.version);
         writer.map(|writer| self.format.records(writer.schema, &block.bytes, block.count)).unwrap_or_default()
+    }
+}
+
+/// Why `mode` does not compare two versions.
+fn unchecked(mode: Mode, reader_is_older: bool) -> String {
+    match (mode.checks_backward(), mode.checks_forward()) {
+        (true, false) if reader_is_older => format!("{mode} doesn't check old consumers against new data."),
+        (false, true) if !reader_is_older => format!("{mode} doesn't check new consumers against old data."),
+        _ => format!("{mode} doesn't compare these two versions."),
     }
 }

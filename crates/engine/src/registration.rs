@@ -59,7 +59,7 @@ impl Registration {
         let against = self.against(mode);
         let (backward, forward, mut cells) = (mode.checks_backward(), mode.checks_forward(), Vec::new());
         for at in 0..against.len() {
-            let old = against[if self.registry == Registry::Confluent { against.len() - 1 - at } else { at }];
+            let old = against[if self.registry.checks_newest_first() { against.len() - 1 - at } else { at }];
             if backward {
                 cells.push((self.to, old));
             }
@@ -111,13 +111,27 @@ impl Engine {
         let Some(mut from) = live.next() else { return Vec::new() };
         let mut registered = vec![from];
         let register = |to: usize| {
-            let repeats = registered.iter().copied().find(|&earlier| self.same(to, earlier, registry));
+            // A registry does hold one text twice if its metadata or rules differ.
+            let may_repeat = |_: &usize| !self.review.versions[to].registered;
+            let repeats = registered.iter().copied().take_while(may_repeat).find(|&it| self.same(to, it, registry));
             let registration = Registration { from, to, repeats, registry, registered: registered.clone() };
             registered.extend(repeats.is_none().then_some(to));
             from = to;
             registration
         };
         live.map(register).collect()
+    }
+
+    /// The first version of the proposal, if there is one that follows registered versions.
+    pub(crate) fn proposal(&self) -> Option<usize> {
+        let last_registered = self.review.versions.iter().rposition(|version| version.registered)?;
+        self.live().find(|&index| index > last_registered)
+    }
+
+    /// Whether the registry's answer for the versions from `first` on depends on this version.
+    pub(crate) fn is_compared_from(&self, first: usize, version: usize) -> bool {
+        let is_live = !self.review.versions[version].deleted;
+        self.predecessor(first) == Some(version) || is_live && (version >= first || self.review.mode.is_transitive())
     }
 
     pub(crate) fn registration_of(&self, version: usize) -> Option<&Registration> {

@@ -110,6 +110,14 @@ impl Assessment {
     pub fn invalid(summary: impl Into<String>) -> Self {
         Assessment { summary: summary.into(), ..Assessment::default() }
     }
+
+    /// What to show the status as.
+    pub fn label(&self) -> &'static str {
+        match self.status {
+            Status::Rejected if self.registry.is_none() => "Rejected by the mode",
+            status => status.label(),
+        }
+    }
 }
 
 /// One line of the answer.
@@ -143,7 +151,7 @@ pub struct Reason {
     /// The listed services that it affects.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub services: Vec<String>,
-    /// The ways to settle it. Every `needs-review` reason has at least one.
+    /// The ways to settle it. A `needs-review` reason has one, unless it is a mistake in the list of services.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub answers: Vec<Answer>,
 }

@@ -112,6 +112,11 @@ pub trait Format {
         Vec::new()
     }
 
+    /// How many of `bytes` the first message takes, where messages lie end to end. `None` if it is damaged.
+    fn message_length(&self, _schema: &Self::Schema, _bytes: &[u8]) -> Option<usize> {
+        None
+    }
+
     /// Called after each edit: whatever is remembered only for other schemas can go, so that memory levels off.
     fn keep_only(&self, _schemas: &[&Self::Schema]) {}
 }

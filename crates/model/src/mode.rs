@@ -43,17 +43,35 @@ impl Mode {
         }
     }
 
-    /// What the mode asks, in one sentence.
+    /// What the mode checks, in one sentence.
     pub fn meaning(self) -> &'static str {
         match self {
-            Mode::Backward => "The new version must read data written with the last one.",
-            Mode::BackwardTransitive => "The new version must read data written with every earlier one.",
-            Mode::Forward => "The last version must read data written with the new one.",
-            Mode::ForwardTransitive => "Every earlier version must read data written with the new one.",
-            Mode::Full => "The new version and the last one must read each other's data.",
-            Mode::FullTransitive => "The new version and every earlier one must read each other's data.",
-            Mode::None => "Any schema that parses is accepted.",
-            Mode::Disabled => "No new version is accepted.",
+            Mode::Backward => "BACKWARD checks that the new schema can read data written with the previous one.",
+            Mode::BackwardTransitive => {
+                "BACKWARD_TRANSITIVE checks that the new schema can read data written with every earlier one."
+            }
+            Mode::Forward => "FORWARD checks that the previous schema can read data written with the new one.",
+            Mode::ForwardTransitive => {
+                "FORWARD_TRANSITIVE checks that every earlier schema can read data written with the new one."
+            }
+            Mode::Full => "FULL checks that the new schema and the previous one can read each other's data.",
+            Mode::FullTransitive => {
+                "FULL_TRANSITIVE checks that the new schema and every earlier one can read each other's data."
+            }
+            Mode::None => "NONE accepts any schema that parses.",
+            Mode::Disabled => "DISABLED accepts no new version.",
+        }
+    }
+
+    /// What the mode does not check, as a sentence to follow [`Mode::meaning`].
+    pub fn blind_spot(self) -> Option<&'static str> {
+        match self {
+            Mode::Backward | Mode::BackwardTransitive => Some("It doesn't check old consumers against new data."),
+            Mode::Forward | Mode::ForwardTransitive => Some("It doesn't check new consumers against old data."),
+            Mode::Full => Some("It doesn't check versions before the previous one."),
+            Mode::FullTransitive => Some("It doesn't check that values keep their meaning."),
+            Mode::None => Some("It doesn't check that anyone can read the data."),
+            Mode::Disabled => None,
         }
     }
 

@@ -41,14 +41,14 @@ pub struct Report {
 
 impl Report {
     /// The one of `notes` that holds for every format.
-    pub const MEANING_NOTE: &str = "Not checked: whether a field still means the same thing.";
+    pub const MEANING_NOTE: &str = "Skew can't tell whether a field still means the same thing.";
 
     /// The answer for input that could not be analysed at all.
     pub fn unusable(format: FormatId, mode: Mode, problems: Vec<Problem>) -> Self {
         let cause = problems.iter().find(|problem| problem.is_error());
         let headline = Headline {
             verdict: Verdict::Invalid,
-            registry: "This cannot be checked yet.".into(),
+            registry: "This can't be checked yet.".into(),
             wire: String::new(),
             tone: Tone::Warning,
             detail: cause.map(|problem| problem.message.clone()).unwrap_or_default(),
@@ -75,7 +75,7 @@ impl Report {
     }
 }
 
-/// Both answers: "The registry accepts v3." "carrier breaks."
+/// The registry's answer for the whole history, and the [`Assessment`] in brief.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Headline {
     pub verdict: Verdict,

@@ -1,10 +1,10 @@
 //! The review: the one saved form, for files, links, embeds, browser storage and the API.
 
-use std::{collections::BTreeMap, fmt, str::FromStr};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Client, Mode, is_default};
+use crate::{Answers, Cleanup, Client, Decodes, Encoding, FormatId, Mode, Policy, Registry, ServiceRole, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Review {
@@ -58,6 +58,9 @@ pub struct Review {
     pub versions: Vec<Version>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub services: Vec<Service>,
+    /// The answers to the three questions about the mode, for a review that lists no services.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deployment: Answers,
 }
 
 impl Review {
@@ -86,6 +89,7 @@ impl Review {
             client: None,
             versions,
             services: Vec::new(),
+            deployment: Answers::default(),
         }
     }
 
@@ -240,102 +244,6 @@ impl Service {
             uses_writer_schema: false,
             schema: None,
             tolerant: false,
-        }
-    }
-}
-
-/// An enum that is spelled as one word, read in any letter case. The first variant is the default.
-macro_rules! keywords {
-    ($(#[$doc:meta])* $name:ident, $what:literal: $($(#[$note:meta])* $variant:ident = $word:literal),+) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[serde(try_from = "String", into = "&str")]
-        pub enum $name { $($(#[$note])* $variant),+ }
-
-        impl $name {
-            pub const ALL: &[$name] = &[$($name::$variant),+];
-
-            pub fn word(self) -> &'static str {
-                match self { $($name::$variant => $word),+ }
-            }
-        }
-
-        impl Default for $name {
-            fn default() -> Self {
-                Self::ALL[0]
-            }
-        }
-
-        impl FromStr for $name {
-            type Err = String;
-
-            fn from_str(text: &str) -> Result<Self, String> {
-                let known = Self::ALL.iter().find(|it| it.word().eq_ignore_ascii_case(text.trim()));
-                known.copied().ok_or_else(|| format!("`{text}` is not {}; use {}", $what, [$($word),+].join(" or ")))
-            }
-        }
-
-        impl TryFrom<String> for $name {
-            type Error = String;
-
-            fn try_from(text: String) -> Result<Self, String> {
-                text.parse()
-            }
-        }
-
-        impl From<$name> for &'static str {
-            fn from(value: $name) -> Self {
-                value.word()
-            }
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                out.pad(self.word())
-            }
-        }
-    };
-}
-
-keywords!(FormatId, "a format":
-    Avro = "avro", Protobuf = "protobuf", JsonSchema = "json-schema", JsonSample = "json-sample");
-keywords!(Registry, "a registry": Confluent = "confluent", Karapace = "karapace");
-keywords!(
-    /// Confluent's compatibility policy, which matters for JSON Schema only.
-    Policy, "a policy": Strict = "STRICT", Lenient = "LENIENT");
-keywords!(Encoding, "an encoding": Binary = "binary", Json = "json");
-keywords!(Cleanup, "a cleanup policy": Delete = "delete", Compact = "compact");
-keywords!(ServiceRole, "a role": Consumer = "consumer", Producer = "producer");
-keywords!(Decodes, "a way to decode":
-    /// Every field, as generated classes do.
-    All = "all",
-    /// Only its `needs`, as plain JSON code does.
-    Needed = "needed");
-
-impl FormatId {
-    pub fn label(self) -> &'static str {
-        match self {
-            FormatId::Avro => "Avro",
-            FormatId::Protobuf => "Protobuf",
-            FormatId::JsonSchema => "JSON Schema",
-            FormatId::JsonSample => "Sample events",
-        }
-    }
-}
-
-impl Registry {
-    pub fn label(self) -> &'static str {
-        match self {
-            Registry::Confluent => "Confluent",
-            Registry::Karapace => "Karapace",
-        }
-    }
-
-    #[deprecated(note = "there may be more than two: filter `Registry::ALL`")]
-    pub fn other(self) -> Registry {
-        match self {
-            Registry::Confluent => Registry::Karapace,
-            Registry::Karapace => Registry::Confluent,
         }
     }
 }

@@ -2,108 +2,87 @@
 
 use rustc_hash::FxHashSet;
 use skew_model::{
-    Field,
+    Edit, Field,
     text::{clip, code, list},
 };
 
-use super::{
-    matching::{Difference, Rename, name},
-    units,
-};
-
-pub(super) struct Description {
-    pub message: String,
-    /// Present if the meaning may have changed.
-    pub question: Option<String>,
-}
+use super::matching::{Difference, Rename};
 
 /// `None` if nothing differs.
-pub(super) fn describe(difference: &Difference) -> Option<Description> {
-    let plain = |message| Some(Description { message, question: None });
-    match *difference {
-        Difference::Added(field) => plain(format!("{} was added ({}).", subject(field), summary(field))),
-        Difference::Removed(field) => plain(format!("{} was removed ({}).", subject(field), summary(field))),
-        Difference::Kept { old, new, rename } => {
-            let edits = edits(old, new);
-            let message = match (rename, edits.join("; ")) {
-                (None, _) if edits.is_empty() => return None,
-                (None, edits) => format!("{}: {edits}.", subject(new)),
-                (Some(rename), edits) => {
-                    let verb = if rename == Rename::Guessed { "seems to be" } else { "was" };
-                    let rest = if edits.is_empty() { edits } else { format!("; {edits}") };
-                    format!("{} {verb} renamed to {}{rest}.", subject(old), subject(new))
-                }
-            };
-            Some(Description { message, question: question(old, new) })
-        }
-    }
+pub(super) fn describe(difference: &Difference, edits: &[Edit]) -> Option<String> {
+    let (old, new, rename) = match *difference {
+        Difference::Added { new, .. } => return Some(format!("{} was added ({}).", subject(new), summary(new))),
+        Difference::Removed(old) => return Some(format!("{} was removed ({}).", subject(old), summary(old))),
+        Difference::Kept { old, new, rename } => (old, new, rename),
+    };
+    let details = Vec::from_iter(edits.iter().flat_map(detail).chain(doc_detail(old, new))).join("; ");
+    let verb = match rename {
+        None => return (!details.is_empty()).then(|| format!("{}: {details}.", subject(new))),
+        Some(Rename::Guessed) => "may have been",
+        Some(_) => "was",
+    };
+    let separator = if details.is_empty() { "" } else { "; " };
+    Some(format!("{} {verb} renamed to {}{separator}{details}.", subject(old), subject(new)))
 }
 
 fn subject(field: &Field) -> String {
-    match field.traits.iter().find(|(key, _)| key == "the name") {
+    match field.trait_value(Field::NAME) {
         _ if !field.path.is_empty() => code(&field.path),
-        Some((_, name)) => code(name),
+        Some(name) => code(name),
         None => "The schema".into(),
     }
 }
 
-fn value(text: &str) -> String {
+pub(super) fn value(text: &str) -> String {
     code(clip(text, 60))
 }
 
-fn summary(field: &Field) -> String {
-    let default = field.traits.iter().find(|(key, _)| key == "default");
-    field.kind.clone() + &default.map(|(_, it)| format!(", default {}", value(it))).unwrap_or_default()
-}
-
-fn edits(old: &Field, new: &Field) -> Vec<String> {
-    let mut edits = Vec::new();
-    if old.kind != new.kind {
-        edits.push(format!("the type went from {} to {}", value(&old.kind), value(&new.kind)));
-    }
-    let only_in = |one: &Field, other: &Field| {
-        let others: FxHashSet<&String> = other.members.iter().collect();
-        list(one.members.iter().filter(|it| !others.contains(it)).map(|it| value(it)))
-    };
-    let (gained, lost) = (only_in(new, old), only_in(old, new));
-    if gained.is_empty() && lost.is_empty() && old.members != new.members {
-        edits.push("its values were reordered".into());
-    }
-    let moved = [("gained", gained), ("lost", lost)].into_iter().filter(|(_, members)| !members.is_empty());
-    edits.extend(moved.map(|(verb, members)| format!("{verb} {members}")));
-    let said =
-        |field: &'_ Field, key: &str| field.traits.iter().find(|(name, _)| name == key).map(|(_, it)| it.clone());
-    for (key, now) in &new.traits {
-        match said(old, key) {
-            None => edits.push(format!("{key} {} was added", value(now))),
-            Some(was) if was != *now => edits.push(format!("{key} went from {} to {}", value(&was), value(now))),
-            Some(_) => {}
-        }
-    }
-    let dropped = old.traits.iter().filter(|(key, _)| said(new, key).is_none());
-    edits.extend(dropped.map(|(key, was)| format!("{key} {} was removed", value(was))));
-    match (doc(old), doc(new)) {
-        (None, Some(_)) => edits.push("a doc was added".into()),
-        (Some(_), None) => edits.push("the doc was removed".into()),
-        (Some(was), Some(now)) if was != now => {
-            edits.push(format!("the doc went from {} to {}", value(&was), value(&now)))
-        }
-        _ => {}
-    }
-    edits
-}
-
 /// Rewrapping a doc does not change it.
-fn doc(field: &Field) -> Option<String> {
+pub(super) fn doc(field: &Field) -> Option<String> {
     Some(field.doc.as_ref()?.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|doc| !doc.is_empty())
 }
 
-fn question(old: &Field, new: &Field) -> Option<String> {
-    let subject = if new.path.is_empty() { "the message".into() } else { code(&new.path) };
-    match (units::unit(name(old)), units::unit(name(new))) {
-        (was, now) if was != now => Some(format!("The unit in the name changed. Does {subject} still mean the same?")),
-        (Some(unit), _) if old.kind != new.kind => Some(format!("Is {subject} still in {}?", code(unit))),
-        _ if doc(old) != doc(new) => Some(format!("The doc changed. Does {subject} still mean the same?")),
+fn summary(field: &Field) -> String {
+    let default = field.trait_value(Field::DEFAULT).map(|it| format!(", default {}", value(it)));
+    field.kind.clone() + &default.unwrap_or_default()
+}
+
+fn detail(edit: &Edit) -> Vec<String> {
+    match *edit {
+        Edit::Retyped { old, new } => {
+            vec![format!("the type changed from {} to {}", value(&old.kind), value(&new.kind))]
+        }
+        Edit::Members { old, new } => members(old, new),
+        Edit::Trait { name, old, new } => vec![match (old.trait_value(name), new.trait_value(name)) {
+            (Some(was), Some(now)) => format!("{name} changed from {} to {}", value(was), value(now)),
+            (Some(was), None) => format!("{name} {} was removed", value(was)),
+            (None, now) => format!("{name} {} was added", value(now.unwrap_or_default())),
+        }],
+        _ => Vec::new(),
+    }
+}
+
+fn members(old: &Field, new: &Field) -> Vec<String> {
+    let only_in = |one: &Field, other: &Field, what_happened: &str| {
+        let others: FxHashSet<&String> = other.members.iter().collect();
+        let members: Vec<String> = one.members.iter().filter(|it| !others.contains(it)).map(|it| value(it)).collect();
+        let verb = if members.len() == 1 { "was" } else { "were" };
+        (!members.is_empty()).then(|| format!("{} {verb} {what_happened}", list(members)))
+    };
+    let moved = Vec::from_iter(only_in(new, old, "added").into_iter().chain(only_in(old, new, "removed")));
+    if moved.is_empty() { vec!["its values were reordered".into()] } else { moved }
+}
+
+fn doc_detail(old: &Field, new: &Field) -> Option<String> {
+    if old.doc == new.doc {
+        return None;
+    }
+    match (doc(old), doc(new)) {
+        (None, Some(_)) => Some("a doc was added".into()),
+        (Some(_), None) => Some("the doc was removed".into()),
+        (Some(was), Some(now)) if was != now => {
+            Some(format!("the doc changed from {} to {}", value(&was), value(&now)))
+        }
         _ => None,
     }
 }

@@ -1,12 +1,16 @@
 //! Pairs the entries of two outlines, parent by parent.
 
-use rustc_hash::FxHashMap;
-use skew_model::Field;
+use rustc_hash::{FxHashMap, FxHashSet};
+use skew_model::{Edit, Field};
 
-use super::units;
+use super::renamed::{Siblings, take_renames};
 
 pub(super) enum Difference<'a> {
-    Added(&'a Field),
+    Added {
+        new: &'a Field,
+        /// The only field that left its parent, if this is the only one that joined it.
+        instead_of: Option<&'a Field>,
+    },
     Removed(&'a Field),
     /// On both sides, and perhaps unchanged.
     Kept {
@@ -22,21 +26,50 @@ pub(super) enum Rename {
     Declared,
     /// By the schema: an alias, or a kept number.
     Known,
+    /// The names differ only in case or separators.
+    Respelled,
     Guessed,
 }
 
 impl<'a> Difference<'a> {
     pub fn sides(&self) -> (Option<&'a Field>, Option<&'a Field>) {
         match *self {
-            Difference::Added(new) => (None, Some(new)),
+            Difference::Added { new, .. } => (None, Some(new)),
             Difference::Removed(old) => (Some(old), None),
             Difference::Kept { old, new, .. } => (Some(old), Some(new)),
         }
+    }
+
+    /// All that differs, apart from the doc.
+    pub fn edits(&self) -> Vec<Edit<'a>> {
+        let (old, new, rename) = match *self {
+            Difference::Added { new, .. } => return vec![Edit::Added(new)],
+            Difference::Removed(old) => return vec![Edit::Removed(old)],
+            Difference::Kept { old, new, rename } => (old, new, rename),
+        };
+        let mut edits = Vec::new();
+        edits.extend(matches!(rename, Some(Rename::Known | Rename::Respelled)).then_some(Edit::Renamed { old, new }));
+        edits.extend((old.kind != new.kind).then_some(Edit::Retyped { old, new }));
+        edits.extend((old.members != new.members).then_some(Edit::Members { old, new }));
+        if old.traits != new.traits {
+            let by_name = |field: &'a Field| -> FxHashMap<&str, &str> {
+                field.traits.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect()
+            };
+            let (before, after, mut seen) = (by_name(old), by_name(new), FxHashSet::default());
+            let names = new.traits.iter().chain(&old.traits).map(|(name, _)| name.as_str());
+            let changed = names.filter(|&name| before.get(name) != after.get(name) && seen.insert(name));
+            edits.extend(changed.map(|name| Edit::Trait { name, old, new }));
+        }
+        edits
     }
 }
 
 pub(super) fn name(field: &Field) -> &str {
     field.path.rsplit('.').next().unwrap_or_default()
+}
+
+pub(super) fn is_numbered(field: &Field) -> bool {
+    field.trait_value(Field::NUMBER).is_some()
 }
 
 struct Tree<'a> {
@@ -75,7 +108,6 @@ pub(super) fn differences<'a>(
             before.children[old_parent].iter().map(|&it| (before.local_key(it), it)).collect();
         let (mut matched, mut gained) = (Vec::new(), Vec::new());
         // A numbered field that keeps its name is the same field, renumbered, whichever has its number now.
-        let is_numbered = |field: &Field| field.traits.iter().any(|(key, _)| key == "the number");
         let numbered = before.children[old_parent].iter().filter(|&&it| is_numbered(&old[it]));
         let mut by_name: FxHashMap<&str, usize> = numbered.map(|&it| (name(&old[it]), it)).collect();
         let namesakes: Vec<_> = after.children[new_parent].iter().map(|&it| by_name.remove(name(&new[it]))).collect();
@@ -91,15 +123,21 @@ pub(super) fn differences<'a>(
             }
         }
         let mut lost: Vec<usize> = unmatched.into_values().collect();
-        skew_model::sort::by(&mut lost, Ord::cmp);
+        lost.sort_unstable();
         // The only root on each side is the same root, whatever it is called.
         let root = |fields: &[Field], among: &[usize]| among.iter().position(|&index| fields[index].path.is_empty());
         if let Some((was, is)) = root(old, &lost).zip(root(new, &gained)) {
             matched.push((lost.remove(was), gained.remove(is), None));
         }
-        matched.extend(take_renames(old, new, &mut lost, &mut gained, declared));
+        let was = Siblings { fields: old, all: &before.children[old_parent], unmatched: &mut lost };
+        let is = Siblings { fields: new, all: &after.children[new_parent], unmatched: &mut gained };
+        matched.extend(take_renames(was, is, declared));
+        let instead_of = match (lost.as_slice(), gained.as_slice()) {
+            (&[was], &[_]) if old[was].is_field && !declared.contains_key(old[was].path.as_str()) => Some(&old[was]),
+            _ => None,
+        };
         differences.extend(lost.iter().map(|&index| Difference::Removed(&old[index])));
-        differences.extend(gained.iter().map(|&index| Difference::Added(&new[index])));
+        differences.extend(gained.iter().map(|&index| Difference::Added { new: &new[index], instead_of }));
         differences.extend(matched.iter().map(|&(was, is, rename)| Difference::Kept {
             old: &old[was],
             new: &new[is],
@@ -114,55 +152,4 @@ pub(super) fn differences<'a>(
         parents.extend(matched.iter().rev().map(|&(was, is, _)| (was, is)).filter(|pair| !reshaped(pair)));
     }
     differences
-}
-
-/// Takes the siblings that are one field under two names out of `lost` and `gained`.
-fn take_renames(
-    old: &[Field],
-    new: &[Field],
-    lost: &mut Vec<usize>,
-    gained: &mut Vec<usize>,
-    declared: &FxHashMap<&str, Option<&str>>,
-) -> Vec<(usize, usize, Option<Rename>)> {
-    let fields = || gained.iter().copied().filter(|&index| new[index].is_field);
-    let by_path: FxHashMap<&str, usize> = fields().map(|index| (new[index].path.as_str(), index)).collect();
-    let by_alias: FxHashMap<&str, usize> =
-        fields().flat_map(|index| aliases(&new[index]).map(move |alias| (alias, index))).collect();
-    let by_stem: FxHashMap<String, usize> = fields().map(|index| (units::stem(name(&new[index])), index)).collect();
-    let only_swap = match (lost.as_slice(), gained.as_slice()) {
-        // Where keys are not names, as with Protobuf's numbers, a new key is a new field.
-        (&[was], &[is])
-            if old[was].kind == new[is].kind && new[is].is_field && new[is].key.ends_with(name(&new[is])) =>
-        {
-            Some(is)
-        }
-        _ => None,
-    };
-    let mut taken: FxHashMap<usize, (usize, Rename)> = FxHashMap::default();
-    lost.retain(|&was| {
-        let field = &old[was];
-        let guessed = || {
-            by_stem.get(&units::stem(name(field))).copied().or(only_swap).filter(|&is| name(&new[is]) != name(field))
-        };
-        let successor = match declared.get(field.path.as_str()) {
-            _ if !field.is_field => None,
-            Some(path) => path.and_then(|path| by_path.get(path)).map(|&is| (is, Rename::Declared)),
-            None => {
-                by_alias.get(name(field)).map(|&is| (is, Rename::Known)).or_else(|| Some((guessed()?, Rename::Guessed)))
-            }
-        };
-        let successor = successor.filter(|(is, _)| !taken.contains_key(is));
-        taken.extend(successor.map(|(is, rename)| (is, (was, rename))));
-        successor.is_none()
-    });
-    let renames = gained.iter().filter_map(|is| taken.get(is).map(|&(was, rename)| (was, *is, Some(rename)))).collect();
-    gained.retain(|is| !taken.contains_key(is));
-    renames
-}
-
-fn aliases(field: &Field) -> impl Iterator<Item = &str> {
-    let lists = field.traits.iter().filter(|(key, _)| key == "aliases");
-    lists
-        .flat_map(|(_, list)| list.split(|it: char| !it.is_alphanumeric() && it != '_'))
-        .filter(|alias| !alias.is_empty())
 }

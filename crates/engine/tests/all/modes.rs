@@ -22,7 +22,7 @@ fn a_soft_deleted_version_is_skipped_but_its_readers_still_count() {
     let report = engine(review).report();
     assert_eq!(report.transitions.iter().map(|it| (it.from, it.to)).collect::<Vec<_>>(), [(0, 2)]);
     assert_eq!(report.modes[&Mode::FullTransitive], Some(true));
-    assert_eq!(report.headline.wire, "v2 fails on v3 data.");
+    assert_eq!(report.assessment.reasons[0].pair, Some((2, 1)));
 }
 
 #[test]

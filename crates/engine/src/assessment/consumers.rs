@@ -1,0 +1,146 @@
+//! The impact on the listed consumers, from who breaks and whether a plan avoids it.
+
+use skew_model::{
+    Action, Move, Problem, ReasonKind, ServiceRole, Statement, Status, Tone, Wire,
+    text::{self, code},
+};
+
+use super::{
+    Ground, Impact, Proposal,
+    exposures::{Exposures, distinct_names, harm, names, worst_of},
+    versions::{CONSUMERS_FIRST, PRODUCERS_FIRST, any_order, no_order},
+};
+use crate::{
+    changes::HARMLESS,
+    rollout::Outlook,
+    services::{Exposure, Fleet},
+};
+
+impl Proposal<'_> {
+    /// `None` if no consumer is listed.
+    pub(super) fn impact_on_consumers(&self) -> Option<Impact> {
+        self.engine.review.services.iter().find(|it| it.role == ServiceRole::Consumer)?;
+        let fleet = match Fleet::new(self.engine) {
+            Ok(fleet) => fleet,
+            Err(problems) => return Some(self.without_services(problems)),
+        };
+        let (exposures, outlook) = (Exposures::of(&fleet, self.old, self.new), fleet.outlook());
+        let mut impact = match outlook.feasible {
+            true => self.with_plan(&fleet, &exposures, &outlook.moves),
+            false if !exposures.already_broken.is_empty() => self.leaving_out(&exposures.already_broken),
+            false => self.with_no_plan(&fleet, &exposures, &outlook),
+        };
+        impact.readers.get_or_insert_with(|| exposures.statement(self.new_name()));
+        if !exposures.already_broken.is_empty() {
+            impact.caveats.push(format!("Even without this change, {} today.", harm(&exposures.already_broken)));
+        }
+        Some(impact)
+    }
+
+    fn without_services(&self, problems: Vec<Problem>) -> Impact {
+        let cause = problems.into_iter().find(Problem::is_error);
+        let advice = match cause.as_ref().and_then(|it| it.version).map(|version| &self.engine.labels[version]) {
+            Some(name) => format!("Fix the error in {name}, so that Skew can check the services."),
+            None => "Correct the list of services, so that Skew can check them.".into(),
+        };
+        let message = cause.map(|it| it.message).unwrap_or_default();
+        let mut impact = self.impact_on_versions();
+        impact.grounds.push(Ground::new(ReasonKind::InvalidInput, Status::NeedsReview, message, advice));
+        impact
+    }
+
+    /// A consumer that nothing can fix is not this change's fault, so the others are assessed without it.
+    fn leaving_out(&self, broken: &[Exposure]) -> Impact {
+        let (mut review, broken) = (self.engine.review.clone(), distinct_names(broken));
+        review.services.retain(|it| it.role != ServiceRole::Consumer || !broken.contains(&it.name.as_str()));
+        let engine = self.engine.variant(review);
+        let proposal = Proposal::of(&engine, self.new);
+        proposal.impact_on_consumers().unwrap_or_else(|| proposal.impact_on_versions())
+    }
+
+    fn with_plan(&self, fleet: &Fleet, exposures: &Exposures, moves: &[Move]) -> Impact {
+        let name = self.new_name();
+        let (stuck, first): (Vec<Exposure>, Vec<Exposure>) =
+            exposures.staying.iter().partition(|it| it.consumer.pinned);
+        // A plan avoids breaks, but it doesn't hold a consumer back over a loss.
+        let (lossy, last): (Vec<Exposure>, Vec<Exposure>) =
+            exposures.upgrading.iter().partition(|it| it.wire == Wire::Lossy);
+        let unknown = first.iter().chain(&last).filter(|it| it.wire == Wire::Unknown);
+        let mut grounds = self.to_review(fleet, stuck.iter().chain(&lossy).chain(unknown));
+        let all_clear = format!("Ship {name} in any order: it breaks no listed consumer.");
+        let waited = match moves.iter().filter(|it| it.action == Action::Wait).filter_map(|it| it.days).sum::<u32>() {
+            0 => "the older messages are read".into(),
+            days => format!("you have waited {}", text::count(days, "day")),
+        };
+        let (advice, order) = match (first.is_empty(), last.is_empty()) {
+            (true, true) => return Impact { grounds, order: Some(any_order()), all_clear, ..Impact::default() },
+            (false, true) => (format!("Upgrade {} before any producer writes {name}.", names(&first)), CONSUMERS_FIRST),
+            (true, false) => (
+                format!("Upgrade {} only once every producer writes {name} and {waited}.", names(&last)),
+                PRODUCERS_FIRST,
+            ),
+            (false, false) => {
+                (format!("Follow the rollout plan step by step to ship {name}."), "Only as the plan has it.")
+            }
+        };
+        let harmed = [first, last].concat();
+        let worst = worst_of(&harmed);
+        let ground = Ground::new(ReasonKind::NeedsOrder, Status::Ordered, fleet.why(worst[0]), advice);
+        grounds.push(affecting(&harmed, ground));
+        let order = Statement::new(Tone::Warning, format!("{order} Otherwise, {}.", harm(&worst)));
+        Impact { grounds, order: Some(order), all_clear, ..Impact::default() }
+    }
+
+    fn with_no_plan(&self, fleet: &Fleet, exposures: &Exposures, outlook: &Outlook) -> Impact {
+        let broken: Vec<Exposure> = exposures.all().filter(|it| it.wire.breaks()).copied().collect();
+        let pinned: Vec<Exposure> = broken.iter().filter(|it| it.consumer.pinned).copied().collect();
+        let is_any_broken_both_ways = distinct_names(&broken).len() < broken.len();
+        let is_any_unknown = exposures.all().any(|it| it.wire == Wire::Unknown);
+        if pinned.is_empty() && (outlook.search_gave_up || is_any_unknown && !is_any_broken_both_ways) {
+            return self.with_plan_unproved(fleet, exposures, outlook);
+        }
+        let why = match (pinned.is_empty(), broken.is_empty()) {
+            (false, _) => format!("it breaks {}, which can't be upgraded", names(&pinned)),
+            (_, false) => format!("no deploy order keeps {} working", names(&broken)),
+            _ => "no deploy order keeps every consumer working".into(),
+        };
+        let advice = format!("Don't ship {} as it is: {why}.", self.new_name());
+        let ground = Ground::new(ReasonKind::ConsumerBreaks, Status::Unsafe, outlook.blockers.join(" "), advice);
+        Impact { grounds: vec![affecting(&broken, ground)], order: Some(no_order()), ..Impact::default() }
+    }
+
+    /// Nothing is proved to block the rollout, so the versions' own order is the best that is known.
+    fn with_plan_unproved(&self, fleet: &Fleet, exposures: &Exposures, outlook: &Outlook) -> Impact {
+        let mut impact = self.impact_on_versions();
+        impact.grounds.extend(self.to_review(fleet, exposures.all().filter(|it| it.wire == Wire::Unknown)));
+        let broken: Vec<Exposure> = exposures.all().filter(|it| it.wire.breaks()).copied().collect();
+        if outlook.search_gave_up || !broken.is_empty() {
+            let advice = "Work out the rollout yourself: Skew can't prove that any plan is safe.";
+            let ground = Ground::new(ReasonKind::Unproven, Status::NeedsReview, outlook.blockers.join(" "), advice);
+            impact.grounds.extend(self.unless_reviewed(affecting(&broken, ground), "rollout", "I have a plan"));
+        }
+        Impact { readers: None, ..impact }
+    }
+
+    /// The grounds for readings that are unknown or lossy: the changes that cause them or, failing that, the consumer.
+    fn to_review<'a>(&self, fleet: &Fleet, exposures: impl Iterator<Item = &'a Exposure<'a>>) -> Vec<Ground> {
+        let grounds = |&exposure: &Exposure| {
+            let (reader, writer, consumer) = (exposure.reader, exposure.writer, &exposure.consumer.name);
+            let is_this_change = [reader.min(writer), reader.max(writer)] == [self.old, self.new];
+            if is_this_change && self.engine.wire(reader, writer) == Some(exposure.wire) {
+                return self.open_grounds(reader, exposure.wire);
+            }
+            let kind = if exposure.wire == Wire::Lossy { ReasonKind::Lossy } else { ReasonKind::Unproven };
+            let advice = format!("Check {} yourself: {}.", code(consumer), harm(&[exposure]));
+            let ground = affecting(&[exposure], Ground::new(kind, Status::NeedsReview, fleet.why(exposure), advice));
+            Vec::from_iter(self.unless_reviewed(ground, &format!("consumer-{consumer}"), HARMLESS))
+        };
+        exposures.flat_map(grounds).collect()
+    }
+}
+
+fn affecting(exposures: &[Exposure], mut ground: Ground) -> Ground {
+    ground.reason.services = distinct_names(exposures).into_iter().map(Into::into).collect();
+    ground.reason.pair = worst_of(exposures).first().map(|it| (it.reader, it.writer));
+    ground
+}

@@ -1,0 +1,93 @@
+//! The listed consumers that a change makes worse off, and words for them.
+
+use skew_model::{
+    Statement, Tone, Wire,
+    text::{self, code},
+};
+
+use crate::services::{Exposure, Fleet, Log};
+
+pub(super) struct Exposures<'a> {
+    /// If the producers ship and the consumer stays.
+    pub staying: Vec<Exposure<'a>>,
+    /// If the consumer is upgraded and the producers stay.
+    pub upgrading: Vec<Exposure<'a>>,
+    /// Broken today, and no worse for this change.
+    pub already_broken: Vec<Exposure<'a>>,
+}
+
+impl<'a> Exposures<'a> {
+    pub fn of(fleet: &'a Fleet, old: usize, new: usize) -> Self {
+        let (today, log) = (fleet.exposures_today(), Log::today(fleet));
+        let today_of = |it: &Exposure| today.iter().find(|now| std::ptr::eq(now.consumer, it.consumer));
+        let is_worse_than_today = |it: &Exposure| it.wire > today_of(it).map_or(Wire::Safe, |now| now.wire);
+        let is_worse = |it: &Exposure| {
+            let reading = |writer| fleet.reading(it.consumer, it.reader, writer).0;
+            is_worse_than_today(it) || it.wire > Wire::Safe && reading(new) > reading(old)
+        };
+        let (staying, unchanged): (Vec<_>, Vec<_>) = fleet.exposures_on_shipping().into_iter().partition(is_worse);
+        let upgraded = fleet.consumers().filter(|(_, it)| it.runs != fleet.goal(it));
+        let upgrading = upgraded.filter_map(|(_, it)| fleet.exposure(it, fleet.goal(it), log.within(it.reach)));
+        Exposures {
+            staying,
+            upgrading: upgrading.filter(is_worse_than_today).collect(),
+            already_broken: unchanged.iter().filter_map(today_of).filter(|it| it.wire.breaks()).copied().collect(),
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Exposure<'a>> {
+        self.staying.iter().chain(&self.upgrading)
+    }
+
+    /// The answer's line about readers.
+    pub fn statement(&self, new_name: &str) -> Statement {
+        let Some(worst) = self.all().map(|it| it.wire).max() else {
+            return Statement::new(Tone::Good, "No listed consumer is affected.");
+        };
+        let (staying, upgrading) = (worst_of(&self.staying), worst_of(&self.upgrading));
+        let sentences = [
+            staying.first().map(|_| format!("If {new_name} ships now, {}{}.", harm(&staying), traffic(&staying))),
+            upgrading.first().map(|_| format!("If upgraded to {new_name} now, {}.", harm(&upgrading))),
+        ];
+        let tone = if worst.breaks() { Tone::Bad } else { Tone::Warning };
+        Statement::new(tone, Vec::from_iter(sentences.into_iter().flatten()).join(" "))
+    }
+}
+
+/// Those that break or, if none does, those that come closest.
+pub(super) fn worst_of<'a>(exposures: &[Exposure<'a>]) -> Vec<Exposure<'a>> {
+    let threshold = exposures.iter().map(|it| it.wire).max().unwrap_or_default().min(Wire::Misreads);
+    exposures.iter().filter(|it| it.wire >= threshold).copied().collect()
+}
+
+pub(super) fn distinct_names<'a>(exposures: &[Exposure<'a>]) -> Vec<&'a str> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    exposures.iter().map(|it| it.consumer.name.as_str()).filter(|&name| seen.insert(name)).collect()
+}
+
+pub(super) fn names(exposures: &[Exposure]) -> String {
+    text::list(distinct_names(exposures).into_iter().map(code))
+}
+
+/// Such as "`billing` and `stock` fail".
+pub(super) fn harm(exposures: &[Exposure]) -> String {
+    let alike = exposures.first().map(|it| it.wire).filter(|&wire| exposures.iter().all(|it| it.wire == wire));
+    let (one, several) = match alike {
+        Some(Wire::Fails) => ("fails", "fail"),
+        Some(Wire::Misreads) => ("silently gets wrong values", "silently get wrong values"),
+        Some(Wire::Unknown) => ("may break", "may break"),
+        Some(Wire::Lossy) => ("loses some detail", "lose some detail"),
+        _ => ("breaks", "break"),
+    };
+    format!("{} {}", names(exposures), if distinct_names(exposures).len() == 1 { one } else { several })
+}
+
+/// Such as " (20% of traffic)", if any of them has a share.
+fn traffic(harmed: &[Exposure]) -> String {
+    let shares: Vec<f64> = harmed.iter().filter_map(|it| it.consumer.share).collect();
+    if shares.is_empty() {
+        return String::new();
+    }
+    let percent = text::percent(shares.iter().sum::<f64>().min(1.0));
+    format!(" ({}{percent}% of traffic)", if shares.len() < harmed.len() { "at least " } else { "" })
+}

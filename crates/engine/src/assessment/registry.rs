@@ -1,0 +1,86 @@
+//! Whether the chosen mode accepts the newest version.
+
+use skew_model::{Admission, Mode, ReasonKind, Statement, Status, Tone, Wire, text::code};
+
+use super::{Ground, Proposal};
+use crate::{
+    pair_report::Proof,
+    problems,
+    registration::{Effort, Judgement},
+};
+
+impl Proposal<'_> {
+    /// The answer's line about the registry, and the ground for anything but a yes.
+    pub(super) fn registry_answer(&self) -> (Option<Statement>, Option<Ground>) {
+        let (engine, name, mode) = (self.engine, self.new_name(), self.engine.review.mode);
+        let judgement = self.judgement();
+        let (statement, ground) = match judgement.accepted {
+            Some(true) => (Statement::new(Tone::Good, format!("Accepts {name} under {mode}.")), None),
+            Some(false) => {
+                (Statement::new(Tone::Bad, format!("Rejects {name} under {mode}.")), Some(self.rejection(judgement)))
+            }
+            None => {
+                let why = engine.no_answer_note(self.new, judgement).unwrap_or_default();
+                let advice = format!("Try {name} against your registry, which may raise an error of its own.");
+                let ground = Ground::new(ReasonKind::Unproven, Status::NeedsReview, why, advice);
+                let statement = Statement::new(Tone::Warning, format!("Has no answer for {name} under {mode}."));
+                let ground = self.unless_reviewed(ground, "registry", "The registry accepted it");
+                (statement, ground.filter(|_| engine.has_registry()))
+            }
+        };
+        (engine.has_registry().then_some(statement), ground)
+    }
+
+    fn judgement(&self) -> Judgement {
+        let engine = self.engine;
+        if let Some(registration) = engine.registration_of(self.new) {
+            return registration.judge(engine, engine.review.mode, Effort::Full);
+        }
+        let accepted = match engine.admission(self.new, engine.review.registry) {
+            Some(Admission::Admitted) => Some(true),
+            Some(Admission::Refused(_)) => Some(false),
+            Some(Admission::Raises(_)) | None => None,
+        };
+        Judgement { accepted, ..Judgement::default() }
+    }
+
+    fn rejection(&self, judgement: Judgement) -> Ground {
+        let (engine, name) = (self.engine, self.new_name());
+        let rejected =
+            |message: &str, advice: String| Ground::new(ReasonKind::Rejected, Status::Rejected, message, advice);
+        if let Some(Admission::Refused(reasons)) = engine.admission(self.new, engine.review.registry) {
+            let reason = reasons.iter().chain(&engine.parsed[self.new].problems).next();
+            let advice = format!("Fix the text of {name}, which the registry rejects in every mode.");
+            return rejected(&reason.map(problems::placed).unwrap_or_default(), advice);
+        }
+        let Some((reader, writer)) = judgement.refused_by else {
+            return rejected(
+                Mode::Disabled.meaning(),
+                format!("Change the subject's mode before you register {name}."),
+            );
+        };
+        let findings = engine.findings_with(reader, writer, Proof::Unwanted);
+        let cause = findings.iter().find(|finding| finding.refuses);
+        let key = cause.map(Into::into);
+        let change = self.changes.iter().find(|it| key.as_ref().is_some_and(|key| it.change.findings.contains(key)));
+        let what = match (change.map(|it| it.change.path.as_str()), cause.map(|it| it.path.as_str())) {
+            (Some(path), _) if !path.is_empty() => format!("the change to {}", code(path)),
+            (None, Some(path)) if !path.is_empty() => code(path),
+            _ => name.to_owned(),
+        };
+        let other = &engine.labels[reader.min(writer)];
+        let advice = match cause.map(|it| it.wire).or(engine.wire(reader, writer)) {
+            Some(Wire::Safe | Wire::Lossy) if !engine.wire(reader, writer).is_some_and(Wire::breaks) => {
+                format!("Revise {what}: the registry rejects it, although real messages would still be read.")
+            }
+            Some(wire) if wire.breaks() && reader == self.new => {
+                format!("Fix {what}: the new schema can't read messages written with {other}.")
+            }
+            Some(wire) if wire.breaks() => format!("Fix {what}: consumers on {other} can't read the new messages."),
+            _ => format!("Revise {what}: the registry finds it incompatible with {other}."),
+        };
+        let mut ground = rejected(cause.map_or("", |it| &it.message), advice).shown_by(reader, writer);
+        ground.reason.path = change.map(|it| it.change.path.clone());
+        ground
+    }
+}

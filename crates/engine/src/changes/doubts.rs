@@ -1,0 +1,80 @@
+//! What only a person can say about a difference. Nothing is safe by default: a format has to vouch for each edit.
+
+use skew_format_kit::names;
+use skew_model::{
+    Edit, Field, Scrutiny,
+    text::{clip, code},
+};
+
+use super::{
+    describe::{doc, value},
+    matching::{Difference, name},
+};
+use crate::Engine;
+
+#[derive(Default)]
+pub(super) struct Scrutinised {
+    /// Why the change needs review.
+    pub doubts: Vec<String>,
+    /// Worth asking, but no reason to hold the change back.
+    pub question: Option<String>,
+    pub not_followed: bool,
+}
+
+impl Engine {
+    pub(super) fn scrutinise(&self, difference: &Difference, edits: &[Edit], old: usize) -> Scrutinised {
+        let verdicts: Vec<Scrutiny> = edits.iter().map(|&edit| self.format.scrutiny(edit, self.settings())).collect();
+        if !verdicts.is_empty() && verdicts.iter().all(|it| *it == Scrutiny::NotFollowed) {
+            return Scrutinised { not_followed: true, ..Scrutinised::default() };
+        }
+        let doubt = |(edit, verdict): (&Edit, Scrutiny)| match verdict {
+            Scrutiny::Judged => self.changed_default(edit, old),
+            Scrutiny::NotFollowed => None,
+            Scrutiny::Question(message) => Some(message),
+            _ => Some(format!("Skew has no rule for {}, so it can't tell who is affected.", unjudged(edit))),
+        };
+        let mut doubts: Vec<String> = edits.iter().zip(verdicts).filter_map(doubt).collect();
+        let mut question = None;
+        if let Difference::Kept { old, new, .. } = *difference {
+            doubts.extend(changed_unit(old, new));
+            question = meaning_question(old, new);
+        }
+        doubts.dedup();
+        Scrutinised { doubts, question, not_followed: false }
+    }
+
+    /// A default is the value of every message that was written before the field existed.
+    fn changed_default(&self, edit: &Edit, old_version: usize) -> Option<String> {
+        let Edit::Trait { name: Field::DEFAULT, old, new } = *edit else { return None };
+        let (was, now) = (value(old.trait_value(Field::DEFAULT)?), value(new.trait_value(Field::DEFAULT)?));
+        let lacks_it = |&version: &usize| self.parses(version) && !self.has_path(version, &old.path);
+        let earlier: Vec<usize> = (0..old_version).filter(|&it| self.may_be_on_topic(it)).filter(lacks_it).collect();
+        let (versions, path) = (self.name_runs(&earlier), code(&old.path));
+        (!earlier.is_empty()).then(|| {
+            format!("Messages written with {versions} have no {path}. It was read as {was}, and will now be {now}.")
+        })
+    }
+}
+
+fn unjudged(edit: &Edit) -> String {
+    match edit {
+        Edit::Trait { name, .. } => format!("a change to {}", code(clip(name, 60))),
+        Edit::Retyped { .. } => "this change of type".into(),
+        _ => "this change".into(),
+    }
+}
+
+fn changed_unit(old: &Field, new: &Field) -> Option<String> {
+    let (was, now) = (code(names::unit(name(old))?), code(names::unit(name(new))?));
+    (was != now).then(|| format!("The unit in the name changed from {was} to {now}, but nothing converts the values."))
+}
+
+fn meaning_question(old: &Field, new: &Field) -> Option<String> {
+    let subject = if new.path.is_empty() { "the message".into() } else { code(&new.path) };
+    let is_reworded = old.doc != new.doc && doc(old).zip(doc(new)).is_some_and(|(was, now)| was != now);
+    match (names::unit(name(old)), names::unit(name(new))) {
+        (was, now) if was != now => Some(format!("Does {subject} still hold the same unit?")),
+        (Some(unit), _) if old.kind != new.kind => Some(format!("Is {subject} still in {}?", code(unit))),
+        _ => is_reworded.then(|| format!("Does {subject} still mean the same?")),
+    }
+}

@@ -1,0 +1,56 @@
+use serde_json::json;
+use skew_model::{Change, ChangeClass, Status};
+
+use crate::support::*;
+
+fn changes(texts: [&str; 2], keys: serde_json::Value) -> Vec<Change> {
+    load(review(&texts, keys)).report().changes
+}
+
+#[test]
+fn a_change_to_a_shared_type_is_listed_once_with_every_path() {
+    let order = |kind: &str| {
+        let money = json!({"type": "record", "name": "Money", "fields": [required("amount", kind)]});
+        avro(json!([required("price", money), required("tax", "Money")]))
+    };
+    let changes = changes([&order("int"), &order("string")], json!({}));
+    assert_eq!(changes.len(), 1);
+    assert_eq!(
+        (changes[0].class, changes[0].paths.join(" ")),
+        (ChangeClass::Breaking, "price.amount tax.amount".into())
+    );
+}
+
+#[test]
+fn a_change_names_the_findings_that_it_causes() {
+    let engine = load(review(&[&avro(json!([required("depot", "string")])), &avro(json!([]))], json!({})));
+    let key = &engine.report().changes[0].findings[0];
+    let finding = &engine.pair(key.reader, key.writer).findings[0];
+    assert_eq!((key, finding.witness.is_some()), (&finding.into(), true));
+}
+
+#[test]
+fn a_lone_field_that_gives_way_to_one_of_another_type_raises_the_question_only_if_it_does_harm() {
+    let guess = |old, new| {
+        let changes = changes([&avro(json!([old])), &avro(json!([new]))], json!({}));
+        changes.into_iter().find_map(|it| it.guessed_from)
+    };
+    assert_eq!(guess(required("price", "double"), required("amount", "string")).as_deref(), Some("price"));
+    assert_eq!(guess(optional("price", "double"), optional("amount", "string")), None);
+}
+
+#[test]
+fn a_break_outside_the_followed_message_is_not_called_safe() {
+    let file = |kind: &str| proto(&format!("message A {{ string id = 1; }} message B {{ {kind} n = 1; }}"));
+    let keys = json!({"format": "protobuf", "message": "A", "mode": "NONE"});
+    let report = load(review(&[&file("string"), &file("double")], keys)).report();
+    assert_eq!(report.changes[0].label(), "not followed");
+    assert!(report.assessment.caveats[0].contains("`A`"));
+}
+
+#[test]
+fn a_new_unit_in_a_name_needs_review() {
+    let file = |name: &str| proto(&format!("message A {{ int32 {name} = 1; }}"));
+    let keys = json!({"format": "protobuf"});
+    assert_eq!(assess(&[&file("timeout_ms"), &file("timeout_seconds")], keys).status, Status::NeedsReview);
+}

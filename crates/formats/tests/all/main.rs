@@ -1,0 +1,5 @@
+//! What holds for the engine with every real format.
+
+mod assessment;
+mod changes;
+mod support;
