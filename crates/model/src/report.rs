@@ -24,7 +24,9 @@ pub struct Report {
     pub versions: Vec<String>,
     pub problems: Vec<Problem>,
     pub transitions: Vec<Transition>,
+    /// Whether the registry's check passes, by reader and then by writer.
     pub registry: Vec<Vec<Option<bool>>>,
+    /// What happens to real messages, by reader and then by writer.
     pub wire: Vec<Vec<Option<Wire>>>,
     /// Who cannot read the newest version's data, and whose data it cannot read.
     pub concerns: Vec<Concern>,

@@ -27,17 +27,22 @@ pub struct Review {
     pub decision: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub registry: Registry,
+    /// Confluent's policy for JSON Schema.
     #[serde(default, skip_serializing_if = "is_default")]
     pub policy: Policy,
-    /// Absent means true.
+    /// Whether the registry rejects a schema that only lenient parsers read. Absent means true.
     #[serde(default, skip_serializing_if = "is_default")]
     pub strict_parse: Option<bool>,
+    /// The Protobuf message, or the record of an Avro IDL file or protocol, to follow.
     #[serde(default, skip_serializing_if = "is_default")]
     pub message: Option<String>,
+    /// How Protobuf is sent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub encoding: Encoding,
+    /// Whether JSON writers may send properties that their schema does not declare.
     #[serde(default, skip_serializing_if = "is_default")]
     pub undeclared_properties: bool,
+    /// Whether JSON Schema's `format` is asserted.
     #[serde(default, skip_serializing_if = "is_default")]
     pub enforce_format: bool,
     /// Absent means that data is kept for ever.
@@ -151,6 +156,7 @@ impl Default for Settings {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Version {
+    /// Absent means `v1`, `v2`… by position.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
     pub text: String,
