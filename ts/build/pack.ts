@@ -29,7 +29,7 @@ const manifest = {
 
 const folder = await mkdtemp(join(tmpdir(), "skew-package-"));
 await cp(site, folder, { recursive: true });
-await cp("ts/package/index.d.ts", join(folder, "index.d.ts"));
+for (const types of ["index.d.ts", "types.d.ts"]) await cp(join("ts/package", types), join(folder, types));
 await cp("docs/package.md", join(folder, "README.md"));
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) await cp(licence, join(folder, licence));
 await writeFile(join(folder, "element.d.ts"), "export {};\n");

@@ -30,12 +30,13 @@ export const plan: typeof api.plan = (input, options) => analyse("Plan", input, 
 async function analyse<T extends { problems: api.Problem[] }>(
   question: string,
   input: api.Input,
-  { subject, mode, format, registry }: api.Options = {},
+  { subject, mode, format, registry, client }: api.Options = {},
 ): Promise<T> {
   const first = engineFor(format ?? (typeof input === "object" && "format" in input ? input.format : undefined));
   const opened = await ask<Opened>(first, [{ Open: filesOf(input) }]);
   const given = chosen(opened, subject);
-  const review = { ...given, mode: mode ?? given.mode, format: format ?? given.format, registry: registry ?? given.registry };
+  const overrides = Object.entries({ mode, format, registry, client }).filter(([, value]) => value != null);
+  const review = { ...given, ...Object.fromEntries(overrides) };
   const answer = await ask<T>(first, [{ Load: { review, kept: [] } }, question]);
   return { ...answer, problems: [...opened.problems, ...answer.problems] };
 }
