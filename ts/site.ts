@@ -1,21 +1,25 @@
-// The entry of index.html: the full page, or the compact view with `?embed`.
+// Starts the full page, or the compact view with `?embed`.
 
-import { reportHeight } from "./embed/frame";
+import { optionsFromElement } from "./embed/frame";
 import { embedOptions } from "./embed/options";
+import { showFailure } from "./failure";
 import { Host } from "./host";
 import { keepForOffline } from "./offline";
-import { type Options, prepare, show, showFailure } from "./start";
+import { type Options, prepare, setTheme, show } from "./start";
 
 const root = document.getElementById("skew") as HTMLElement;
-const query = new URLSearchParams(location.search);
-const options: Options = {
-  ...(query.has("embed") ? embedOptions((name) => query.get(name)) : {}),
-  pageUrl: location.origin + location.pathname,
-};
 
-if (options.embed) reportHeight(root);
-else keepForOffline(root);
-const host = new Host();
-prepare(host, options)
-  .then(() => show(root, host, options))
-  .catch((error: unknown) => showFailure(root, error));
+async function readOptions(): Promise<Options> {
+  const query = new URLSearchParams(location.search);
+  if (query.get("embed") === "element") return optionsFromElement((theme) => setTheme(root, theme));
+  return { ...(query.has("embed") ? embedOptions((name) => query.get(name)) : {}), pageUrl: location.origin + location.pathname };
+}
+
+async function start(): Promise<void> {
+  const [host, options] = [new Host(), await readOptions()];
+  if (!options.embed) keepForOffline(root);
+  await prepare(host, options);
+  show(root, host, options);
+}
+
+start().catch((error: unknown) => showFailure(root, error, () => location.reload()));

@@ -2,7 +2,7 @@
 
 import init, { mount, type Mounted } from "#page";
 import { engineFor } from "./engines";
-import { compile, once, reason } from "./files";
+import { compile, once } from "./files";
 import type { Host } from "./host";
 import { warm } from "./worker/channel";
 
@@ -45,9 +45,8 @@ export function clear(root: HTMLElement): void {
   root.replaceChildren();
 }
 
-export function showFailure(root: HTMLElement, error: unknown): void {
-  const message = document.createElement("p");
-  message.role = "alert";
-  message.textContent = `Skew could not start. ${reason(error)}`;
-  root.replaceChildren(message);
+export function setTheme(root: HTMLElement, theme: string | undefined): void {
+  const playground = root.querySelector<HTMLElement>(".skew");
+  if (theme) playground?.setAttribute("data-theme", theme);
+  else playground?.removeAttribute("data-theme");
 }

@@ -95,7 +95,7 @@ test("a new release shows at the next load, while an open tab keeps to its own",
   await waitUntilStored(later, ["release-second", "release-third"]);
   server.isDown = true;
   await later.reload();
-  await expect(later.locator("script[src]")).toHaveAttribute("src", "release-third/page.js");
+  await expect(later.locator("script[src]")).toHaveAttribute("src", "release-third/boot.js");
   await expectVerdict(later, "refused");
 });
 

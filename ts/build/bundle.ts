@@ -26,7 +26,7 @@ export async function bundleRelease(outdir: string, inputs: Inputs): Promise<voi
     // Each entry is whole, since a shared chunk would cost a round trip before the first verdict.
     bundle(inputs, { entryPoints: { page: "ts/site.ts", element: "ts/embed/element.ts", api: "ts/package/api.ts" }, outdir }),
     bundle(inputs, { entryPoints: { editor: "./ts/editor" }, outdir, splitting: true }),
-    bundle(inputs, { entryPoints: { worker: "ts/worker/main.ts" }, outdir, format: "iife" }),
+    bundle(inputs, { entryPoints: { boot: "ts/boot.ts", worker: "ts/worker/main.ts" }, outdir, format: "iife" }),
     bundle(inputs, { stdin, outfile: `${outdir}/page.css` }),
   ]);
 }

@@ -12,3 +12,10 @@ export function embedOptions(get: (name: string) => string | null): Omit<Options
     readonly: get("readonly") !== null && !["false", "0"].includes(text("readonly")?.toLowerCase() ?? ""),
   };
 }
+
+/** An address for `pageUrl`, with no query or fragment. */
+export function webAddress(address: string): string {
+  const url = new URL(address, document.baseURI);
+  if (!["http:", "https:"].includes(url.protocol)) throw new Error(`The page ${url.href} is not a web address.`);
+  return url.origin + url.pathname;
+}

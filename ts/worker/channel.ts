@@ -64,8 +64,8 @@ class EngineWorker {
 
 function startWorker(): Worker {
   const script = new URL("./worker.js", import.meta.url);
-  if (script.origin === location.origin) return new Worker(script);
-  // A worker must start on the document's own origin, but may then import from another.
+  if (script.origin === self.origin) return new Worker(script);
+  // A worker must start on the document's own origin, which in a sandbox is not its address's, but may then import from another.
   const relay = new Blob([`importScripts(${JSON.stringify(script.href)})`], { type: "text/javascript" });
   return new Worker(URL.createObjectURL(relay));
 }
