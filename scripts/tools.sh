@@ -3,6 +3,7 @@
 
 . scripts/versions.sh
 CACHE=${SKEW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/skew}
+RELEASES=${SKEW_RELEASES:-https://github.com}
 WASM=wasm32-unknown-unknown
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -28,11 +29,32 @@ from_conda() {
     use_cached "$folder"
 }
 
-# from_cargo FOLDER CRATE VERSION [OPTION...]: light optimisation builds in a fraction of the time, and runs fast enough.
+# The name that Rust projects give their builds for this machine.
+rust_platform() {
+  local system=unknown-linux-musl
+  [ "$(uname -s)" = Darwin ] && system=apple-darwin
+  echo "$(uname -m | sed s/arm64/aarch64/)-$system"
+}
+
+# from_release FOLDER PROGRAM REPOSITORY TAG ARCHIVE: fails if the makers' build can't be reached, or doesn't run here.
+from_release() {
+  local unpacked=$CACHE/$1.download program
+  say "Downloading $5"
+  rm -rf "$unpacked" && mkdir -p "$unpacked"
+  if curl --fail --silent --location --connect-timeout 5 "$RELEASES/$3/releases/download/$4/$5" | tar -xz -C "$unpacked" 2>/dev/null &&
+    program=$(find "$unpacked" -type f -name "$2") && "$program" --version >/dev/null 2>&1; then
+    # A program may need the libraries that came beside it, so it stays where it was unpacked.
+    mkdir -p "$CACHE/$1/bin" && mv "$unpacked" "$CACHE/$1/release"
+    ln -s "../release${program#"$unpacked"}" "$CACHE/$1/bin/$2"
+  fi
+  rm -rf "$unpacked"
+  use_cached "$1"
+}
+
+# from_cargo FOLDER CRATE VERSION [OPTION...]: with no optimisation, which would take longer than it ever saves.
 from_cargo() {
-  say "Building $2 $3 into $CACHE/$1 (a few minutes, once)"
-  CARGO_PROFILE_DEV_OPT_LEVEL=1 CARGO_PROFILE_DEV_DEBUG=false \
-    cargo install --debug --root "$CACHE/$1" "$2" --version "$3" "${@:4}"
+  say "Building $2 $3 into $CACHE/$1 (once)"
+  CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --root "$CACHE/$1" "$2" --version "$3" "${@:4}"
   use_cached "$1"
 }
 
@@ -61,25 +83,24 @@ need_node() {
   use_cached "node-$NODE_VERSION" || true
   { have node && [ "$(node -p 'parseInt(process.versions.node)')" -ge "$NODE_VERSION" ]; } ||
     from_conda "node-$NODE_VERSION" "nodejs=$NODE_VERSION" || fail "Install Node.js $NODE_VERSION or later."
-  if ! cmp -s package-lock.json node_modules/.installed-lock; then
-    say "Installing npm packages"
-    npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2
-    cp package-lock.json node_modules/.installed-lock
-  fi
+  scripts/npm-packages
   export PATH="$PWD/node_modules/.bin:$PATH"
 }
 
 need_trunk() {
   local folder=trunk-$TRUNK_VERSION
   use_cached "$folder" || have trunk || from_conda "$folder" "trunk=$TRUNK_VERSION" ||
+    from_release "$folder" trunk trunk-rs/trunk "v$TRUNK_VERSION" "trunk-$(rust_platform).tar.gz" ||
     from_cargo "$folder" trunk "$TRUNK_VERSION" --locked
 }
 
 need_wasm_bindgen() {
   local version
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
-  use_cached "wasm-bindgen-$version" || [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
-    from_cargo "wasm-bindgen-$version" wasm-bindgen-cli "$version" --bin wasm-bindgen
+  local folder=wasm-bindgen-$version
+  use_cached "$folder" || [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
+    from_release "$folder" wasm-bindgen wasm-bindgen/wasm-bindgen "$version" "$folder-$(rust_platform).tar.gz" ||
+    from_cargo "$folder" wasm-bindgen-cli "$version" --bin wasm-bindgen --no-default-features
 }
 
 # Distributions carry versions too old for what Rust now emits, so only a recent one will do.
@@ -90,32 +111,37 @@ need_binaryen() {
   from_conda "$folder" "binaryen=$BINARYEN_VERSION" && return
   local release=version_$BINARYEN_VERSION system=linux
   [ "$(uname -s)" = Darwin ] && system=macos
-  say "Downloading binaryen $BINARYEN_VERSION into $CACHE/$folder"
-  mkdir -p "$CACHE/$folder"
-  curl --fail --silent --show-error --location \
-    "https://github.com/WebAssembly/binaryen/releases/download/$release/binaryen-$release-$(uname -m)-$system.tar.gz" |
-    tar -xz -C "$CACHE/$folder" --strip-components 1 || fail "Install binaryen $BINARYEN_VERSION or later, or micromamba."
-  use_cached "$folder"
+  from_release "$folder" wasm-opt WebAssembly/binaryen "$release" "binaryen-$release-$(uname -m)-$system.tar.gz" ||
+    fail "Install binaryen $BINARYEN_VERSION or later, or micromamba."
 }
 
 need_mdbook() {
   local folder=mdbook-$MDBOOK_VERSION
   use_cached "$folder" || have mdbook || from_conda "$folder" "mdbook=$MDBOOK_VERSION" ||
+    from_release "$folder" mdbook rust-lang/mdBook "v$MDBOOK_VERSION" "mdbook-v$MDBOOK_VERSION-$(rust_platform).tar.gz" ||
     from_cargo "$folder" mdbook "$MDBOOK_VERSION" --locked
 }
 
+# from_apt PACKAGE: fails if there is no apt-get, or if it has no such package.
+from_apt() {
+  local as_root=(env)
+  have apt-get || return
+  say "Installing $1 with apt-get"
+  [ "$(id -u)" = 0 ] || as_root=(sudo env)
+  "${as_root[@]}" apt-get update -qq >&2 &&
+    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "$1" >&2
+}
+
 need_chromium() {
-  local mac="/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" as_root=(env)
-  if [ -n "${CHROMIUM:-}" ] || have chromium || have chromium-browser || have google-chrome; then
-    return
-  elif [ -x "$mac" ]; then
-    export CHROMIUM=$mac
-  elif have apt-get; then
-    say "Installing Chromium with apt-get"
-    [ "$(id -u)" = 0 ] || as_root=(sudo env)
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes chromium >&2
-  else
+  local mac="/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+  [ -n "${CHROMIUM:-}" ] || have chromium || have chromium-browser || have google-chrome ||
+    { [ -x "$mac" ] && export CHROMIUM=$mac; } || from_apt chromium ||
     fail "Install Chromium or Chrome, or set CHROMIUM to its path."
-  fi
+}
+
+need_firefox() {
+  local mac=/Applications/Firefox.app/Contents/MacOS/firefox
+  [ -n "${FIREFOX:-}" ] || have firefox-esr || have firefox ||
+    { [ -x "$mac" ] && export FIREFOX=$mac; } || from_apt firefox-esr ||
+    fail "Install Firefox, or set FIREFOX to its path."
 }

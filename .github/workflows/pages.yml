@@ -1,4 +1,4 @@
-# Publishes the site. In the repository's settings, set Pages > Source to "GitHub Actions".
+# Publishes the site once every check has passed. In the repository's settings, set Pages > Source to "GitHub Actions".
 name: Pages
 
 on:
@@ -26,7 +26,8 @@ jobs:
             target
           key: ${{ runner.os }}-${{ hashFiles('scripts/versions.sh', 'Cargo.lock') }}
           restore-keys: ${{ runner.os }}-
-      - run: ./dev build
+      # This leaves the site that it tested in dist/.
+      - run: .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist
