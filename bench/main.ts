@@ -5,6 +5,7 @@ import { cpus, loadavg, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { opening, sizes, typing } from "./groups/browser";
+import { start } from "./groups/start";
 import { audit, plan } from "./groups/fleet";
 import { matrix } from "./groups/matrix";
 import { memory } from "./groups/memory";
@@ -12,7 +13,7 @@ import { pairs } from "./groups/pairs";
 import { scaling } from "./groups/scaling";
 import type { Bench, Group } from "./measure";
 
-const GROUPS: Record<string, Group> = { matrix, opening, typing, pairs, scaling, sizes, memory, audit, plan };
+const GROUPS: Record<string, Group> = { matrix, start, opening, typing, pairs, scaling, sizes, memory, audit, plan };
 const CORPUS = "../shared/corpus";
 const USAGE = `usage: bench/run [OPTION...] [GROUP...]
 

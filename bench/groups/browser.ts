@@ -18,7 +18,7 @@ function longFragment(bench: Bench): string {
 export async function opening(bench: Bench): Promise<Row[]> {
   const fragment = longFragment(bench);
   const handOver = async (page: Page) => {
-    // The page's own start, with the rest of its download, is no part of this.
+    // The page's own start is no part of this.
     await page.waitForTimeout(2000);
     await page.evaluate((fragment) => {
       probe.startedAt = performance.now();

@@ -2,13 +2,16 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { LaunchOptions } from "@playwright/test";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
-
-/** The browser that `CHROMIUM` names, or else the first on PATH. */
-export function launchOptions(): LaunchOptions {
+/** The browser that the environment variable names, or else the first of `names` on PATH. */
+export function findBrowser(variable: string, names: string[]): string {
   const folders = process.env.PATH?.split(delimiter) ?? [];
-  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  const executablePath = process.env.CHROMIUM ?? onPath;
-  if (!executablePath) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to a browser's path.");
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const path = process.env[variable] ?? onPath;
+  if (!path) throw new Error(`${names[0]} is not on PATH. Install it, or set ${variable} to its path.`);
+  return path;
+}
+
+export function launchOptions(): LaunchOptions {
+  const executablePath = findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return { executablePath, args: ["--disable-gpu", "--disable-quic"] };
 }

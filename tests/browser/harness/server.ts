@@ -17,8 +17,8 @@ const TYPES: Record<string, string> = {
 export class StaticServer {
   /** The folder behind each path prefix, such as `/skew/`. The longest prefix wins. */
   readonly folders = new Map<string, string>();
-  /** Files given as text, by path. They win over folders. */
-  readonly texts = new Map<string, string>();
+  /** Files given by their contents, by path. They win over folders. */
+  readonly texts = new Map<string, string | Buffer>();
   /** Added to every response. */
   readonly headers: Record<string, string> = {};
   /** The path of each request so far. */
@@ -33,8 +33,12 @@ export class StaticServer {
     return server;
   }
 
+  get port(): number {
+    return (this.#server.address() as AddressInfo).port;
+  }
+
   get origin(): string {
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+    return `http://127.0.0.1:${this.port}`;
   }
 
   stop(): void {
