@@ -2,4 +2,6 @@
 
 mod assessment;
 mod changes;
+mod contract;
+mod mutations;
 mod support;
