@@ -3,6 +3,7 @@
 use skew_model::{
     FormatId::{self, Avro, JsonSample, JsonSchema, Protobuf},
     Problem, Review,
+    text::code,
 };
 
 use crate::sniff::{Asserts, Sniffed};
@@ -39,12 +40,12 @@ fn mixed(review: &Review, sniffed: &[Sniffed], voters: &[usize]) -> Problem {
     let format = sniffed[surest].formats[0];
     let odd = voters.iter().copied().find(|&index| !sniffed[index].formats.contains(&format)).unwrap_or_default();
     let (first, second) = (surest.min(odd), surest.max(odd));
-    let is = |index: usize| format!("{} is {}", review.name_of(index), noun(sniffed[index].formats[0]));
-    let advice = "Versions in different formats cannot be compared. If they are all in one, choose it as the format.";
-    Problem::error(format!("{}, but {}. {advice}", is(first), is(second))).in_version(second)
+    let is = |index: usize| format!("{} is {}", code(review.name_of(index)), noun(sniffed[index].formats[0]));
+    let advice = "Skew can't compare versions in different formats. If it guessed wrong, set the format yourself.";
+    Problem::error(format!("Version {}, but {}. {advice}", is(first), is(second))).in_version(second)
 }
 
-fn noun(format: FormatId) -> &'static str {
+pub fn noun(format: FormatId) -> &'static str {
     if format == JsonSample { "a sample event" } else { format.label() }
 }
 
@@ -57,9 +58,13 @@ pub fn doubt(text: &str, sniffed: Sniffed, format: FormatId, stated: bool) -> Op
     }
     let cause = match sniffed.asserts {
         _ if format != JsonSchema => return None,
-        Asserts::Nothing => "This has no JSON Schema keyword that limits a message, so it accepts everything.",
+        Asserts::Nothing => {
+            "This schema accepts everything, because it has no JSON Schema keyword that restricts a message."
+        }
         Asserts::AnyObject if !stated || likeliest == JsonSample => "As a JSON Schema, this accepts every object.",
-        _ if !sniffed.formats.contains(&JsonSchema) => "JSON Schema ignores the keys here that are not its keywords.",
+        _ if !sniffed.formats.contains(&JsonSchema) => {
+            "Some keys here are not JSON Schema keywords, so they are ignored."
+        }
         _ => return None,
     };
     // A half-typed text has its syntax error, and needs no more.

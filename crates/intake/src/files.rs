@@ -1,12 +1,16 @@
 //! Plain files and folders: which are versions, which are their references, and which belong to one subject.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet, VecDeque},
+};
 
 use skew_model::{Version, limits};
 
 use crate::{
     needs::Needs,
-    paths::{are_versions, base_name, extension, natural_order, shared_folders, without_extension},
+    order::{are_versions, natural_order},
+    paths::{base_name, extension, shared_folders, without_extension},
     scan,
 };
 
@@ -57,7 +61,6 @@ impl<'a> Tree<'a> {
         tree
     }
 
-    #[inline(never)]
     fn link(&mut self) {
         let needs_of = |file: &TextFile| {
             if file.text.len() > limits::VERSION_BYTES { Needs::default() } else { Needs::of(&file.text) }
@@ -160,7 +163,7 @@ impl<'a> Tree<'a> {
             mains: self.named(&mains),
         };
         let mut histories: Vec<History> = subjects.into_iter().map(history).collect();
-        skew_model::sort::by_key(&mut histories, |history| usize::MAX - history.mains.len());
+        histories.sort_by_key(|history| Reverse(history.mains.len()));
         histories
     }
 

@@ -34,14 +34,14 @@ pub(crate) fn read(link: &str) -> Result<(Review, Vec<Problem>), Problem> {
     let payload = payload.trim_end_matches(['=', '.', ',', ')', '>', '"', '\'']);
     let damaged = || {
         Problem::error(
-            "This link is damaged or cut off. Chat tools and mail shorten long links: ask for it again, or for the \
+            "This link is damaged or cut off. Chat tools and email often shorten long links. Ask the sender for the \
              review as a file.",
         )
     };
     let deflated = BASE64_URL_SAFE_NO_PAD.decode(payload).map_err(|_| damaged())?;
     let json = inflate::decompress_to_vec_with_limit(&deflated, limits::REVIEW_BYTES).map_err(|error| {
         if error.status == inflate::TINFLStatus::HasMoreOutput {
-            Problem::error("This link inflates to more than 64 MB; the limit is 64 MB a review.")
+            Problem::error("The review in this link is larger than the limit of 64 MB.")
         } else {
             damaged()
         }

@@ -23,7 +23,7 @@ pub struct Needs {
 impl Needs {
     pub fn of(text: &str) -> Needs {
         let mut needs = Needs::default();
-        if !scan::skip_blank(text).starts_with(['{', '[']) {
+        if !scan::is_container(text) {
             needs.note_imports(text);
         } else if let Ok(document) = skew_json_text::parse(text, 0) {
             let root = &document.root;

@@ -2,7 +2,7 @@
 
 use skew_model::{EngineId, FormatId, Problem, Review, limits};
 
-use crate::{detect, recognise, records, review_file, sniff::sniff, tidy};
+use crate::{detect, lookalikes, recognise, records, review_file, sniff::sniff, terminal, tidy};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prepared {
@@ -28,8 +28,13 @@ pub fn prepare(review: &mut Review) -> Prepared {
         if let Some(at) = FormatId::ALL.iter().position(|&format| Some(format) == named) {
             signs.formats = &FormatId::ALL[at..=at];
         }
+        if !holds_samples && let Some(problem) = lookalikes::unsupported_schema(&version.text, signs) {
+            problems.push(problem.in_version(index));
+        }
         is_idl |= signs.is_idl;
         sniffed.push(signs);
+        // An import that is still empty is still missing, so its parser asks for it.
+        version.files.retain(|_, text| !text.trim().is_empty());
         for (name, text) in &mut version.files {
             if let Err(problem) = unwrap(text, holds_samples) {
                 problems.push(Problem { file: Some(name.clone()), ..problem.in_version(index) });
@@ -71,7 +76,7 @@ fn unwrap(text: &mut String, holds_samples: bool) -> Result<Option<FormatId>, Pr
         let blocks = tidy::fenced(text);
         if !blocks.is_empty() {
             *text = tidy::in_place(&blocks);
-        } else if let Some(inside) = tidy::unescaped(text) {
+        } else if let Some(inside) = terminal::output(text).or_else(|| tidy::unescaped(text)) {
             *text = inside;
         } else if !holds_samples && recognise::is_from_registry(text) {
             let schema = records::only_schema(text)?;

@@ -1,12 +1,7 @@
 //! Tells a registry's output from a schema or a sample that only resembles it.
 
-use serde_json::Value;
-use skew_model::{
-    Problem,
-    text::{clip, code},
-};
-
 use crate::{
+    config, pulsar,
     scan::{self, among},
     sniff,
 };
@@ -18,12 +13,18 @@ const ANSWER_KEYS: &str = "subject version id guid schemaType references schema 
 pub fn is_from_registry(text: &str) -> bool {
     // A dump with no keys opens with the null values of the registry's own markers.
     let text = scan::skip_blank(text).trim_start_matches("null\n");
+    if pulsar::is_answer(scan::items(text).next().unwrap_or(text)) {
+        return true;
+    }
     if text.starts_with('[') {
         return scan::items(text).take(3).take_while(|item| !is_schema(item)).any(is_record);
     }
     // Tools print offsets and times before a record, and a dump cut with `tail` starts in the middle of one.
     let head = &text[..text.floor_char_boundary(1024)];
-    !is_schema(text) && (text.lines().take(3).chain([text]).any(is_record) || head.contains("{\"keytype\":\""))
+    !is_schema(text)
+        && (config::is_answer(text)
+            || text.lines().take(3).chain([text]).any(is_record)
+            || head.contains("{\"keytype\":\""))
 }
 
 /// The quick way out, for nearly every text.
@@ -33,14 +34,14 @@ fn is_schema(object: &str) -> bool {
 
 fn is_record(object: &str) -> bool {
     let (mut holds_schema, mut marks, mut strangers) = (false, 0, 0);
-    for (index, (key, value)) in scan::members(object).take(24).enumerate() {
+    for (key, value) in scan::members(object).take(24) {
         let opens_with = |start: &str| scan::string(value).is_some_and(|it| it.starts_with(start));
         match key {
             "keytype" => return scan::string(value).is_some_and(|it| it.bytes().all(|it| !it.is_ascii_lowercase())),
             "key" if opens_with("{\\\"keytype\\\"") || scan::get(value, "keytype").is_some() => return true,
             "topic" if scan::string(value) == Some("_schemas") => return true,
             "SchemaDefinition" | "SchemaArn" => return true,
-            "compatibilityLevel" if index <= 1 => return true,
+            "compatibilityLevel" if scan::string(value).is_some_and(config::is_mode) => return true,
             "fields" | "properties" | "definitions" | "$defs" => return false,
             "schema" => holds_schema = scan::string(value).is_some_and(opens_as_escaped_code),
             "subject" | "version" => marks += 1,
@@ -57,28 +58,4 @@ fn opens_as_escaped_code(escaped: &str) -> bool {
         || head.trim_start().starts_with("/*")
         || head.trim_start().starts_with("//")
         || sniff::opens_as_code(&head)
-}
-
-/// The message for a registry's answer that holds no schema at all.
-pub fn empty_answer(text: &str) -> Option<Problem> {
-    if text.len() > 4096 {
-        return None;
-    }
-    let message = match serde_json::from_str(text).ok()? {
-        Value::Array(numbers)
-            if !numbers.is_empty() && numbers.is_sorted_by_key(Value::as_u64) && numbers.iter().all(Value::is_u64) =>
-        {
-            "This is a list of version numbers, with no schemas. Ask the registry for `/schemas?subjectPrefix=` and \
-             the subject's name, which gives every version in full."
-                .into()
-        }
-        Value::Object(error)
-            if error.len() == 2
-                && error.get("error_code")?.as_u64().is_some_and(|it| it >= 40_000 || it == 401 || it == 403) =>
-        {
-            format!("This is a registry's error, not a schema: {}.", code(clip(error.get("message")?.as_str()?, 200)))
-        }
-        _ => return None,
-    };
-    Some(Problem::error(message))
 }

@@ -1,19 +1,23 @@
 //! Reads what registries print (answers, lists of them, dumps of the `_schemas` topic) as one series of records.
 
-use serde_json::Value;
-use skew_model::{FormatId, Problem, text::count};
+use std::collections::BTreeMap;
 
-use crate::{scan, sniff};
+use serde_json::Value;
+use skew_model::{FormatId, Problem, limits, text::count};
+
+use crate::{config::Config, pulsar, scan, sniff};
 
 pub enum Record {
     Schema(Schema),
-    /// The subject is `None` for the global setting, and the value is null when the setting is removed.
+    /// The subject is `None` for the global setting, and the config is empty when the setting is removed.
     Config {
         subject: Option<String>,
-        value: Value,
+        config: Config,
     },
     /// A setting that does not say what it is for: a `/config` answer, or a dump with no keys.
-    LooseConfig(Value),
+    LooseConfig(Config),
+    /// An answer that is understood, and holds no schema that Skew reads.
+    Unsupported(Problem),
     HardDelete {
         subject: String,
         number: i64,
@@ -40,7 +44,27 @@ pub struct Schema {
     pub format: Option<FormatId>,
     pub text: String,
     pub references: Vec<Reference>,
-    pub deleted: bool,
+    /// `None` if the answer does not say.
+    pub deleted: Option<bool>,
+    pub standing: Standing,
+    pub metadata: BTreeMap<String, String>,
+}
+
+impl Schema {
+    pub fn is_deleted(&self) -> bool {
+        self.deleted == Some(true)
+    }
+}
+
+/// Whether the registry holds a schema.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Standing {
+    /// The body of a request, or a version that Glue is still checking.
+    Proposed,
+    #[default]
+    Registered,
+    /// Glue lists the versions that it rejected.
+    Rejected,
 }
 
 #[derive(Clone)]
@@ -52,20 +76,26 @@ pub struct Reference {
 }
 
 /// The schema of an answer that stands where one version should.
-#[inline(never)]
 pub fn only_schema(text: &str) -> Result<Schema, Problem> {
-    let (mut schemas, mut damaged) = (Vec::new(), false);
+    let (mut schemas, mut damaged, mut unsupported) = (Vec::new(), false, None);
     read(text, &mut |record| match record {
         Record::Schema(schema) => schemas.push(schema),
         Record::Damaged { .. } => damaged = true,
+        Record::Unsupported(problem) => unsupported = Some(problem),
         _ => {}
     });
+    if let Some(problem) = unsupported {
+        return Err(problem);
+    }
     let message = match schemas.len() {
         _ if damaged => "This is a registry's answer, but it is damaged or cut off.".into(),
         1 => return Ok(schemas.remove(0)),
         0 => "This is a registry's answer, but it holds no schema.".into(),
         many => {
-            format!("This is a registry's list of {}. Open it as a file, not as one version.", count(many, "schema"))
+            format!(
+                "This is a registry's list of {}. One version can hold only one of them, so open the list instead.",
+                count(many, "schema")
+            )
         }
     };
     Err(Problem::error(message))
@@ -76,10 +106,13 @@ pub fn read(text: &str, take: &mut dyn FnMut(Record)) {
     let (mut at, mut counted, mut line) = (0, 0, 1);
     let (mut key, mut key_start) = (None::<Value>, 0);
     // After damage, the next objects may be parts of the broken record.
-    let mut recovering = false;
+    let (mut recovering, mut in_list) = (false, false);
     while let Some(gap) = text[at..].find('{') {
         let start = at + gap;
         let gap = &text[at..start];
+        if !recovering {
+            in_list = gap.trim_end().ends_with('[') || in_list && !gap.contains(']');
+        }
         if let Some(key) = key.take_if(|_| gap.contains("null") || gap.contains("NULL")) {
             keyed(&key, Value::Null, take);
         }
@@ -111,7 +144,7 @@ pub fn read(text: &str, take: &mut dyn FnMut(Record)) {
     let is_tombstone = tail.contains('\n') || tail.contains("null") || tail.contains("NULL");
     let is_cut = match &key {
         Some(key) => !(is_tombstone && keyed(key, Value::Null, take)),
-        None => !recovering && text.trim_start().starts_with('[') && !tail.contains(']'),
+        None => !recovering && in_list && !tail.contains(']'),
     };
     if is_cut {
         take(Record::Damaged {
@@ -124,11 +157,10 @@ pub fn read(text: &str, take: &mut dyn FnMut(Record)) {
 /// How far to go before trying again. A cut-off record can swallow the next, so that is usually one byte; but each
 /// level of a nest that is too deep would only fail again.
 fn damaged_length(record: &str, error: &serde_json::Error) -> usize {
-    if !error.to_string().starts_with("recursion") {
-        return 1;
-    }
     let lines: usize = record.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    record.ceil_char_boundary((lines + error.column()).max(1))
+    let read = &record[..record.ceil_char_boundary((lines + error.column()).max(1))];
+    let depth = read.matches(['{', '[']).count().saturating_sub(read.matches(['}', ']']).count());
+    if depth >= limits::JSON_DEPTH { read.len() } else { 1 }
 }
 
 fn owner(record: &str) -> Option<(String, i64)> {
@@ -160,7 +192,7 @@ fn keyed(key: &Value, value: Value, take: &mut dyn FnMut(Record)) -> bool {
                 ..it
             })
         }),
-        ("CONFIG", _) => Some(Record::Config { subject, value }),
+        ("CONFIG", _) => Some(Record::Config { subject, config: Config::of(&value) }),
         ("DELETE_SUBJECT", false) => subject
             .map(|subject| Record::SoftDelete { subject, up_to: number_of(&value["version"]).unwrap_or(i64::MAX) }),
         ("CLEAR_SUBJECT", false) => Some(Record::Clear { subject }),
@@ -181,19 +213,17 @@ fn unkeyed(mut value: Value, take: &mut dyn FnMut(Record)) -> bool {
         let parts = inner(value["key"].take()).zip(inner(value[payload].take()));
         return parts.is_some_and(|(key, value)| key.get("keytype").is_some() && keyed(&key, value, take));
     }
-    let subject = subject_of(&value);
-    let has_mode = mode_in(&value).is_some();
-    if has_mode {
-        let setting = value
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(key, _)| key.to_ascii_lowercase().starts_with("compatibility"));
-        let value = setting.map(|(key, value)| (key.clone(), value.clone())).collect();
+    if let Some(records) = pulsar::records(&value) {
+        records.into_iter().for_each(take);
+        return true;
+    }
+    let (subject, config) = (subject_of(&value), Config::of(&value));
+    let has_config = !config.is_empty();
+    if has_config {
         take(if subject.is_some() {
-            Record::Config { subject: subject.clone(), value }
+            Record::Config { subject: subject.clone(), config }
         } else {
-            Record::LooseConfig(value)
+            Record::LooseConfig(config)
         });
     }
     let is_pair = value.as_object().is_some_and(|it| it.len() == 2);
@@ -202,11 +232,7 @@ fn unkeyed(mut value: Value, take: &mut dyn FnMut(Record)) -> bool {
         return true;
     }
     let is_other_setting = value.get("mode").is_some() || value.get("context").is_some();
-    schema(value).map(|schema| take(Record::Schema(schema))).is_some() || has_mode || is_other_setting
-}
-
-pub fn mode_in(config: &Value) -> Option<&str> {
-    ["compatibilityLevel", "compatibility", "Compatibility"].into_iter().find_map(|key| config[key].as_str())
+    schema(value).map(|schema| take(Record::Schema(schema))).is_some() || has_config || is_other_setting
 }
 
 fn subject_of(value: &Value) -> Option<String> {
@@ -231,12 +257,22 @@ fn schema(mut value: Value) -> Option<Schema> {
         let subject = text_of(it, "subject").or_else(|| text_of(it, "artifactId")).unwrap_or_default();
         Some(Reference { name: text_of(it, "name")?, subject, number: number_of(&it["version"]).unwrap_or(-1) })
     };
+    let number = number_of(&value["version"]).or_else(|| number_of(&value["VersionNumber"]));
+    let standing = match value["Status"].as_str() {
+        Some("FAILURE") => Standing::Rejected,
+        Some("PENDING") => Standing::Proposed,
+        _ if number.is_some() || value.get("id").is_some() => Standing::Registered,
+        _ => Standing::Proposed,
+    };
+    let properties = value["metadata"]["properties"].as_object().into_iter().flatten();
     Some(Schema {
         subject: subject_of(&value),
-        number: number_of(&value["version"]).or_else(|| number_of(&value["VersionNumber"])),
+        number,
         format,
         text,
         references: value["references"].as_array().into_iter().flatten().filter_map(reference).collect(),
-        deleted: value["deleted"] == true || value["Status"] == "DELETING",
+        deleted: value["deleted"].as_bool().or_else(|| Some(value["Status"].as_str()? == "DELETING")),
+        standing,
+        metadata: properties.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned()))).collect(),
     })
 }

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use serde_json::Value;
-use skew_model::{FormatId, Problem, Review, Version, limits, text::code};
+use skew_model::{FormatId, Problem, Review, SubjectVersion, Version, limits, text::code};
 
 use crate::{
+    config::Config,
     files::TextFile,
-    paths::natural_order,
-    records::{self, Record, Reference, Schema},
+    order::natural_order,
+    records::{Record, Reference, Schema, Standing},
 };
 
 /// An export's size, and the size of its versions once each has its own copy of its references.
@@ -23,8 +23,8 @@ type History = BTreeMap<(i64, usize), Schema>;
 pub struct Registry {
     subjects: BTreeMap<String, History>,
     /// The global setting has the empty name.
-    configs: BTreeMap<String, Value>,
-    loose_config: Option<Value>,
+    configs: BTreeMap<String, Config>,
+    loose_config: Option<Config>,
     with_deletions: BTreeSet<String>,
     spent_bytes: usize,
     /// The plain files that stood in for a reference.
@@ -36,16 +36,24 @@ impl Registry {
     /// Returns a schema that names no subject, which is then a version like any plain file.
     pub fn apply(&mut self, record: Record, input: usize) -> Option<Schema> {
         match record {
+            Record::Schema(schema) if schema.standing == Standing::Rejected => {
+                let version = schema.number.map_or("a version".into(), |number| code(format!("v{number}")));
+                let of_subject = schema.subject.map(|subject| format!(" of {}", code(subject))).unwrap_or_default();
+                let message =
+                    format!("Glue rejected {version}{of_subject} (its status is `FAILURE`), so Skew leaves it out.");
+                self.problems.push(Problem::warning(message));
+            }
+            Record::Unsupported(_) => {}
             Record::Schema(schema) => {
                 let Some(subject) = schema.subject.clone() else { return Some(schema) };
-                self.with_deletions.extend(schema.deleted.then(|| subject.clone()));
+                self.with_deletions.extend(schema.is_deleted().then(|| subject.clone()));
                 let history = self.subjects.entry(subject).or_default();
                 let key = schema.number.map_or((i64::MAX, history.len()), |number| (number, input));
                 let same = history.range((key.0, 0)..key).next_back().filter(|(_, it)| it.text == schema.text);
                 history.insert(same.map_or(key, |(key, _)| *key), schema);
             }
-            Record::Config { subject, value } => drop(self.configs.insert(subject.unwrap_or_default(), value)),
-            Record::LooseConfig(value) => self.loose_config = Some(value),
+            Record::Config { subject, config } => drop(self.configs.insert(subject.unwrap_or_default(), config)),
+            Record::LooseConfig(config) => self.loose_config = Some(config),
             Record::HardDelete { subject, number } => {
                 let history = self.subjects.get_mut(&subject)?;
                 while let Some((&key, _)) = history.range((number, 0)..=(number, usize::MAX)).next() {
@@ -54,10 +62,12 @@ impl Registry {
             }
             Record::SoftDelete { subject, up_to } => {
                 let deleted = self.subjects.get_mut(&subject)?.range_mut(..=(up_to, usize::MAX));
-                deleted.for_each(|(_, schema)| schema.deleted = true);
+                deleted.for_each(|(_, schema)| schema.deleted = Some(true));
                 self.with_deletions.insert(subject);
             }
-            Record::Clear { subject: Some(subject) } => self.subjects.get_mut(&subject)?.retain(|_, it| !it.deleted),
+            Record::Clear { subject: Some(subject) } => {
+                self.subjects.get_mut(&subject)?.retain(|_, it| !it.is_deleted())
+            }
             Record::Clear { subject: None } => {
                 for subject in std::mem::take(&mut self.with_deletions) {
                     self.apply(Record::Clear { subject: Some(subject) }, input);
@@ -82,7 +92,7 @@ impl Registry {
         }
         let live = self.subjects.iter().filter(|(_, history)| !history.is_empty());
         let mut names: Vec<_> = live.map(|(name, _)| (referred.contains(name), name.clone())).collect();
-        skew_model::sort::by(&mut names, |a, b| a.0.cmp(&b.0).then_with(|| natural_order(&a.1, &b.1)));
+        names.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| natural_order(&a.1, &b.1)));
         names
     }
 
@@ -97,8 +107,9 @@ impl Registry {
         let format = common_format(schemas.iter().filter(|it| !it.text.is_empty()).map(|it| it.format));
         let versions = schemas.into_iter().map(|schema| self.version(schema, files)).collect::<Option<_>>();
         if versions.is_none() {
-            let cause = "with their references, the export's versions pass the limit of 256 MB";
-            self.problems.push(Problem::warning(format!("{} is left out: {cause}.", code(subject))));
+            let cause = "the export's versions and their references exceed the limit of 256 MB";
+            self.problems
+                .push(Problem::warning(format!("The subject {} is left out, because {cause}.", code(subject))));
         }
         Some(Review { subject: Some(subject.into()), format, ..Review::new(versions?) })
     }
@@ -112,7 +123,7 @@ impl Registry {
         while let Some(user) = queue.pop_front().filter(|_| self.spent_bytes + bytes + overhead <= EXPORT_BYTES) {
             for reference in &user.references {
                 overhead += ENTRY_BYTES + reference.name.len();
-                // Past its limit the version is refused, so one more file would change nothing.
+                // Past its limit the version is rejected, so one more file would change nothing.
                 if files.contains_key(&reference.name) || bytes > limits::VERSION_BYTES {
                     continue;
                 }
@@ -123,7 +134,9 @@ impl Registry {
                     borrowed.push(index);
                     &plain[index].text
                 } else {
-                    missing.push(reference);
+                    let number = Some(reference.number).filter(|&number| number >= 0);
+                    let source = SubjectVersion::new(qualified(user, reference), number);
+                    missing.extend((!is_built_in(&reference.name)).then(|| (reference.name.clone(), source)));
                     continue;
                 };
                 bytes += text.len();
@@ -132,53 +145,55 @@ impl Registry {
         }
         let is_asked_for =
             |name: &String| self.problems.last().is_some_and(|it| it.missing_file.as_ref() == Some(name));
-        let warning = missing.iter().find(|it| !is_built_in(&it.name)).filter(|it| !is_asked_for(&it.name)).map(|it| {
-            let owner = schema.subject.as_ref().map_or("This schema".into(), code);
-            let number = if it.number < 0 { "latest".into() } else { it.number.to_string() };
-            let answer = code(format!("/subjects/{}/versions/{number}", it.subject));
-            let message =
-                format!("{owner} refers to {}, which is not here. Add the answer to {answer}.", code(&it.name));
-            Problem::warning(message).asking_for(&it.name)
+        let warning = missing.first().filter(|(name, _)| !is_asked_for(name)).map(|(name, source)| {
+            let owner = schema.subject.as_ref().map_or("This schema".into(), |it| format!("The subject {}", code(it)));
+            let request = code(request_for(source));
+            let message = format!("{owner} refers to {}, which is missing. Add the answer to {request}.", code(name));
+            Problem::warning(message).asking_for(name)
         });
         self.problems.extend(warning);
         self.borrowed.extend(borrowed);
         self.spent_bytes = self.spent_bytes.saturating_add(bytes + overhead).min(EXPORT_BYTES + 1);
-        let version = Version { name, files, deleted: schema.deleted, ..Version::new(schema.text) };
+        let version = Version {
+            name,
+            files,
+            deleted: schema.is_deleted(),
+            registered: schema.standing == Standing::Registered,
+            metadata: schema.metadata,
+            missing_references: missing.into_iter().collect(),
+            ..Version::new(schema.text)
+        };
         (self.spent_bytes <= EXPORT_BYTES).then_some(version)
     }
 
     fn find(&self, user: &Schema, reference: &Reference) -> Option<&Schema> {
         let history = self.subjects.get(&qualified(user, reference))?;
         match reference.number {
-            -1 => history.values().rfind(|schema| !schema.deleted),
+            -1 => history.values().rfind(|schema| !schema.is_deleted()),
             number => history.range((number, 0)..=(number, usize::MAX)).next_back().map(|(_, schema)| schema),
         }
     }
 
-    /// Gives the review its subject's mode and policy, or else its context's or the global ones. Returns whether
-    /// the mode was stated. A setting that names no subject counts only if the review `is_alone`.
-    #[inline(never)]
-    pub fn configure(&mut self, review: &mut Review, is_alone: bool) -> bool {
-        let subject = review.subject.as_deref().unwrap_or_default();
+    /// A subject's settings, or else its context's or the global ones. A setting that names no subject counts only
+    /// if the subject `is_alone`.
+    pub fn config(&self, subject: &str, is_alone: bool) -> Config {
         let [own, context, global] = [subject, context_of(subject), ""].map(|name| self.configs.get(name));
         let loose = self.loose_config.as_ref().filter(|_| is_alone);
-        let configs = || [own, loose, context, global].into_iter().flatten();
-        let policy = configs().find_map(|config| config["compatibilityPolicy"].as_str());
-        review.policy = policy.and_then(|policy| policy.parse().ok()).unwrap_or_default();
-        match configs().find_map(records::mode_in).map(str::parse) {
-            Some(Ok(mode)) => review.mode = mode,
-            Some(Err(cause)) => {
-                self.problems.push(Problem::warning(format!("The mode of {} is ignored: {cause}.", code(subject))));
-                return false;
-            }
-            None => return false,
-        }
-        true
+        [own, loose, context, global].into_iter().flatten().fold(Config::default(), Config::or)
+    }
+
+    pub fn has_subjects(&self) -> bool {
+        !self.subjects.is_empty()
     }
 
     pub fn has_loose_config(&self) -> bool {
         self.loose_config.is_some()
     }
+}
+
+/// The registry's path for one version.
+pub fn request_for(SubjectVersion { subject, version, .. }: &SubjectVersion) -> String {
+    format!("/subjects/{subject}/versions/{}", version.map_or("latest".into(), |number| number.to_string()))
 }
 
 /// The format that all state, if they agree.
@@ -202,6 +217,6 @@ fn qualified(user: &Schema, reference: &Reference) -> String {
     }
 }
 
-fn is_built_in(name: &str) -> bool {
+pub fn is_built_in(name: &str) -> bool {
     name.starts_with("google/") || name.starts_with("confluent/")
 }

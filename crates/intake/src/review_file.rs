@@ -32,7 +32,7 @@ pub fn is_review(text: &str) -> bool {
 pub fn too_new(format: u64) -> Option<Problem> {
     (format > Review::FILE_FORMAT.into()).then(|| {
         Problem::error(format!(
-            "This review is in format {format}, from a newer Skew. This one reads format {}: update it.",
+            "This review was saved by a newer Skew, in format {format}. This one reads format {}. Update Skew to open it.",
             Review::FILE_FORMAT
         ))
     })
@@ -56,7 +56,7 @@ pub fn read(text: &str) -> Result<(Review, Vec<Problem>), Problem> {
         scan::items(list).map(|object| scan::members(object).collect::<Vec<_>>())
     };
     for (index, version) in objects("versions").take(review.versions.len()).enumerate() {
-        unknown_keys(&version, keys_of::<Version>(), &review.name_of(index), &mut warnings);
+        unknown_keys(&version, keys_of::<Version>(), &code(review.name_of(index)), &mut warnings);
     }
     for (written, service) in objects("services").zip(&review.services) {
         unknown_keys(&written, keys_of::<Service>(), &format!("the service {}", code(&service.name)), &mut warnings);
@@ -64,18 +64,20 @@ pub fn read(text: &str) -> Result<(Review, Vec<Problem>), Problem> {
     Ok((review, warnings))
 }
 
-#[inline(never)]
 fn unreadable(text: &str, error: &serde_json::Error) -> Problem {
     let (cause, line) = match skew_json_text::parse(text, 0) {
         Err(syntax) => (syntax.message, scan::line_after(&text.as_bytes()[..syntax.span.start as usize])),
-        Ok(_) if error.is_syntax() => ("A review is plain JSON, with no comments.".into(), error.line() as u32),
+        Ok(_) if error.is_syntax() => {
+            ("A review file must be plain JSON, with no comments.".into(), error.line() as u32)
+        }
         Ok(_) => {
             let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |it| it.0);
+            let position = format!(" at line {} column {}", error.line(), error.column());
+            let cause = message.strip_suffix(&position).unwrap_or(&message);
             (format!("{}.", clip(&cause.replace("u32", "a whole number, 0 or more"), 300)), error.line() as u32)
         }
     };
-    Problem { line: Some(line), ..Problem::error(format!("This review cannot be read, at line {line}: {cause}")) }
+    Problem { line: Some(line), ..Problem::error(format!("This review can't be read at line {line}: {cause}")) }
 }
 
 fn unknown_keys(members: &[(&str, &str)], known: &[&str], owner: &str, warnings: &mut Vec<Problem>) {
@@ -87,14 +89,13 @@ fn unknown_keys(members: &[(&str, &str)], known: &[&str], owner: &str, warnings:
             let nearest = known.iter().filter(|name| shared(name) >= 3).max_by_key(|name| shared(name));
             let hint = nearest.map(|name| format!(" Did you mean {}?", code(name))).unwrap_or_default();
             let key = code(clip(key, 60));
-            warnings
-                .push(Problem::warning(format!("Skew does not know the key {key} in {owner}, and ignores it.{hint}")));
+            warnings.push(Problem::warning(format!("The key {key} in {owner} is unknown, so Skew ignores it.{hint}")));
         }
     }
 }
 
-/// The keys that `T`'s derived reader knows. Asking it keeps the list true as the model grows, and unlike a wrapping
-/// deserializer, does not put a second copy of that reader in every download.
+/// The keys that `T`'s derived reader knows. Asking it keeps the list true as the model grows, and gives the names
+/// to suggest for a misspelt key.
 fn keys_of<T: for<'de> Deserialize<'de>>() -> &'static [&'static str] {
     struct Ask<'a>(&'a mut &'static [&'static str]);
 

@@ -90,9 +90,14 @@ pub fn get<'a>(value: &'a str, key: &str) -> Option<&'a str> {
     members(value).find(|member| member.0 == key).map(|member| member.1)
 }
 
-/// Whether `word` is in a list written with spaces. Such a list weighs far less than an array of strings.
+/// Whether `word` is in a list written with spaces. Long lists of keywords are easier to read so.
 pub fn among(word: &str, list: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|it| it == word.as_bytes())
+}
+
+/// Whether `text` opens as a JSON object or array.
+pub fn is_container(text: &str) -> bool {
+    skip_blank(text).starts_with(['{', '['])
 }
 
 /// The line on which `before` ends, from 1.

@@ -7,7 +7,7 @@ use skew_model::{
     text::{code, count, list},
 };
 
-use crate::{detect, sniff::sniff};
+use crate::{detect, lookalikes, sniff::sniff};
 
 pub fn summary(reviews: &[Review], source: &str, skipped: &[String]) -> String {
     let versions = || reviews.iter().flat_map(|review| &review.versions);
@@ -15,7 +15,10 @@ pub fn summary(reviews: &[Review], source: &str, skipped: &[String]) -> String {
     if let [review] = reviews {
         let sniffed: Vec<_> = versions().map(|version| sniff(&version.text)).collect();
         summary.extend(review.subject.as_ref().map(|subject| format!(" of {}", code(subject))));
-        summary.extend(review.format.or_else(|| detect::detect(review, &sniffed).ok()).map(|format| match format {
+        let is_readable =
+            versions().zip(&sniffed).all(|(it, &signs)| lookalikes::unsupported_schema(&it.text, signs).is_none());
+        let format = review.format.or_else(|| detect::detect(review, &sniffed).ok()).filter(|_| is_readable);
+        summary.extend(format.map(|format| match format {
             FormatId::JsonSample => " as sample events".into(),
             _ => format!(" in {}", format.label()),
         }));

@@ -1,10 +1,15 @@
 //! Undoes what editors, wikis and chat tools do to a text. Lines keep their numbers.
 
+use serde::de::IgnoredAny;
 use skew_model::Problem;
 
 use crate::{scan, sniff};
 
 pub fn utf8<'a>(bytes: &'a [u8], label: &str) -> Result<&'a str, Problem> {
+    // What PowerShell's `>` writes. Without its byte-order mark, it would pass for UTF-8 with a NUL after each letter.
+    if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] = bytes {
+        return Err(Problem::error(format!("{label} is UTF-16, and Skew reads only UTF-8. Save it as UTF-8.")));
+    }
     str::from_utf8(bytes).map_err(|error| {
         let line = scan::line_after(&bytes[..error.valid_up_to()]);
         let byte = bytes[error.valid_up_to()];
@@ -40,7 +45,6 @@ fn has_odd_space(text: &str) -> bool {
 }
 
 /// Inside a string, a no-break space is data and stays.
-#[inline(never)]
 fn with_plain_spaces(mut text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     while !text.is_empty() {
@@ -94,6 +98,21 @@ pub fn fenced(text: &str) -> Vec<(usize, &str)> {
         blocks.retain(|(_, block)| sniff::opens_as_code(block));
     }
     blocks
+}
+
+/// The JSON objects that stand one after another in `text`, if there are several and nothing else.
+pub fn several_objects(text: &str) -> Option<Vec<&str>> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    let (mut objects, mut start) = (Vec::new(), 0);
+    while let Some(value) = values.next() {
+        let object = text[start..values.byte_offset()].trim_start();
+        if value.is_err() || !object.starts_with('{') {
+            return None;
+        }
+        objects.push(object);
+        start = values.byte_offset();
+    }
+    (objects.len() > 1).then_some(objects)
 }
 
 /// The blocks on the lines where they stood, and nothing else.

@@ -65,6 +65,10 @@ impl Session {
         Ok(match request {
             Request::Load { review, kept } => done(self.load(*review, &kept)?),
             Request::Open(files) => open(files),
+            Request::OpenSubject { files, subject } => {
+                done(skew_intake::open_with(&files, &skew_intake::Options::default().subject(Some(&subject))))
+            }
+            Request::Place(arrival) => done(skew_intake::place(*arrival)),
             Request::More => done(self.more()?),
             Request::FullReport => done(self.loaded()?.report(Engine::report)),
             Request::Version(index) => done(self.engine(&[index])?.version(index)),

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Answers, AuditModes, Block, EngineId, Framing, InputFile, Move, Review, Version};
+use crate::{Answers, Arrival, AuditModes, Block, EngineId, Framing, InputFile, Move, Review, Version};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -43,6 +43,10 @@ pub enum Request {
     Record { date: String, link: String, html: bool },
     /// Needs no loaded review. Answers [`Opened`](crate::Opened). A `#review=` link may be one of the files.
     Open(Vec<InputFile>),
+    /// As `Open`, where plain schemas beside an export of several subjects belong to this one.
+    OpenSubject { files: Vec<InputFile>, subject: String },
+    /// Needs no loaded review. Answers [`Placement`](crate::Placement).
+    Place(Box<Arrival>),
     /// Answers the loaded review as the part of a link that follows `#review=`.
     Link,
     /// Answers each version's main text, indented if it is JSON on one line.

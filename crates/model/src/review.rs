@@ -30,6 +30,9 @@ pub struct Review {
     /// Confluent's policy for JSON Schema.
     #[serde(default, skip_serializing_if = "is_default")]
     pub policy: Policy,
+    /// The name of a `metadata` property. Confluent compares a version only with those that have the same value for it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub compatibility_group: Option<String>,
     /// Whether the registry rejects a schema that only lenient parsers read. Absent means true.
     #[serde(default, skip_serializing_if = "is_default")]
     pub strict_parse: Option<bool>,
@@ -82,6 +85,7 @@ impl Review {
             decision: None,
             registry: Registry::default(),
             policy: Policy::default(),
+            compatibility_group: None,
             strict_parse: None,
             message: None,
             encoding: Encoding::default(),
@@ -169,6 +173,12 @@ pub struct Version {
     /// The registry already holds it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub registered: bool,
+    /// The properties that the registry stores beside it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub metadata: BTreeMap<String, String>,
+    /// Where the registry holds each reference that `files` lacks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub missing_references: BTreeMap<String, SubjectVersion>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub last_written_days_ago: Option<u32>,
     /// Old path to new path. `None` denies a guessed rename.
@@ -179,6 +189,22 @@ pub struct Version {
     /// The keys of the differences that the user looked at and found harmless.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reviewed: Vec<String>,
+}
+
+/// One version of a subject in a registry.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SubjectVersion {
+    pub subject: String,
+    /// Absent means the latest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub version: Option<i64>,
+}
+
+impl SubjectVersion {
+    pub fn new(subject: impl Into<String>, version: Option<i64>) -> Self {
+        SubjectVersion { subject: subject.into(), version }
+    }
 }
 
 impl Version {

@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use skew_model::{
     FormatId, Opened, Problem, Review, Version, limits,
-    text::{count, list},
+    text::{code, count, list},
 };
 
 use super::Intake;
-use crate::{files::Tree, layout, paths, registry::common_format, summary::summary};
+use crate::{
+    config, files::Tree, identity::Identity, layout, paths, records::Schema, registry::common_format, summary::summary,
+};
 
 /// Schemas from a larger export stay on one line, so that an audit does not wait for their layout.
 const INDENTED_EXPORT_BYTES: usize = 4 * 1024 * 1024;
@@ -30,7 +32,9 @@ impl Intake {
         let mut opened = Opened::default();
         if let Some(review) = self.saved.take() {
             if self.input > 1 {
-                return Err(Problem::error("A review holds all of its versions. Open it alone, with no other files."));
+                return Err(Problem::error(
+                    "A review file or link already holds all of its versions. Open it alone, with no other files.",
+                ));
             }
             opened.mode_known.extend(review.subject.clone());
             (opened.reviews, opened.is_review) = (vec![review], true);
@@ -42,12 +46,14 @@ impl Intake {
             }
             for review in &mut opened.reviews {
                 name_apart(&mut review.versions);
-                if self.registry_bytes > 0 && self.registry.configure(review, is_alone) {
+                let config = self.registry.config(review.subject.as_deref().unwrap_or_default(), is_alone);
+                self.warnings.extend(config.apply(review));
+                if config.mode.as_deref().is_some_and(config::is_mode) {
                     opened.mode_known.extend(review.subject.clone());
                 }
             }
             if !is_alone && self.registry.has_loose_config() {
-                let message = "A mode here names no subject, so it is ignored. Dump the topic with its keys.";
+                let message = "This input has a mode that doesn't say which subject it is for, so Skew ignores it. To get every subject's mode, dump the `_schemas` topic with its keys.";
                 self.warnings.push(Problem::warning(message));
             }
             opened.block = self.block.take().filter(|_| is_alone).map(|(_, block)| block);
@@ -62,7 +68,6 @@ impl Intake {
         Ok(opened)
     }
 
-    #[inline(never)]
     fn unpack_registry(&mut self) -> Result<FromRegistry, Problem> {
         let (mut reviews, mut leading) = (Vec::new(), 0);
         for (is_referred_to, subject) in self.registry.subjects(self.answers.iter().map(|it| &it.1)) {
@@ -71,7 +76,7 @@ impl Intake {
             reviews.extend(review);
         }
         let mut loose = Vec::new();
-        for (input, schema) in std::mem::take(&mut self.answers) {
+        for (input, schema) in by_number(std::mem::take(&mut self.answers)) {
             loose.push((input, schema.format, self.registry.version(schema, &self.files).ok_or_else(too_large)?));
         }
         if self.registry_bytes <= INDENTED_EXPORT_BYTES {
@@ -110,30 +115,81 @@ impl Intake {
             }
         }
         if loose.is_empty() {
-            return if reviews.is_empty() { Err(Problem::error("There is no schema here.")) } else { Ok(reviews) };
+            return if reviews.is_empty() { Err(self.no_schema()) } else { Ok(reviews) };
         }
-        if leading > 1 || !is_one_history {
-            let cause = "These inputs hold several subjects, and also schemas that name none.";
+        if !is_one_history {
+            let cause = "These inputs hold several subjects, and also schemas that name no subject.";
             return Err(Problem::error(format!("{cause} Open one subject with the schemas that belong to it.")));
         }
         // A registry's history with a proposed version: the history stands where its input stood.
-        let history = reviews.into_iter().take(leading).next();
+        let history = self.history_for(&loose, reviews, leading)?;
         let subject = history.as_ref().and_then(|history| history.subject.clone());
         if let Some((history, subject)) = history.zip(subject.as_ref()) {
             let input = self.registry.input_of(subject);
             loose.extend(history.versions.into_iter().map(|version| (input, history.format, version)));
         }
         self.is_export = false;
-        skew_model::sort::by_key(&mut loose, |version| version.0);
+        loose.sort_by_key(|version| version.0);
         if let Some((input, block)) = &mut self.block {
             block.version = loose.iter().position(|version| version.0 == *input).unwrap_or_default();
         }
         Ok(vec![Review { subject, ..review_of(loose) }])
     }
+
+    /// The subject that the loose versions continue: the wanted one, the only one, or the only one with their name.
+    fn history_for(
+        &self,
+        loose: &[Loose],
+        mut reviews: Vec<Review>,
+        leading: usize,
+    ) -> Result<Option<Review>, Problem> {
+        let subjects = list(reviews.iter().filter_map(|review| review.subject.as_ref()).map(code));
+        if let Some(wanted) = reviews.iter().position(|review| review.subject == self.wanted) {
+            return Ok(Some(reviews.swap_remove(wanted)));
+        }
+        reviews.truncate(leading);
+        if reviews.len() <= 1 {
+            return Ok(reviews.pop());
+        }
+        if let Some(wanted) = &self.wanted {
+            return Err(Problem::error(format!("There is no subject {} here, only {subjects}.", code(wanted))));
+        }
+        let names: BTreeSet<String> = loose.iter().flat_map(|version| Identity::of(&version.2.text).names).collect();
+        reviews.retain(|review| {
+            review.versions.last().is_some_and(|it| !Identity::of(&it.text).names.is_disjoint(&names))
+        });
+        if reviews.len() == 1 {
+            return Ok(reviews.pop());
+        }
+        Err(Problem::error(format!(
+            "Skew can't tell which subject the other schemas belong to: {subjects}. Pick one with `--subject`, or open \
+             the export first and add them to a subject."
+        )))
+    }
+
+    fn no_schema(&self) -> Problem {
+        Problem::error(if self.holds_only_config() {
+            "This is a registry's `/config` answer, which has no schema. Add the subject's versions."
+        } else {
+            "There is no schema here."
+        })
+    }
+}
+
+/// Puts the answers that have numbers in that order, in the places where such answers stand, and drops repeats.
+fn by_number(mut answers: Vec<(usize, Schema)>) -> Vec<(usize, Schema)> {
+    let mut seen = BTreeSet::new();
+    answers.retain(|(_, it)| it.number.is_none() || seen.insert((it.number, it.text.clone())));
+    let mut numbered: Vec<Schema> = answers.iter().filter(|it| it.1.number.is_some()).map(|it| it.1.clone()).collect();
+    numbered.sort_by_key(|schema| schema.number);
+    for (place, schema) in answers.iter_mut().filter(|it| it.1.number.is_some()).zip(numbered) {
+        place.1 = schema;
+    }
+    answers
 }
 
 fn too_large() -> Problem {
-    Problem::error("With their references, these versions pass the limit of 64 MB a review.")
+    Problem::error("With their references, these versions exceed the limit of 64 MB for a review.")
 }
 
 fn review_of(versions: Vec<Loose>) -> Review {
@@ -142,7 +198,7 @@ fn review_of(versions: Vec<Loose>) -> Review {
 }
 
 /// Services find their version by name, so no two may share one.
-fn name_apart(versions: &mut [Version]) {
+pub(crate) fn name_apart(versions: &mut [Version]) {
     let mut taken = BTreeSet::new();
     for (index, version) in versions.iter_mut().enumerate() {
         let name = version.name.clone().unwrap_or_else(|| format!("v{}", index + 1));

@@ -2,35 +2,82 @@
 
 mod assemble;
 
+use std::collections::BTreeSet;
+
 use skew_model::{
-    Block, InputFile, Opened, Problem, Review, limits,
+    Block, FormatId, InputFile, Opened, Problem, Review, limits,
     text::{code, count},
 };
 
+pub(crate) use self::assemble::name_apart;
 use crate::{
+    config::Config,
     container,
     files::TextFile,
-    layout, link, paths, recognise,
+    layout, link, lookalikes, paths, recognise,
     records::{self, Record, Schema},
     registry::{EXPORT_BYTES, Registry},
     review_file,
     scan::among,
-    tidy,
+    sniff::sniff,
+    strays, terminal, tidy,
 };
 
 const MOST_FILES: usize = 10_000;
 const MOST_WARNINGS: usize = 100;
+/// Confluent answers `/schemas` with at most this many entries, unless it is set up otherwise.
+const LIST_CAP: usize = 1000;
+
+/// What the caller knows about the inputs, beyond their names and contents.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    subject: Option<String>,
+    listed: BTreeSet<String>,
+}
+
+impl Options {
+    /// The subject that plain schemas belong to, where an export beside them holds several.
+    pub fn subject(self, subject: Option<&str>) -> Self {
+        Options { subject: subject.map(str::to_owned), ..self }
+    }
+
+    /// The paths that come from listing a folder. Those that hold no schema in the folder's format are skipped.
+    pub fn listed(self, paths: impl IntoIterator<Item = String>) -> Self {
+        Options { listed: paths.into_iter().collect(), ..self }
+    }
+}
 
 /// Works out what the inputs are. Plain files are versions in the order given, oldest first.
 ///
 /// If one of the problems is an error there are no reviews. Call [`prepare`](crate::prepare) on a review before use.
 pub fn open(inputs: &[InputFile]) -> Opened {
-    let mut intake = Intake::default();
-    let mut opened = intake.take_all(inputs).and_then(|()| intake.finish()).unwrap_or_else(|error| Opened {
+    open_with(inputs, &Options::default())
+}
+
+/// [`open`], with more to go on.
+pub fn open_with(inputs: &[InputFile], options: &Options) -> Opened {
+    read(inputs, options).opened
+}
+
+pub(crate) struct Contents {
+    pub opened: Opened,
+    /// The registry's settings for the only subject. There may be settings and no schema.
+    pub config: Config,
+    /// Whether the inputs hold those settings and nothing else.
+    pub is_config: bool,
+}
+
+pub(crate) fn read(inputs: &[InputFile], options: &Options) -> Contents {
+    let mut intake = Intake { wanted: options.subject.clone(), ..Intake::default() };
+    let taken = intake.take_all(inputs, &options.listed);
+    let is_config = taken.is_ok() && intake.holds_only_config();
+    let mut opened = taken.and_then(|()| intake.finish()).unwrap_or_else(|error| Opened {
         understood: "Nothing could be used.".into(),
         problems: vec![error],
         ..Opened::default()
     });
+    let subject = opened.reviews.first().and_then(|review| review.subject.as_deref());
+    let config = intake.registry.config(subject.unwrap_or_default(), true);
     let mut warnings = intake.warnings;
     warnings.append(&mut intake.registry.problems);
     if warnings.len() > MOST_WARNINGS {
@@ -38,11 +85,13 @@ pub fn open(inputs: &[InputFile]) -> Opened {
         warnings.push(Problem::warning(format!("{} not shown.", count(more, "more warning"))));
     }
     opened.problems.append(&mut warnings);
-    opened
+    Contents { opened, config, is_config }
 }
 
 #[derive(Default)]
 struct Intake {
+    /// The subject that plain schemas belong to, if the caller says.
+    wanted: Option<String>,
     /// Counts inputs, and the fenced blocks within one.
     input: usize,
     saved: Option<Review>,
@@ -62,20 +111,27 @@ struct Intake {
 }
 
 impl Intake {
-    fn take_all(&mut self, inputs: &[InputFile]) -> Result<(), Problem> {
-        let (skipped, wanted): (Vec<_>, Vec<_>) =
-            inputs.iter().partition(|it| inputs.len() > 1 && paths::is_clutter(&it.path));
-        self.skipped = skipped.iter().map(|input| code(&input.path)).collect();
-        if wanted.len() > MOST_FILES {
-            return Err(Problem::error(format!("These are {} files; the limit is {MOST_FILES}.", wanted.len())));
+    fn take_all(&mut self, inputs: &[InputFile], listed: &BTreeSet<String>) -> Result<(), Problem> {
+        let is_clutter = |input: &InputFile| inputs.len() > 1 && paths::is_clutter(&input.path);
+        let candidates: Vec<_> = inputs.iter().filter(|input| !is_clutter(input)).collect();
+        if candidates.len() > MOST_FILES {
+            return Err(Problem::error(format!(
+                "These are {} files, and the limit is {MOST_FILES}.",
+                candidates.len()
+            )));
         }
+        let strays = if listed.is_empty() { BTreeSet::new() } else { strays::among_files(&candidates) };
+        let is_stray = |input: &InputFile| strays.contains(&*input.path) && listed.contains(&input.path);
+        let (skipped, wanted): (Vec<_>, Vec<_>) = inputs.iter().partition(|it| is_clutter(it) || is_stray(it));
+        self.skipped = skipped.iter().map(|input| code(&input.path)).collect();
         // YAML is mostly configuration, but a team may keep its JSON Schemas in it.
         for input in skipped.iter().filter(|it| among(&paths::extension(&it.path), "yaml yml")) {
-            let message = format!("{} is left out, as Skew does not read YAML.", code(&input.path));
+            let message = format!("The file {} is left out, because Skew does not read YAML.", code(&input.path));
             self.warnings.push(Problem::warning(message));
         }
         for input in wanted {
-            let label = if input.path.is_empty() { "This text".into() } else { code(&input.path) };
+            let label =
+                if input.path.is_empty() { "This text".into() } else { format!("The file {}", code(&input.path)) };
             let file = Some(input.path.clone()).filter(|path| !path.is_empty());
             self.take(input, &label).map_err(|problem| Problem { file, ..problem })?;
         }
@@ -93,8 +149,8 @@ impl Intake {
             return self.take_container(input, label);
         }
         if input.bytes.len() > EXPORT_BYTES {
-            let limit = "the limit is 64 MB a review and 256 MB a registry export";
-            return Err(Problem::error(format!("{label} holds {} bytes; {limit}.", input.bytes.len())));
+            let limit = "The limit is 64 MB for a review, and 256 MB for a registry's export";
+            return Err(Problem::error(format!("{label} holds {} bytes. {limit}.", input.bytes.len())));
         }
         let mut text = tidy::utf8(&input.bytes, label)?.to_owned();
         tidy::characters(&mut text);
@@ -105,7 +161,7 @@ impl Intake {
         self.met("Markdown");
         if blocks.len() > limits::VERSIONS {
             return Err(Problem::error(format!(
-                "{label} has {} versions; the limit is {}.",
+                "{label} has {} versions, and the limit is {}.",
                 blocks.len(),
                 limits::VERSIONS
             )));
@@ -120,6 +176,22 @@ impl Intake {
     }
 
     fn take_text(&mut self, path: &str, mut text: String, label: &str) -> Result<(), Problem> {
+        if let Some(output) = terminal::output(&text) {
+            if output.trim().is_empty() {
+                return Err(Problem::error(format!(
+                    "{label} is a command with no output. Run it, and give Skew what it prints."
+                )));
+            }
+            text = output;
+        }
+        // One text holds one schema, but it may hold several sample events.
+        let is_schema = |text: &&str| sniff(text).formats.first().is_some_and(|&it| it != FormatId::JsonSample);
+        if path.is_empty()
+            && is_schema(&&*text)
+            && let Some(schemas) = tidy::several_objects(&text).filter(|it| it.iter().all(is_schema))
+        {
+            return schemas.into_iter().try_for_each(|schema| self.take_text(path, schema.into(), label));
+        }
         self.input += 1;
         while let Some(inside) = tidy::unescaped(&text) {
             self.met("an escaped string");
@@ -127,16 +199,20 @@ impl Intake {
             layout::indent(&mut text);
         }
         if recognise::is_from_registry(&text) {
-            self.take_records(&text, label);
+            let text = if text.contains("curl ") { terminal::without_commands(&text) } else { text };
+            self.take_records(&text, label)?;
         } else if text.len() > limits::REVIEW_BYTES {
-            return Err(Problem::error(format!("{label} holds {} bytes; the limit is 64 MB a review.", text.len())));
+            return Err(Problem::error(format!(
+                "{label} holds {} bytes, and the limit is 64 MB for a review.",
+                text.len()
+            )));
         } else if link::is_link(&text) || review_file::is_review(&text) {
             let is_link = link::is_link(&text);
             self.met(if is_link { "a link" } else { "a review file" });
             let (review, mut warnings) = if is_link { link::read(&text) } else { review_file::read(&text) }?;
             self.warnings.append(&mut warnings);
             self.saved = Some(review);
-        } else if let Some(problem) = recognise::empty_answer(&text) {
+        } else if let Some(problem) = lookalikes::no_schema(&text) {
             return Err(problem);
         } else {
             self.files.push(TextFile { path: path.into(), text, input: self.input });
@@ -144,7 +220,6 @@ impl Intake {
         Ok(())
     }
 
-    #[inline(never)]
     fn take_container(&mut self, input: &InputFile, label: &str) -> Result<(), Problem> {
         self.input += 1;
         self.met("an Avro container file");
@@ -153,40 +228,73 @@ impl Intake {
         let container = container::read(&input.bytes).ok_or_else(damaged)?;
         match container.block.filter(|_| self.block.is_none()) {
             Some(Ok(block)) => self.block = Some((self.input, block)),
-            Some(Err(cause)) => {
-                self.warnings.push(Problem::warning(format!("{label} gives its schema but no records: {cause}.")))
-            }
+            Some(Err(cause)) => self.warnings.push(Problem::warning(format!(
+                "{label} has a readable schema, but its records can't be shown: {cause}."
+            ))),
             None => {}
         }
-        let mut text = tidy::utf8(container.schema, &format!("The schema in {label}"))?.to_owned();
+        let mut text = tidy::utf8(container.schema, "The container file's schema")?.to_owned();
         layout::indent(&mut text);
         self.files.push(TextFile { path: input.path.clone(), text, input: self.input });
         Ok(())
     }
 
-    #[inline(never)]
-    fn take_records(&mut self, text: &str, label: &str) {
-        let mut schemas = 0;
+    fn take_records(&mut self, text: &str, label: &str) -> Result<(), Problem> {
+        let (mut schemas, mut shows_deletions, mut unsupported) = (0, false, None);
         records::read(text, &mut |record| {
-            schemas += usize::from(matches!(record, Record::Schema(_)));
-            if let Record::Damaged { line, owner } = &record {
-                let cause = format!("{label} has a damaged or cut-off record on line {line}");
-                self.warnings.push(Problem::warning(match owner {
-                    Some((subject, number)) => format!("{cause}, so v{number} of {} is empty.", code(subject)),
-                    None => format!("{cause}, which is left out."),
-                }));
-                self.lost_a_record |= owner.is_none();
+            match &record {
+                Record::Schema(schema) => {
+                    schemas += 1;
+                    // Only the lists that name their subjects have a `deleted` key to give.
+                    shows_deletions |= schema.deleted.is_some() || schema.subject.is_none();
+                }
+                Record::Damaged { line, owner } => {
+                    let cause = format!("{label} has a damaged or cut-off record on line {line}");
+                    self.warnings.push(Problem::warning(match owner {
+                        Some((subject, number)) => format!("{cause}, so `v{number}` of {} is empty.", code(subject)),
+                        None => format!("{cause}, which is left out."),
+                    }));
+                    self.lost_a_record |= owner.is_none();
+                }
+                Record::Unsupported(problem) => unsupported = Some(problem.clone()),
+                _ => {}
             }
             self.answers.extend(self.registry.apply(record, self.input).map(|schema| (self.input, schema)));
         });
         let is_dump = text[..text.floor_char_boundary(1024)].contains("keytype");
-        let is_list = schemas > 1 || text.trim_start().starts_with('[');
-        self.is_export |= is_dump || is_list;
+        let is_array = text.trim_start().starts_with('[');
+        if is_array && !is_dump {
+            self.warnings.extend(list_warnings(label, schemas, shows_deletions));
+        }
+        self.is_export |= is_dump || is_array || schemas > 1;
         self.registry_bytes += text.len();
-        self.met(match (is_dump, is_list) {
-            (true, _) => "a dump of the `_schemas` topic",
-            (_, true) => "a registry's list",
-            _ => "a registry's answer",
+        self.met(match schemas {
+            _ if is_dump => "a dump of the `_schemas` topic",
+            0 | 1 if !is_array => "a registry's answer",
+            _ => "a registry's list",
         });
+        unsupported.map_or(Ok(()), Err)
     }
+
+    fn holds_only_config(&self) -> bool {
+        let holds_schemas = !self.files.is_empty() || !self.answers.is_empty() || self.registry.has_subjects();
+        self.registry.has_loose_config() && !holds_schemas && self.saved.is_none() && !self.lost_a_record
+    }
+}
+
+/// What a registry's list may be hiding.
+fn list_warnings(label: &str, entries: usize, shows_deletions: bool) -> impl Iterator<Item = Problem> {
+    let capped = (entries == LIST_CAP).then(|| {
+        format!(
+            "{label} has exactly 1,000 entries, which is Confluent's limit for one answer, so some versions are \
+             probably missing. Ask for the rest with `offset=1000`."
+        )
+    });
+    let unmarked = (entries > 0 && !shows_deletions).then(|| {
+        format!(
+            "{label} doesn't say which versions are deleted, so Skew treats them all as live. Karapace lists deleted \
+             versions without marking them: compare with `/subjects/SUBJECT/versions`."
+        )
+    });
+    capped.into_iter().chain(unmarked).map(Problem::warning)
 }

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use serde_json::json;
-use skew_intake::{link, natural_order};
+use skew_intake::{link, natural_order, place};
+use skew_model::{Arrival, Choice};
 
 use super::*;
 
@@ -15,6 +16,9 @@ fn samples() -> Vec<Vec<u8>> {
         format!("import \"b.json\"; /* é */ {PROTO}"),
         format!("Größe\r\n```json\n{ORDER}\n```\n"),
         json!(ORDER).to_string(),
+        format!("$ curl é \\\n -s\nHTTP/1.1 200\nDate: é\n\n{answer}é$ curl r\n{{\"compatibilityLevel\":\"FULL\"}}"),
+        json!({"version": 0, "type": "AVRO", "data": ORDER, "properties": {"é": ORDER}}).to_string(),
+        "{\"é\": 1}\n{\"é\": 2}".into(),
         json!([answer, answer]).to_string(),
         format!("{key}\t{answer}\n{key}\tnull\n{}", json!({"key": key.to_string(), "value": answer.to_string()})),
         json!(review_of(&[ORDER])).to_string(),
@@ -53,6 +57,38 @@ fn damaged_input_gives_reviews_or_an_error() {
         for review in opened.reviews.into_iter().chain([review_of(&[&String::from_utf8_lossy(&inputs[0].bytes)])]) {
             let (review, problems) = prepared(review);
             assert!(review.format.is_some() || problems.iter().any(Problem::is_error));
+        }
+    }
+}
+
+#[test]
+fn damaged_input_can_be_placed_in_any_review() {
+    let (mut random, samples) = (Rng::with_seed(7), samples());
+    let choices = [
+        Choice::NewReview,
+        Choice::Append,
+        Choice::Prepend,
+        Choice::Replace,
+        Choice::KeepHere,
+        Choice::Import,
+        Choice::Split,
+    ];
+    for _ in 0..3000 {
+        let mut input = || {
+            let sample = random.choice(&samples).unwrap().clone();
+            file(random.choice(["", "", "v1.avsc", "b.json"]).unwrap(), damage(&mut random, sample))
+        };
+        let review = open(&[input(), input()]).reviews.pop().unwrap_or_else(|| review_of(&["", ""]));
+        let mut arrival = Arrival::new(vec![input()], review);
+        (arrival.over, arrival.is_example) = (random.bool().then(|| random.usize(..3)), random.u8(..5) == 0);
+        arrival.choice = random.choice(choices).filter(|_| random.bool());
+        let (before, placement) = (arrival.clone(), place(arrival));
+        if let skew_model::Landing::Edit { review, version } = placement.landing {
+            assert!(version < review.versions.len());
+            let may_go = |index| before.over == Some(index) || before.choice == Some(Choice::Replace);
+            for (index, old) in before.review.versions.iter().enumerate().filter(|it| !it.1.text.trim().is_empty()) {
+                assert!(may_go(index) || review.versions.iter().any(|it| it.text == old.text), "{before:?}");
+            }
         }
     }
 }

@@ -1,5 +1,3 @@
-use std::{fs, path::Path};
-
 use skew_model::{EngineId, FormatId, FormatId::*};
 
 use super::*;
@@ -118,7 +116,8 @@ fn a_text_that_fits_two_formats_follows_the_others() {
 
 #[test]
 fn mixed_formats_get_a_message() {
-    for (other, said) in [(PROTO, "v2 is Protobuf"), (ORDER, "v2 is Avro"), (r#"{"total": 7}"#, "v2 is a sample event")]
+    for (other, said) in
+        [(PROTO, "`v2` is Protobuf"), (ORDER, "`v2` is Avro"), (r#"{"total": 7}"#, "`v2` is a sample event")]
     {
         let (review, problems) = prepared(review_of(&[JSON_SCHEMA, other]));
         assert!(problems[0].is_error() && problems[0].message.contains(said), "{problems:?}");
@@ -143,36 +142,4 @@ fn idl_and_protocols_need_their_own_engine() {
         assert_eq!(prepare(&mut review_of(&[ORDER, text])).engine, EngineId::AvroIdl, "{text}");
     }
     assert_eq!(prepare(&mut review_of(&[ORDER])).engine, EngineId::Avro);
-}
-
-#[test]
-fn public_histories_open_from_their_folders() {
-    fn walk(folder: &Path, files: &mut Vec<InputFile>) {
-        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            if path.is_dir() {
-                walk(&path, files);
-            } else if !path.ends_with("expected.json") {
-                files.push(file(path.to_str().unwrap(), fs::read(&path).unwrap()));
-            }
-        }
-    }
-    for format in [Avro, Protobuf, JsonSchema] {
-        let corpus = format!("{}/../../../shared/corpus/{format}/real", env!("CARGO_MANIFEST_DIR"));
-        let Ok(histories) = fs::read_dir(corpus) else { return eprintln!("skipped: the public histories are absent") };
-        for folder in histories.map(|entry| entry.unwrap().path()) {
-            let mut files = Vec::new();
-            walk(&folder, &mut files);
-            skew_intake::sort_files(&mut files);
-            let (review, problems) = prepared(Review { format: None, ..open(&files).reviews.remove(0) });
-            let expected = json(&fs::read_to_string(folder.join("expected.json")).unwrap());
-            let expected = expected["versions"].as_array().unwrap();
-            assert_eq!((review.format, review.versions.len()), (Some(format), expected.len()), "{folder:?}");
-            assert!(!problems.iter().any(Problem::is_error), "{folder:?}");
-            for (version, entry) in review.versions.iter().zip(expected) {
-                let main = entry.get("file").or_else(|| entry["files"].as_array()?.last()).unwrap();
-                let text = fs::read_to_string(folder.join(main.as_str().unwrap())).unwrap();
-                assert!(version.text.split_whitespace().eq(text.split_whitespace()), "{folder:?} {main}");
-            }
-        }
-    }
 }

@@ -18,6 +18,10 @@ fn names_sort_as_people_count() {
         &["order.avsc", "order-2.avsc"],
         &["order-old.json", "order-new.json"],
         &["before/a", "after/a"],
+        &["previous.avsc", "v1.avsc", "v2.avsc", "current.avsc", "latest.avsc", "proposed.avsc"],
+        &["order.old.avsc", "order.avsc", "order.new.avsc"],
+        &["1.0.0-alpha/a", "1.0.0-rc1/a", "1.0.0-rc2/a", "1.0.0/a", "1.0.1-SNAPSHOT/a", "1.0.1/a"],
+        &["v1alpha1.proto", "v1beta1.proto", "v1.proto"],
         &["é0", "é00x"],
     ] {
         let mut names: Vec<&str> = sorted.iter().rev().copied().collect();
@@ -106,4 +110,54 @@ fn clutter_is_skipped_and_named() {
     let opened = open(&[file("s/.DS_Store", [0xFF]), file("s/README.md", "# Orders"), file("s/v1.avsc", ORDER)]);
     assert_eq!(opened.understood, "Read 1 version in Avro from 1 file. Skipped `s/.DS_Store` and `s/README.md`.");
     assert!(open_files(&[("v1.json", JSON_SCHEMA), ("v2.yaml", "type: object")]).problems[0].message.contains("YAML"));
+}
+
+#[test]
+fn a_folders_strays_are_skipped_and_named() {
+    let (event, zip) = (r#"{"id": 7, "total": 3}"#, "PK\u{3}\u{4}");
+    let notes = format!("For example:\n```\n{ORDER}\n```");
+    let uses_common = r#"{"type": "object", "properties": {"a": {"$ref": "file://common.json#/A"}}}"#;
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let folders: [(Files, Files, &str); 6] = [
+        (
+            &[("v1.avsc", ORDER), ("v2.avsc", ORDER)],
+            &[
+                ("package.json", event),
+                ("notes.md", &notes),
+                ("v1.avsc.bak", ORDER),
+                ("a.zip", zip),
+                ("x.proto", PROTO),
+            ],
+            "v1 v2",
+        ),
+        (&[("v1.json", JSON_SCHEMA), ("v2.json", JSON_SCHEMA)], &[("expected.json", event)], "v1 v2"),
+        (
+            &[("v1/a.avsc", ORDER), ("v2/a.avsc", ORDER)],
+            &[("v1/e1.json", event), ("v1/e2.json", event), ("v2/e1.json", event)],
+            "v1 v2",
+        ),
+        (&[("v1.json", event), ("v2.json", event)], &[("expected.json", event), ("schema.avsc", ORDER)], "v1 v2"),
+        (
+            &[("common.json", r#"{"A": {"type": "string"}}"#), ("v1.json", uses_common), ("v2.json", uses_common)],
+            &[],
+            "v1 v2",
+        ),
+        // A version that is broken or in the wrong format stays, so that it gets its error.
+        (
+            &[("v1.json", JSON_SCHEMA), ("v2.json", JSON_SCHEMA), ("v3-fix.json", "{\"a\": "), ("v4.json", event)],
+            &[],
+            "v1 v2 v3-fix v4",
+        ),
+    ];
+    for (wanted, strays, expected) in folders {
+        let files: Vec<_> = wanted.iter().chain(strays).map(|(path, text)| file(path, text)).collect();
+        let opened = open_with(&files, &Options::default().listed(files.iter().map(|it| it.path.clone())));
+        assert!(strays.iter().all(|(path, _)| opened.understood.contains(path)), "{}", opened.understood);
+        assert_eq!(names(&only(opened)).join(" "), expected);
+    }
+}
+
+#[test]
+fn a_file_that_the_user_names_is_no_stray() {
+    assert_eq!(only(open_files(&[("v1.avsc.bak", ORDER), ("v1.avsc", ORDER)])).versions.len(), 2);
 }

@@ -2,11 +2,13 @@ mod containers;
 mod damage;
 mod detection;
 mod folders;
+mod lookalikes;
 mod pasted;
+mod placing;
 mod registries;
 mod reviews;
 
-use skew_intake::{open, prepare};
+use skew_intake::{Options, open, open_with, prepare};
 use skew_model::{InputFile, Opened, Problem, Review, Version};
 
 const ORDER: &str = r#"{"type": "record", "name": "Order", "fields": [{"name": "id", "type": "long"}]}"#;

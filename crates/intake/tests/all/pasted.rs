@@ -60,7 +60,7 @@ fn a_no_break_space_in_a_string_is_data() {
 #[test]
 fn text_that_is_not_utf8_is_refused_with_its_line() {
     let problem = refusal(open(&[file("v1.avsc", ORDER), file("v2.avsc", b"{\n\"doc\": \"caf\xe9\"}")]));
-    assert_eq!(problem.message, "`v2.avsc` is not UTF-8: line 2 has the byte 0xE9. Save it as UTF-8.");
+    assert_eq!(problem.message, "The file `v2.avsc` is not UTF-8: line 2 has the byte 0xE9. Save it as UTF-8.");
     assert_eq!((problem.file.as_deref(), problem.line), (Some("v2.avsc"), Some(2)));
 }
 
@@ -68,5 +68,14 @@ fn text_that_is_not_utf8_is_refused_with_its_line() {
 fn mistyped_json_is_left_for_its_parser() {
     for text in ["{“type”: “string”}", "{'type': 'string'}", r#"{"type": "string",}"#] {
         assert_eq!(both_ways(text), [text, text]);
+    }
+}
+
+#[test]
+fn utf16_is_named() {
+    let little: Vec<u8> = ORDER.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big = "\u{feff}".encode_utf16().chain(ORDER.encode_utf16()).flat_map(u16::to_be_bytes).collect();
+    for bytes in [[&[0xFF, 0xFE], &little[..]].concat(), little, big] {
+        assert!(refusal(paste(bytes)).message.contains("UTF-16"));
     }
 }

@@ -4,7 +4,7 @@ use skew_model::{FormatId, Mode, Policy};
 use super::*;
 
 fn answer(subject: &str, version: u32) -> Value {
-    json!({"subject": subject, "version": version, "id": version, "schema": ORDER.replace("id", &format!("f{version}"))})
+    json!({"subject": subject, "version": version, "id": version, "deleted": false, "schema": ORDER.replace("id", &format!("f{version}"))})
 }
 
 fn proto(subject: &str, version: u32, imports: &[(&str, i64)]) -> Value {
@@ -12,7 +12,7 @@ fn proto(subject: &str, version: u32, imports: &[(&str, i64)]) -> Value {
         .iter()
         .map(|(name, version)| json!({"name": format!("{name}.proto"), "subject": name, "version": version}));
     let schema = format!("message M{version} {{}} // {subject}");
-    json!({"subject": subject, "version": version, "schemaType": "PROTOBUF", "references": references.collect::<Value>(), "schema": schema})
+    json!({"subject": subject, "version": version, "schemaType": "PROTOBUF", "deleted": false, "references": references.collect::<Value>(), "schema": schema})
 }
 
 fn topic() -> Vec<(Value, Value)> {
@@ -180,7 +180,7 @@ fn a_damaged_record_spoils_only_its_own_version() {
         let opened = paste(&text);
         let empty: Vec<bool> = opened.reviews[0].versions.iter().map(|it| it.text.is_empty()).collect();
         assert_eq!(empty, [false, true, false], "{text}");
-        let said = format!("line {line}, so v2 of `orders` is empty");
+        let said = format!("line {line}, so `v2` of `orders` is empty");
         assert!(matches!(&opened.problems[..], [it] if it.message.contains(&said)), "{text}: {:?}", opened.problems);
     }
 }
@@ -211,4 +211,98 @@ fn references_cannot_multiply_an_export_without_bound() {
     let users = (0..300).map(|index| proto(&format!("s{index}"), 1, &[("large", 1)]));
     let opened = paste(users.chain([large]).collect::<Value>().to_string());
     assert!(opened.reviews.len() == 255 && opened.problems[0].message.contains("256 MB"));
+}
+
+#[test]
+fn what_the_registry_holds_is_marked_as_registered() {
+    let (list, request) = (json!([answer("orders", 1), answer("orders", 2)]), json!({"schema": ORDER}));
+    let review = only(open_files(&[("a", &list.to_string()), ("b", &request.to_string()), ("c.avsc", ORDER)]));
+    assert_eq!(review.versions.iter().map(|it| it.registered).collect::<Vec<_>>(), [true, true, false, false]);
+}
+
+#[test]
+fn a_proposal_joins_the_wanted_subject_or_the_one_with_its_name() {
+    let mut key = answer("orders-key", 1);
+    key["schema"] = ORDER.replace("Order", "Key").into();
+    let export = file("export.json", json!([key, answer("orders-value", 1)]).to_string());
+    let open = |proposal: &str, subject| {
+        open_with(&[export.clone(), file("new.avsc", proposal)], &Options::default().subject(subject))
+    };
+    assert_eq!(only(open(ORDER, Some("orders-key"))).subject.as_deref(), Some("orders-key"));
+    assert_eq!(only(open(ORDER, None)).subject.as_deref(), Some("orders-value"));
+    assert!(refusal(open(&ORDER.replace("Order", "User"), None)).message.contains("`orders-key` and `orders-value`"));
+    assert!(refusal(open(ORDER, Some("users"))).message.contains("`users`"));
+}
+
+#[test]
+fn a_config_answer_may_stand_before_or_after_its_list() {
+    let mut grouped = answer("orders", 1);
+    grouped["metadata"] = json!({"properties": {"major": "2"}});
+    let list = json!([grouped]);
+    let config = json!({"normalize": true, "compatibilityGroup": "major", "compatibilityLevel": "FULL"});
+    for text in [format!("{list}\n{config}"), format!("{config:#}\n{list:#}"), format!("{list}{config}")] {
+        let review = only(paste(text));
+        assert_eq!((review.mode, review.compatibility_group.as_deref()), (Mode::Full, Some("major")));
+        assert_eq!(review.versions[0].metadata["major"], "2");
+    }
+}
+
+#[test]
+fn commands_and_headers_around_an_answer_are_passed_over() {
+    let (list, config) = (json!([answer("orders", 1), answer("orders", 2)]), r#"{"compatibilityLevel":"FULL"}"#);
+    let clean = only(paste(format!("{list}\n{config}")));
+    for text in [
+        format!("$ curl -s ${{R}}/schemas \\\n  -H 'Accept: */*'\n{list}me@box:~$ curl ${{R}}/config\n{config}%"),
+        format!("HTTP/2 200\r\ncontent-type: application/json\r\nvary: Accept\r\n\r\n{list:#}\n{config}"),
+        format!(
+            "PS C:\\> curl.exe -v r\n* Connected\n> GET / HTTP/1.1\n< HTTP/1.1 200 OK\n<\n{{ [9 bytes data]\n{list}\n{config}"
+        ),
+        format!("{list}\n$ curl ${{R}}/config\n{config}"),
+    ] {
+        assert_eq!(only(paste(&text)), clean, "{text}");
+    }
+    let bare = only(paste(format!("curl $R/subjects/orders/versions/1/schema\n{ORDER}")));
+    assert_eq!(bare.versions[0].text.trim(), ORDER);
+}
+
+#[test]
+fn a_version_that_glue_rejected_is_left_out() {
+    let version = |number: u32, status| json!({"SchemaDefinition": ORDER, "DataFormat": "AVRO", "VersionNumber": number, "Status": status});
+    let opened = paste(format!("{}{}{}", version(1, "AVAILABLE"), version(2, "FAILURE"), version(3, "PENDING")));
+    let review = &opened.reviews[0];
+    assert_eq!(
+        (names(review).join(" "), review.versions[0].registered, review.versions[1].registered),
+        ("v1 v3".into(), true, false)
+    );
+    assert!(opened.problems[0].message.contains("`v2`"));
+}
+
+#[test]
+fn pulsars_answers_are_read() {
+    let later = ORDER.replace("id", "later");
+    let rest = |version: u32, kind, text: &str| json!({"version": version, "type": kind, "timestamp": 1, "data": text, "properties": {}});
+    let info =
+        |text: &str| json!({"name": "orders", "schema": json(text), "type": "AVRO", "timestamp": 1, "properties": {}});
+    for texts in [
+        vec![rest(1, "AVRO", &later), rest(0, "AVRO", ORDER), rest(1, "AVRO", &later)],
+        vec![json!({"getSchemaResponses": [rest(0, "JSON", ORDER), rest(1, "JSON", &later)]})],
+        vec![json!({"version": 0, "schemaInfo": info(ORDER)}), json!({"version": 1, "schemaInfo": info(&later)})],
+        vec![info(ORDER), json!({"type": "PROTOBUF", "schema": later, "properties": {}})],
+    ] {
+        let review = only(open(&texts.iter().map(|text| file("", format!("{text:#}"))).collect::<Vec<_>>()));
+        let schemas: Vec<_> = review.versions.iter().map(|version| json(&version.text)).collect();
+        assert_eq!((review.format, schemas), (Some(FormatId::Avro), vec![json(ORDER), json(&later)]));
+        assert!(review.versions[0].registered);
+    }
+    let native = rest(0, "PROTOBUF_NATIVE", r#"{"fileDescriptorSet": "AA=="}"#);
+    assert!(refusal(paste(native.to_string())).message.contains("PROTOBUF_NATIVE"));
+}
+
+#[test]
+fn a_list_that_may_hide_something_is_warned_of() {
+    let unmarked = json!([{"subject": "orders", "version": 1, "schemaType": "AVRO", "schema": ORDER}]);
+    assert!(matches!(&paste(unmarked.to_string()).problems[..], [it] if it.message.contains("deleted")));
+    let list = |entries| (0..entries).map(|index| answer(&format!("s{index}"), 1)).collect::<Value>().to_string();
+    assert!(matches!(&paste(list(1000)).problems[..], [it] if it.message.contains("offset=1000")));
+    assert_eq!(paste(list(999)).problems, []);
 }

@@ -27,9 +27,9 @@ fn a_misspelt_key_is_warned_of() {
     assert_eq!(
         messages,
         [
-            "Skew does not know the key `retention` in the review, and ignores it. Did you mean `retention_days`?",
-            "Skew does not know the key `delete` in v1, and ignores it. Did you mean `deleted`?",
-            "Skew does not know the key `replay_day` in the service `billing`, and ignores it. Did you mean `replay_days`?",
+            "The key `retention` in the review is unknown, so Skew ignores it. Did you mean `retention_days`?",
+            "The key `delete` in `v1` is unknown, so Skew ignores it. Did you mean `deleted`?",
+            "The key `replay_day` in the service `billing` is unknown, so Skew ignores it. Did you mean `replay_days`?",
         ]
     );
 }
