@@ -2,7 +2,7 @@
 // of its own once it is edited, so that opening one never overwrites another.
 
 import * as store from "./store";
-import { titleOf } from "./title";
+import { titleOf } from "./saving/title";
 
 /** How long typing must pause before the review is saved. Leaving the page saves it at once. */
 const QUIET_MS = 800;

@@ -1,6 +1,6 @@
 // What to call a saved review that has no subject.
 
-import { attempt } from "./store";
+import { attempt } from "../store";
 
 const DECLARATION = /^\s*(?:message|record|protocol|enum)\s+(\w+)/m;
 
