@@ -1,26 +1,24 @@
 //! JSON Schema as a format.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, rc::Rc};
 
 use rustc_hash::FxHashMap;
 use skew_model::{
-    Admission, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload, Reading,
-    Registry, Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness,
+    Admission, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload, Reading,
+    Registry, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 use crate::{
     analysis::{self, Graphs, Issue, messages},
-    base::{
-        graph::{Print, print},
-        values::key,
-    },
+    base::graph::Id,
     edits::{self, migration, remedies, variations},
-    registry::{Ruling, confluent, karapace},
+    registry::{self, Ruling, Stored},
     rules,
     schema::{
-        Graph, ROOT,
+        Dialect, Graph, ROOT, definitions,
         outline::outline,
-        parse::{Dialect, Loaded, parse},
+        parse::{Loaded, parse},
+        scrutiny::scrutiny,
     },
 };
 
@@ -30,10 +28,9 @@ use crate::{
 pub struct JsonSchema;
 
 pub struct Schema {
-    loaded: Loaded,
-    for_karapace: OnceCell<karapace::Reading>,
-    /// What each registry tells schemas apart by.
-    identities: [OnceCell<Print>; 2],
+    loaded: Rc<Loaded>,
+    /// In the order of [`Registry::ALL`].
+    stored: [OnceCell<Stored>; Registry::ALL.len()],
 }
 
 fn graph<'a>(side: Side<'a, Schema>) -> Side<'a, Graph> {
@@ -44,41 +41,31 @@ fn graphs<'a>(pair: &Pair<'a, Schema>) -> Graphs<'a> {
     Pair { declared: pair.declared, ..Pair::new(graph(pair.reader), graph(pair.writer), pair.settings) }
 }
 
-fn for_karapace<'a>(side: Side<'a, Schema>) -> &'a karapace::Reading {
-    side.schema.for_karapace.get_or_init(|| karapace::Reading::of(side.source))
-}
-
-/// Both ignore white space. Only Karapace sorts the keys.
-fn identity(side: Side<Schema>, registry: Registry) -> Print {
-    *side.schema.identities[registry as usize].get_or_init(|| {
-        let value = skew_json_text::parse(side.source.main(), 0).map(|it| it.root.to_value()).unwrap_or_default();
-        let text = if registry == Registry::Karapace { key(&value) } else { value.to_string() };
-        print(&(text, side.source.others().collect::<Vec<_>>()))
-    })
+fn stored<'a>(side: Side<'a, Schema>, settings: &Settings) -> &'a Stored {
+    side.schema.stored[settings.registry as usize]
+        .get_or_init(|| Stored::new(side.source, &side.schema.loaded, settings))
 }
 
 fn ruling(pair: &Pair<Schema>) -> Ruling {
-    let (writer, reader) = (&pair.writer.schema.loaded, &pair.reader.schema.loaded);
-    match pair.settings.registry {
-        Registry::Confluent => {
-            confluent::rule(writer, reader, [pair.writer.source, pair.reader.source], pair.settings.policy)
-        }
-        Registry::Karapace => karapace::rule(for_karapace(pair.writer), for_karapace(pair.reader)),
-    }
+    registry::ruling([pair.writer, pair.reader].map(|side| (stored(side, pair.settings), side.source)), pair.settings)
+}
+
+/// Finds Skew's own node for one of the registry's by its place in the text.
+fn own_node(side: Side<Schema>, settings: &Settings) -> impl Fn(Id) -> Id {
+    let own: FxHashMap<_, _> = side.schema.loaded.graph.nodes.iter().map(|node| node.span).zip(0..).collect();
+    let theirs = stored(side, settings).loaded.as_deref();
+    move |id| theirs.and_then(|it| own.get(&it.graph[id].span).copied()).unwrap_or(ROOT)
 }
 
 fn issues(pair: &Pair<Schema>, reading: Reading) -> Vec<Issue> {
     let graphs = graphs(pair);
     let issues = analysis::issues(&graphs, reading);
     let mut refusals = if reading == Reading::Whole { ruling(pair).unwrap_or_default() } else { Vec::new() };
-    if pair.settings.registry == Registry::Karapace && !refusals.is_empty() {
-        // Karapace's nodes are its own, and are known here by their places.
-        let [written, read] = [pair.writer, pair.reader].map(|side| {
-            let own: FxHashMap<_, _> = side.schema.loaded.graph.nodes.iter().map(|node| node.span).zip(0..).collect();
-            move |id| for_karapace(side).span(id).and_then(|span| own.get(&span).copied()).unwrap_or(ROOT)
-        });
-        refusals.iter_mut().for_each(|it| (it.writer, it.reader) = (written(it.writer), read(it.reader)));
+    if refusals.is_empty() {
+        return issues;
     }
+    let [written, read] = [pair.writer, pair.reader].map(|side| own_node(side, pair.settings));
+    refusals.iter_mut().for_each(|it| (it.writer, it.reader) = (written(it.writer), read(it.reader)));
     analysis::with_refusals(&graphs, issues, refusals)
 }
 
@@ -93,27 +80,23 @@ impl Format for JsonSchema {
         rules::all()
     }
 
-    fn parse(&self, source: &Source, _: &Settings) -> Parsed<Schema> {
-        let (loaded, problems) = parse(source, Dialect::Declared);
-        let schema =
-            loaded.map(|loaded| Schema { loaded, for_karapace: OnceCell::new(), identities: Default::default() });
-        Parsed { schema, problems }
+    fn parse(&self, source: &Source, settings: &Settings) -> Parsed<Schema> {
+        let read = |dialect| parse(source, dialect, settings.message.as_deref());
+        let mut outcome = read(Dialect::INTENDED);
+        if outcome.loaded.is_none() {
+            // The mistake may lie in a keyword that registries ignore.
+            outcome = read(Dialect::DECLARED);
+        }
+        let schema = outcome.loaded.map(|loaded| Schema { loaded: loaded.into(), stored: Default::default() });
+        Parsed { schema, problems: outcome.problems }
     }
 
     fn admission(&self, side: Side<Schema>, settings: &Settings) -> Admission {
-        match settings.registry {
-            Registry::Confluent if settings.strict_parse && !side.schema.loaded.leniencies.is_empty() => {
-                Admission::Refused(Vec::new())
-            }
-            Registry::Confluent => Admission::Admitted,
-            Registry::Karapace => {
-                for_karapace(side).objection().map_or(Admission::Admitted, |it| Admission::Refused(vec![it]))
-            }
-        }
+        stored(side, settings).admission(settings)
     }
 
     fn same(&self, pair: &Pair<Schema>) -> bool {
-        identity(pair.reader, pair.settings.registry) == identity(pair.writer, pair.settings.registry)
+        stored(pair.reader, pair.settings).identity == stored(pair.writer, pair.settings).identity
     }
 
     fn registry(&self, pair: &Pair<Schema>) -> Result<bool, String> {
@@ -138,7 +121,16 @@ impl Format for JsonSchema {
     }
 
     fn outline(&self, side: Side<Schema>, _: &Settings) -> Vec<Field> {
-        outline(&side.schema.loaded.graph, side.source)
+        let graph = &side.schema.loaded.graph;
+        [outline(graph, side.source), definitions::unreached(graph, side.source)].concat()
+    }
+
+    fn scrutiny(&self, edit: Edit, settings: &Settings) -> Scrutiny {
+        scrutiny(edit, settings)
+    }
+
+    fn roots(&self, schema: &Schema) -> Vec<String> {
+        schema.loaded.roots.clone()
     }
 
     fn has_path(&self, schema: &Schema, _: &Settings, path: &str) -> bool {

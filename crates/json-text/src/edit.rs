@@ -16,7 +16,7 @@ pub struct Edit {
 /// the first in the text wins.
 pub fn apply(text: &str, edits: impl IntoIterator<Item = Edit>) -> String {
     let mut edits: Vec<Edit> = edits.into_iter().collect();
-    skew_model::sort::by_key(&mut edits, |edit| (edit.range.start, edit.range.end));
+    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
     let (mut out, mut done) = (String::with_capacity(text.len()), 0);
     for edit in edits {
         if edit.range.start >= done {

@@ -50,7 +50,6 @@ pub fn parse(text: &str, file: u32) -> Result<Document<'_>, SyntaxError> {
     }
 }
 
-#[inline(never)]
 fn parse_with_library(text: &str, file: u32) -> Result<Document<'_>, SyntaxError> {
     let collect = CollectOptions { comments: CommentCollectionStrategy::Separate, tokens: false };
     let parsed =
@@ -59,7 +58,7 @@ fn parse_with_library(text: &str, file: u32) -> Result<Document<'_>, SyntaxError
     let root = Converter { text, file }.node(parsed.value.ok_or_else(empty)?, 1)?;
     let groups = parsed.comments.iter().flat_map(|comments| comments.values());
     let mut comments: Vec<Span> = groups.flat_map(|group| group.iter()).map(|it| span(file, it.range())).collect();
-    skew_model::sort::by_key(&mut comments, |comment| comment.start);
+    comments.sort_by_key(|comment| comment.start);
     comments.dedup();
     Ok(Document { root, comments })
 }

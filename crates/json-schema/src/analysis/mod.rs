@@ -10,7 +10,7 @@ mod walk;
 
 pub use refusals::with_refusals;
 use serde_json::Value;
-use skew_model::{Pair, Reading, Wire, sort};
+use skew_model::{Pair, Reading, Wire};
 
 use crate::{
     base::{
@@ -155,7 +155,7 @@ pub fn issues(pair: &Graphs, reading: Reading) -> Vec<Issue> {
             issues
         }
     };
-    sort::by_key(&mut issues, |issue| std::cmp::Reverse(issue.wire));
+    issues.sort_by_key(|issue| std::cmp::Reverse(issue.wire));
     issues
 }
 

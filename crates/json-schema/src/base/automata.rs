@@ -13,7 +13,6 @@ use regex_automata::{
 };
 use regex_syntax::hir::{Class, Hir, HirKind};
 use rustc_hash::FxHashSet;
-use skew_model::sort;
 
 /// The search ran out of steps or memory, so nothing is known.
 pub struct GaveUp;
@@ -124,7 +123,7 @@ fn alphabet<'a>(patterns: impl Iterator<Item = &'a Hir>) -> Vec<char> {
     let starts = ranges.into_iter().flat_map(|(first, last)| [first, last + 1]).chain([0, 0xE000]);
     let mut letters: Vec<char> = starts.filter_map(char::from_u32).collect();
     // Engines agree least about what lies outside ASCII.
-    sort::by_key(&mut letters, |&it| {
+    letters.sort_by_key(|&it| {
         (
             !it.is_ascii_lowercase(),
             !it.is_ascii_alphanumeric(),

@@ -7,10 +7,7 @@ use std::{
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
-use skew_model::{
-    sort,
-    text::{clip, code},
-};
+use skew_model::text::{clip, code};
 
 use super::{
     decimal::Decimal,
@@ -35,7 +32,7 @@ fn write_key(value: &Value, out: &mut String) {
         }
         Value::Object(members) => {
             let mut sorted: Vec<_> = members.iter().collect();
-            sort::by_key(&mut sorted, |member| member.0);
+            sorted.sort_by_key(|member| member.0);
             out.push('{');
             for (name, member) in sorted {
                 _ = write!(out, "{}\"{name}", name.len());
@@ -53,6 +50,15 @@ pub fn weight(value: &Value) -> usize {
         Value::String(text) => text.len() / 64,
         Value::Array(items) => items.iter().map(weight).sum(),
         Value::Object(members) => members.values().map(weight).sum(),
+        _ => 0,
+    }
+}
+
+/// How many arrays and objects lie one inside another.
+pub fn nesting(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(nesting).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(nesting).max().unwrap_or(0),
         _ => 0,
     }
 }

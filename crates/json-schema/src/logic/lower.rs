@@ -74,17 +74,16 @@ impl Lowering<'_> {
             kinds.push(("additionalProperties", Kind::Members(members)));
         }
         kinds.extend(node.slot("propertyNames").map(|names| ("propertyNames", Kind::Names(names))));
-        let word = |modern| if node.draft.is_modern() { modern } else { "dependencies" };
         for (trigger, names) in &node.dependent_names {
             let then = self.add("required", Kind::Required(names.clone()));
             kinds.push((
-                word("dependentRequired"),
+                node.dependency_word("dependentRequired"),
                 Kind::If { test: self.holds(trigger), then, otherwise: self.anything },
             ));
         }
         for (trigger, &then) in &node.dependent_schemas {
             kinds.push((
-                word("dependentSchemas"),
+                node.dependency_word("dependentSchemas"),
                 Kind::If { test: self.holds(trigger), then, otherwise: self.anything },
             ));
         }
@@ -159,6 +158,7 @@ fn values(node: &Node) -> Vec<(&'static str, Kind)> {
         }
     }
     kinds.extend(node.pattern.clone().map(|pattern| ("pattern", Kind::Pattern(pattern))));
+    kinds.extend(node.metaschema.clone().map(|metaschema| ("$ref", Kind::Metaschema(metaschema))));
     kinds.extend(node.format.clone().map(|format| ("format", Kind::Format(format))));
     kinds
 }

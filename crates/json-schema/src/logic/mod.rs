@@ -21,6 +21,7 @@ use crate::{
         values::ValueSet,
     },
     schema::Graph,
+    validator::Metaschema,
 };
 
 pub struct Logic {
@@ -58,6 +59,7 @@ pub enum Kind {
     MultipleOf(Decimal),
     Pattern(Rc<Pattern>),
     Format(Name),
+    Metaschema(Rc<Metaschema>),
     Required(Rc<Names>),
     Members(Members),
     Names(Id),
@@ -153,6 +155,7 @@ impl Kind {
             Kind::MultipleOf(unit) => print(unit),
             Kind::Pattern(pattern) => print(&pattern.source),
             Kind::Format(format) => print(format),
+            Kind::Metaschema(metaschema) => print(&metaschema.address),
             Kind::Required(names) => sum(&mut names.iter().map(print)),
             Kind::Members(Members { listed, .. }) => {
                 print(&(sum(&mut listed.keys().zip(children).map(|it| print(&it))), &children[listed.len()..]))
@@ -186,6 +189,7 @@ impl Kind {
             Kind::Types(types) => (*types, *types),
             Kind::Values(values) => (Types::union(values.values().iter().map(Types::of)), Types::NONE),
             Kind::Bound(Bound { family, .. }) | Kind::Opaque { family, .. } => about(*family),
+            Kind::Metaschema(metaschema) => (metaschema.types(), Types::NONE),
             Kind::MultipleOf(_) => about(Types::NUMBER),
             Kind::Pattern(_) | Kind::Format(_) => about(Types::STRING),
             Kind::Required(_) | Kind::Members(_) | Kind::Names(_) => about(Types::OBJECT),

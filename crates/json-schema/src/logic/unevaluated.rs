@@ -45,7 +45,7 @@ impl Lowering<'_> {
         while let Some((id, guard)) = todo.pop() {
             self.looks = self.looks.checked_sub(1)?;
             let node = &self.schema[id];
-            if node.unresolved.is_some() {
+            if node.unresolved.is_some() || node.metaschema.is_some() {
                 return None;
             }
             if !seen.insert((id, guard)) {

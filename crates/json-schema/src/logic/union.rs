@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
-use skew_model::sort;
 
 use super::{Kind, Logic};
 use crate::base::{
@@ -32,7 +31,7 @@ impl Tag {
     pub fn branches<'a>(&self, tags: impl IntoIterator<Item = &'a Value>) -> Vec<usize> {
         let tagged = tags.into_iter().filter_map(|tag| self.by_value.get(&key(tag))).flatten();
         let mut found: Vec<usize> = tagged.chain(&self.untagged).copied().collect();
-        sort::by(&mut found, Ord::cmp);
+        found.sort_unstable();
         found.dedup();
         found
     }

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
-use skew_model::sort;
 
 use super::Stop;
 use crate::base::graph::Print;
@@ -34,7 +33,7 @@ pub(super) fn pairs_off(
     let mut owners: FxHashMap<usize, usize> = FxHashMap::default();
     let mut partners: Vec<Option<usize>> = vec![None; these.len()];
     let mut order: Vec<usize> = (0..these.len()).collect();
-    sort::by_key(&mut order, |&this| !twins.contains_key(&these[this]));
+    order.sort_by_key(|&this| !twins.contains_key(&these[this]));
     let mut next = 0;
     for start in order {
         // Breadth first to a free partner, through those that are taken. Each remembers who asked for it.

@@ -1,11 +1,13 @@
 //! What registries answer. Each has its rules for one pair of schemas; the [`Judge`] does the recursion for both.
 
-pub mod confluent;
-pub mod karapace;
+mod behaviours;
+mod confluent;
+mod karapace;
 mod matching;
 
 use std::hash::Hash;
 
+pub use behaviours::{Stored, behaviours, ruling};
 use rustc_hash::{FxHashMap, FxHashSet};
 use skew_model::limits;
 

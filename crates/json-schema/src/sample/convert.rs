@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
-use skew_model::{Conversion, FormatId, sort};
+use skew_model::{Conversion, FormatId};
 
 use crate::{
     base::{Name, graph::Id, types::Types},
@@ -72,7 +72,7 @@ impl Avro<'_> {
         let types = if optional { node.types[0] | Types::NULL } else { node.types[0] };
         let mut words = types.words();
         // A default must be of a union's first type.
-        sort::by_key(&mut words, |&word| word != "null");
+        words.sort_by_key(|&word| word != "null");
         let branch = |word| match word {
             "integer" => "long".into(),
             "number" => "double".into(),

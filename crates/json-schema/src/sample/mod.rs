@@ -6,15 +6,15 @@ mod infer;
 mod migration;
 
 use skew_model::{
-    Admission, Conversion, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload,
-    Problem, Reading, Remedy, Rule, Settings, Side, Source, Variation, Wire, Witness, text::code,
+    Admission, Conversion, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed,
+    Payload, Problem, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness, text::code,
 };
 
 use crate::{
     analysis::{self, messages},
     edits::issues_behind,
     rules,
-    schema::{Graph, ROOT, outline::outline},
+    schema::{Graph, ROOT, outline::outline, scrutiny::scrutiny},
 };
 
 /// One or several JSON events for each version: one after another, or in one array.
@@ -96,6 +96,10 @@ impl Format for JsonSample {
 
     fn outline(&self, side: Side<Graph>, _: &Settings) -> Vec<Field> {
         outline(side.schema, side.source)
+    }
+
+    fn scrutiny(&self, edit: Edit, settings: &Settings) -> Scrutiny {
+        scrutiny(edit, settings)
     }
 
     fn has_path(&self, shape: &Graph, _: &Settings, path: &str) -> bool {

@@ -73,6 +73,10 @@ impl Keyword {
         KEYWORDS.iter().find(|keyword| keyword.word == word)
     }
 
+    pub fn all() -> impl Iterator<Item = &'static Keyword> {
+        KEYWORDS.iter()
+    }
+
     pub fn is_in(&self, draft: Draft) -> bool {
         (self.since..=self.until).contains(&draft)
     }
@@ -117,6 +121,8 @@ static KEYWORDS: &[Keyword] = &[
     general("writeOnly", Form::Annotation),
     general("contentEncoding", Form::Annotation),
     general("contentMediaType", Form::Annotation),
+    // OpenAPI 3.0's. Where it counts, it adds `null` to `type`.
+    general("nullable", Form::Annotation),
     general("connect.type", Form::Annotation),
     general("$schema", Form::Annotation),
     general("$id", Form::Annotation),

@@ -1,15 +1,20 @@
 //! A parsed schema: a graph of nodes, with the root first.
 
+pub mod definitions;
+mod dialect;
+mod ignored;
 mod keywords;
 mod node;
 pub mod outline;
 pub mod parse;
 mod read;
 mod resolve;
+pub mod scrutiny;
 mod view;
 
 use std::cell::OnceCell;
 
+pub use dialect::Dialect;
 pub use keywords::{Draft, Form, Keyword};
 pub use node::{Node, Written};
 use skew_model::Span;

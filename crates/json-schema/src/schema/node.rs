@@ -6,9 +6,12 @@ use serde_json::Value;
 use skew_model::Span;
 
 use super::{Draft, Keyword};
-use crate::base::{ByName, Name, Names, decimal::Decimal, graph::Id, pattern::Pattern, types::Types, values::ValueSet};
+use crate::{
+    base::{ByName, Name, Names, decimal::Decimal, graph::Id, pattern::Pattern, types::Types, values::ValueSet},
+    validator::Metaschema,
+};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Node {
     pub span: Span,
     pub draft: Draft,
@@ -20,6 +23,8 @@ pub struct Node {
     pub bare: bool,
     /// The keywords that count in its draft, in the order written.
     pub written: Vec<Written>,
+    /// The other keys, each with the span of its value.
+    pub ignored: Vec<(Name, Span)>,
     pub description: Option<String>,
     pub default: Option<Value>,
     pub examples: Vec<Value>,
@@ -46,11 +51,13 @@ pub struct Node {
     pub dependent_schemas: ByName<Id>,
     /// A dynamic reference whose target depends on the way there.
     pub unresolved: Option<&'static str>,
+    /// What `$ref` refers to, if it is a draft's own metaschema.
+    pub metaschema: Option<Rc<Metaschema>>,
     /// For an array inferred from samples in which it was always empty: it sends no items, and takes any.
     pub no_items_seen: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone)]
 pub struct Written {
     pub keyword: &'static Keyword,
     /// From the key to the end of the value.
@@ -92,6 +99,11 @@ impl Node {
             "maximum" if self.flag("exclusiveMaximum") => "exclusiveMaximum",
             word => word,
         }
+    }
+
+    /// `dependencies`, or the keyword that later drafts have in its place.
+    pub fn dependency_word(&self, modern: &'static str) -> &'static str {
+        if self.has(modern) { modern } else { "dependencies" }
     }
 
     /// Where to point at the schema as a whole.

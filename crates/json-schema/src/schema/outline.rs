@@ -1,12 +1,13 @@
-//! The schema as a tree of fields, for the change list and for picking needs.
+//! The schema as a tree of fields, for the change list and for picking the fields that a consumer depends on.
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use skew_model::{Field, Source, limits, text::count};
+use skew_model::{Field, Source, Span, limits, text::count};
 
 use super::{Form, Graph, Node, ROOT, Written};
 use crate::base::{
+    Name,
     graph::{self, Id},
     only,
     route::{self, Step},
@@ -16,6 +17,13 @@ use crate::base::{
 /// Keywords that show in a field's kind, members, doc or children, or that say nothing of the data.
 const SHOWN_ELSEWHERE: &[&str] =
     &["type", "enum", "const", "description", "required", "properties", "$schema", "$comment", "$id", "id"];
+
+/// Starts the name of a trait that belongs to an array's items, or to a map's keys or values.
+pub const OF_ELEMENTS: &str = "each element's ";
+/// Starts the name of a trait for a key that validators ignore.
+pub const IGNORED: &str = "ignored ";
+/// The trait that shows a property leaving or joining one branch while another has it.
+pub const DECLARATIONS: &str = "number of declarations";
 
 pub fn outline(schema: &Graph, source: &Source) -> Vec<Field> {
     let (mut fields, mut holders): (Vec<Field>, Vec<Vec<Id>>) = (Vec::new(), Vec::new());
@@ -31,15 +39,20 @@ pub fn outline(schema: &Graph, source: &Source) -> Vec<Field> {
         let repeats = fields.len() + queue.len() < limits::OUTLINE_FIELDS
             && (objects.is_empty() || !above.any(|index| holders[index] == objects));
         if (is_new || repeats) && depth < limits::JSON_DEPTH {
-            let required_by =
-                |ids: &[Id]| -> FxHashSet<_> { ids.iter().flat_map(|&id| schema[id].required.iter()).collect() };
-            let (required, sometimes) = (required_by(&unconditional(schema, &ids)), required_by(&all));
+            let sure = unconditional(schema, &ids);
+            let (required, sometimes) = (always_required(schema, &ids), required_by(schema, &all));
+            let always_declared = schema.properties(&sure);
             for (name, ids) in schema.properties(&all) {
                 let (path, key) =
                     (route::join(&field.path, &name), format!("{}/{}", field.key, route::pointer_token(&name)));
                 let span = ids.first().map_or(field.span, |&id| schema[id].place());
-                let in_a_branch = sometimes.contains(&name) && !required.contains(&name);
-                let traits = Vec::from_iter(in_a_branch.then(|| ("required".into(), "in a branch".into())));
+                let mut traits = Vec::new();
+                if sometimes.contains(&name) && !required.contains(&name) {
+                    traits.push(("required".into(), "in a branch".into()));
+                }
+                if ids.len() > 1 || !always_declared.contains_key(&name) {
+                    traits.push((DECLARATIONS.into(), ids.len().to_string()));
+                }
                 let child =
                     Field { path, key, parent: Some(fields.len()), is_field: true, span, traits, ..Field::default() };
                 queue.push_back((child, ids, required.contains(&name), depth + 1));
@@ -51,7 +64,7 @@ pub fn outline(schema: &Graph, source: &Source) -> Vec<Field> {
             .map(|it| it.as_str().map_or_else(|| it.to_string(), String::from))
             .collect();
         fields.push(Field {
-            kind: format!("{}{}", if required { "" } else { "optional " }, kind(schema, &ids, 0)),
+            kind: field_kind(schema, &ids, required),
             doc: own.iter().find_map(|&id| schema[id].description.clone()),
             traits: if schema.inferred {
                 Vec::new()
@@ -67,6 +80,31 @@ pub fn outline(schema: &Graph, source: &Source) -> Vec<Field> {
     fields
 }
 
+fn required_by<'a>(schema: &'a Graph, ids: &[Id]) -> FxHashSet<&'a Name> {
+    ids.iter().flat_map(|&id| schema[id].required.iter()).collect()
+}
+
+/// The names that every object here has, whichever branch it fits.
+pub fn always_required<'a>(schema: &'a Graph, ids: &[Id]) -> FxHashSet<&'a Name> {
+    required_within(schema, ids, 2)
+}
+
+fn required_within<'a>(schema: &'a Graph, ids: &[Id], nested_unions: usize) -> FxHashSet<&'a Name> {
+    let sure = unconditional(schema, ids);
+    let mut required = required_by(schema, &sure);
+    let unions = sure.iter().flat_map(|&id| ["anyOf", "oneOf"].map(|word| schema[id].list(word))).flatten();
+    for branches in unions.filter(|_| nested_unions > 0) {
+        let containers = branches.iter().filter(|&&id| schema.types(id).is_container());
+        let mut each = containers.map(|&id| required_within(schema, &[id], nested_unions - 1));
+        let mut shared = each.next().unwrap_or_default();
+        while let Some(next) = (!shared.is_empty()).then(|| each.next()).flatten() {
+            shared.retain(|name| next.contains(name));
+        }
+        required.extend(shared);
+    }
+    required
+}
+
 /// The schemas that every object here fits. A branch counts if it is the only one for objects and arrays.
 fn unconditional(schema: &Graph, ids: &[Id]) -> Vec<Id> {
     graph::reach(ids.iter().copied(), |id| {
@@ -76,6 +114,10 @@ fn unconditional(schema: &Graph, ids: &[Id]) -> Vec<Id> {
         let elements = schema.elements(&[id]).into_iter().map(|it| it.1);
         schema[id].conjuncts().chain(sole).chain(elements).collect::<Vec<_>>()
     })
+}
+
+pub fn field_kind(schema: &Graph, ids: &[Id], required: bool) -> String {
+    format!("{}{}", if required { "" } else { "optional " }, kind(schema, ids, 0))
 }
 
 fn kind(schema: &Graph, ids: &[Id], depth: usize) -> String {
@@ -106,11 +148,16 @@ fn kind(schema: &Graph, ids: &[Id], depth: usize) -> String {
 fn traits(schema: &Graph, source: &Source, own: &[Id], all: &[Id]) -> Vec<(String, String)> {
     let own: FxHashSet<Id> = own.iter().copied().collect();
     let mut found: indexmap::IndexMap<String, indexmap::IndexSet<String>> = indexmap::IndexMap::new();
-    for &id in all {
-        for written in &schema[id].written {
-            let Some(text) = said(schema, source, &schema[id], written) else { continue };
-            let name = format!("{}{}", if own.contains(&id) { "" } else { "each element's " }, written.keyword.word);
-            found.entry(name).or_default().insert(text);
+    // These keywords show as their own text, which leaves out what they refer to and hides what they ignore.
+    let tests = all.iter().flat_map(|&id| ["propertyNames", "contains", "not", "if"].map(|word| schema[id].slot(word)));
+    let tested = graph::reach(tests.flatten(), |id| schema[id].children());
+    for (id, is_tested) in all.iter().map(|&id| (id, false)).chain(tested.into_iter().map(|id| (id, true))) {
+        let (node, start) = (&schema[id], if own.contains(&id) { "" } else { OF_ELEMENTS });
+        let counted = node.written.iter().filter(|it| !is_tested || it.keyword.word == "format");
+        let counted = counted.map(|it| (it.keyword.word.to_owned(), said(schema, source, node, it)));
+        let ignored = node.ignored.iter().map(|(key, value)| (format!("{IGNORED}{key}"), compact(source, *value)));
+        for (name, text) in counted.chain(ignored).filter_map(|(name, text)| Some((name, text?))) {
+            found.entry(format!("{start}{name}")).or_default().insert(text);
         }
     }
     found.into_iter().map(|(name, texts)| (name, Vec::from_iter(texts).join(", "))).collect()
@@ -120,11 +167,16 @@ fn said(schema: &Graph, source: &Source, node: &Node, written: &Written) -> Opti
     let word = written.keyword.word;
     let is_literal = node.slot(word).is_some_and(|id| schema[id].literal.is_some());
     match (word, written.keyword.form) {
+        (_, Form::Reference) if node.metaschema.is_some() => compact(source, written.value),
         (_, Form::Definitions | Form::Reference) | ("allOf", _) => None,
         _ if SHOWN_ELSEWHERE.contains(&word) => None,
         (_, Form::Schemas) | ("items", _) if !is_literal => node.list(word).map(|listed| count(listed.len(), "schema")),
         ("additionalProperties", _) if !is_literal => Some("a schema".into()),
         ("patternProperties", _) => Some(node.patterns.iter().map(|it| &*it.0.source).collect::<Vec<_>>().join(", ")),
-        _ => Some(skew_json_text::parse(source.slice(written.value), 0).ok()?.root.to_value().to_string()),
+        _ => compact(source, written.value),
     }
+}
+
+fn compact(source: &Source, value: Span) -> Option<String> {
+    Some(skew_json_text::parse(source.slice(value), 0).ok()?.root.to_value().to_string())
 }

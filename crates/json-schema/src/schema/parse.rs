@@ -5,37 +5,50 @@ use std::{collections::VecDeque, rc::Rc};
 use rustc_hash::{FxHashMap, FxHashSet};
 use skew_json_text::{Kind, Node as Json};
 use skew_model::{
-    Problem, Source, Span, sort,
+    Problem, Source, Span,
     text::{clip, code, list},
 };
 
 use super::{
-    Draft, Graph, Keyword, Node,
-    resolve::{Place, Resolver, declared_draft},
+    Dialect, Graph, Keyword, Node,
+    definitions::{definitions, is_library},
+    dialect::{Language, is_snowplow},
+    resolve::{Place, Resolver},
 };
-use crate::base::{
-    graph::{self, Id, Print, print},
-    pattern::Pattern,
+use crate::{
+    base::{
+        graph::{self, Id, Print, print},
+        pattern::Pattern,
+    },
+    validator::Metaschema,
 };
-
-/// Whose reading of the text is wanted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    /// The draft that the text names.
-    Declared,
-    /// Draft 7 whatever the text says, with `dependentSchemas`, and with every definition, used or not.
-    Karapace,
-}
 
 /// A graph, and what registries ask about its text.
 pub struct Loaded {
     pub graph: Graph,
     /// Equal for nodes that are written alike, titles and all.
     pub prints: Vec<Print>,
-    /// The warnings for what only lenient parsers take.
-    pub leniencies: Vec<Problem>,
-    /// A reference into another file, if there is one.
-    pub outward_reference: Option<Span>,
+    /// The warning for the first thing that only lenient parsers accept.
+    pub first_leniency: Option<Problem>,
+    pub refers_to_other_files: bool,
+    /// Whether a keyword counts that [`Dialect::DECLARED`] would ignore.
+    pub departs_from_draft: bool,
+    /// The definitions to pick from, in a text that holds nothing else.
+    pub roots: Vec<String>,
+}
+
+pub struct Outcome {
+    /// `None` exactly when one of the problems is an error.
+    pub loaded: Option<Loaded>,
+    pub problems: Vec<Problem>,
+    /// The first error that is not just a reference that leads nowhere.
+    pub first_invalid: Option<Problem>,
+}
+
+impl Outcome {
+    fn invalid(error: Problem) -> Outcome {
+        Outcome { loaded: None, problems: vec![error.clone()], first_invalid: Some(error) }
+    }
 }
 
 /// More would only bury the first.
@@ -46,22 +59,25 @@ pub(super) struct Parser<'a> {
     pub dialect: Dialect,
     pub resolver: Resolver<'a>,
     pub patterns: FxHashMap<&'a str, Rc<Pattern>>,
+    pub metaschemas: FxHashMap<&'a str, Option<Rc<Metaschema>>>,
     pub nodes: Vec<Node>,
-    pub outward_reference: Option<Span>,
+    pub refers_to_other_files: bool,
+    pub departs_from_draft: bool,
     /// The syntax errors of other files, which matter only if something refers to them.
     pub broken_files: Vec<Problem>,
     ids: FxHashMap<Span, Id>,
     queue: VecDeque<Place<'a>>,
     problems: Vec<Problem>,
-    leniencies: Vec<Problem>,
+    first_leniency: Option<Problem>,
+    first_invalid: Option<Problem>,
     said: FxHashSet<String>,
 }
 
-/// The graph is `None` exactly when one of the problems is an error.
-pub fn parse(source: &Source, dialect: Dialect) -> (Option<Loaded>, Vec<Problem>) {
+/// `message` picks the schema to follow: a definition of a text that holds nothing else, or `#` and a JSON pointer.
+pub fn parse(source: &Source, dialect: Dialect, message: Option<&str>) -> Outcome {
     let main = match skew_json_text::parse(source.main(), 0) {
         Ok(main) => main,
-        Err(error) => return (None, vec![error.into_problem(source)]),
+        Err(error) => return Outcome::invalid(error.into_problem(source)),
     };
     let (mut documents, mut comments, mut broken_files) = (vec![main.root], main.comments, Vec::new());
     for (file, _, text) in source.others() {
@@ -76,22 +92,30 @@ pub fn parse(source: &Source, dialect: Dialect) -> (Option<Loaded>, Vec<Problem>
     let mut parser = Parser {
         source,
         dialect,
-        resolver: Resolver::new(source, &documents, (dialect == Dialect::Karapace).then_some(Draft::V7)),
+        resolver: Resolver::new(source, &documents, dialect.fixed_draft),
         patterns: FxHashMap::default(),
         nodes: Vec::new(),
-        outward_reference: None,
+        metaschemas: FxHashMap::default(),
+        refers_to_other_files: false,
+        departs_from_draft: false,
         broken_files,
         ids: FxHashMap::default(),
         queue: VecDeque::new(),
         problems: Vec::new(),
-        leniencies: Vec::new(),
+        first_leniency: None,
+        first_invalid: None,
         said: FxHashSet::default(),
     };
     if let Some(&comment) = comments.first() {
-        parser.tolerate(comment, "JSON has no comments, so a registry refuses this text. Use `$comment`.".into());
+        parser.tolerate(comment, "JSON has no comments, so a registry rejects this text. Use `$comment`.".into());
     }
-    parser.check_root(&documents[0]);
-    parser.enqueue(Place { json: &documents[0], resource: 0 });
+    let top = Place { json: &documents[0], resource: 0 };
+    let library = definitions(top.json).filter(|_| is_library(top.json));
+    let roots: Vec<String> = library.map(|it| it.key.to_string()).collect();
+    match parser.root(top, &roots, message) {
+        Ok(root) => parser.enqueue(root),
+        Err(error) => return Outcome::invalid(error),
+    };
     let mut labels = Vec::new();
     while let Some(place) = parser.queue.pop_front() {
         let id = labels.len();
@@ -99,7 +123,7 @@ pub fn parse(source: &Source, dialect: Dialect) -> (Option<Loaded>, Vec<Problem>
         parser.nodes[id] = Node { property: parser.nodes[id].property.take(), ..node };
         labels.push(label);
     }
-    parser.finish(&labels)
+    parser.finish(&labels, roots)
 }
 
 impl<'a> Parser<'a> {
@@ -120,29 +144,58 @@ impl<'a> Parser<'a> {
     }
 
     pub fn error(&mut self, span: Span, message: String) {
-        self.report(Problem::error(message).at(self.source, span));
+        let error = Problem::error(message).at(self.source, span);
+        self.first_invalid.get_or_insert_with(|| error.clone());
+        self.report(error);
     }
 
     pub fn warn(&mut self, span: Span, message: String) {
         self.report(Problem::warning(message).at(self.source, span));
     }
 
-    /// Warns of something that Skew can read and a strict parser refuses.
+    /// Warns of something that Skew can read and a strict parser rejects.
     pub fn tolerate(&mut self, span: Span, message: String) {
-        if self.leniencies.len() < MOST_PROBLEMS {
-            self.leniencies.push(Problem::warning(message.clone()).at(self.source, span));
-        }
+        self.first_leniency.get_or_insert_with(|| Problem::warning(message.clone()).at(self.source, span));
         self.warn(span, message);
     }
 
-    fn check_root(&mut self, root: &Json) {
-        if let Some(named) = root.get("$schema").filter(|_| declared_draft(root).is_none()) {
-            let name = code(clip(named.as_str().unwrap_or(self.source.slice(named.span)), 100));
-            self.warn(
-                named.span,
-                format!("{name} is not a known draft, so this is read as draft 7, as registries do."),
-            );
+    fn root(&mut self, top: Place<'a>, roots: &[String], message: Option<&str>) -> Result<Place<'a>, Problem> {
+        let choices = || list(roots.iter().map(|name| code(clip(name, 60))));
+        match message {
+            Some(pointer) if pointer.starts_with("#/") => self.resolver.resolve(top, pointer).map_err(|_| {
+                Problem::error(format!("The setting `message` is {}, but there is nothing there.", code(pointer)))
+            }),
+            Some(name) if !roots.is_empty() => {
+                let picked = definitions(top.json).find(|it| it.key == name).ok_or_else(|| {
+                    Problem::error(format!("This file has no definition {}. It has {}.", code(name), choices()))
+                })?;
+                Ok(self.resolver.inside(top, &picked.value))
+            }
+            _ => {
+                if let Some(first) = definitions(top.json).next().filter(|_| !roots.is_empty()) {
+                    let message = format!(
+                        "This file holds only definitions ({}), so no message is checked. Pick one with `message`.",
+                        choices()
+                    );
+                    self.warn(first.span, message);
+                }
+                self.check_draft(top.json);
+                self.check_is_schema(top.json);
+                Ok(top)
+            }
         }
+    }
+
+    fn check_draft(&mut self, root: &Json) {
+        let Some(named) = root.get("$schema").filter(|_| Language::of(root).is_none()) else { return };
+        let address = named.as_str().unwrap_or(self.source.slice(named.span));
+        if !is_snowplow(address) {
+            let address = code(clip(address, 100));
+            self.warn(named.span, format!("Skew doesn't know the draft {address}. Registries read this as draft 7."));
+        }
+    }
+
+    fn check_is_schema(&mut self, root: &Json) {
         let Kind::Object(members) = &root.kind else { return };
         let known = || members.iter().filter_map(|member| Keyword::named(&member.key));
         let strangers: Vec<_> =
@@ -157,27 +210,31 @@ impl<'a> Parser<'a> {
             "This looks like an event, not a JSON Schema: a validator would ignore {names} and accept every message. \
              If it is an event, choose the format \"Sample events\" (`json-sample`)."
         );
-        let only_an_id = strangers.iter().all(|it| it.key == "id");
-        self.report(
-            if only_an_id { Problem::warning(message) } else { Problem::error(message) }
-                .at(self.source, strangers[0].span),
-        );
+        if strangers.iter().all(|it| it.key == "id") {
+            self.warn(strangers[0].span, message);
+        } else {
+            self.error(strangers[0].span, message);
+        }
     }
 
-    fn finish(self, labels: &[Print]) -> (Option<Loaded>, Vec<Problem>) {
-        let Parser { source, nodes, mut problems, leniencies, outward_reference, .. } = self;
+    fn finish(self, labels: &[Print], roots: Vec<String>) -> Outcome {
+        let Parser { source, nodes, mut problems, first_invalid, .. } = self;
+        let Parser { first_leniency, refers_to_other_files, departs_from_draft, .. } = self;
         if problems.iter().any(Problem::is_error) {
-            sort::by_key(&mut problems, |problem| !problem.is_error());
-            return (None, problems);
+            problems.sort_by_key(|problem| !problem.is_error());
+            return Outcome { loaded: None, problems, first_invalid };
         }
         let edges: Vec<Vec<Id>> = nodes.iter().map(Node::children).collect();
         let prints = graph::prints(&edges, |id, children| print(&(labels[id], children)));
         match Graph::new(nodes, false) {
-            Ok(graph) => (Some(Loaded { graph, prints, leniencies, outward_reference }), problems),
+            Ok(graph) => {
+                let loaded = Loaded { graph, prints, first_leniency, refers_to_other_files, departs_from_draft, roots };
+                Outcome { loaded: Some(loaded), problems, first_invalid }
+            }
             Err(span) => {
                 let message = "This reference leads back to itself without entering a property or an item, \
                                so a validator would never finish.";
-                (None, vec![Problem::error(message).at(source, span)])
+                Outcome::invalid(Problem::error(message).at(source, span))
             }
         }
     }

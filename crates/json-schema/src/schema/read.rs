@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use skew_json_text::{Kind, Member, Node as Json};
 use skew_model::{
-    Problem, Span, sort,
+    Problem, Span,
     text::{clip, code},
 };
 
 use super::{
     Draft, Form, Keyword, Node, Written,
-    parse::{Dialect, Parser},
+    dialect::Language,
+    ignored,
+    parse::Parser,
     resolve::{Place, Unresolved},
 };
 use crate::base::{
@@ -21,6 +23,7 @@ use crate::base::{
     types::Types,
     values::key,
 };
+use crate::validator::Metaschema;
 
 /// What a keyword's value should have been.
 type Expected = &'static str;
@@ -28,8 +31,8 @@ type Expected = &'static str;
 impl<'a> Parser<'a> {
     /// The node, and a print of all that it says apart from what its subschemas say.
     pub fn read(&mut self, place: Place<'a>) -> (Node, Print) {
-        let draft = self.resolver.draft(place);
-        let mut node = Node { span: place.json.span, draft, ..Node::default() };
+        let language = self.resolver.language(place);
+        let mut node = Node { span: place.json.span, draft: language.draft(), ..Node::default() };
         let members = match &place.json.kind {
             Kind::Object(members) => members,
             Kind::Bool(literal) => return (Node { literal: Some(*literal), ..node }, print(literal)),
@@ -44,43 +47,76 @@ impl<'a> Parser<'a> {
             }
         };
         node.bare = members.is_empty();
-        let ref_stands_alone = !draft.is_modern() && place.json.get("$ref").is_some();
         let mut label = Vec::new();
-        let mut known: Vec<(&'static Keyword, &'a Member<'a>)> = Vec::new();
-        for (keyword, member) in members.iter().filter_map(|it| Some((Keyword::named(&it.key)?, it))) {
-            // Of repeated keys, the last wins.
-            known.retain(|earlier| earlier.0.word != keyword.word);
-            known.push((keyword, member));
-        }
-        // In a fixed order, so that the order of writing changes neither the print nor the order of children.
-        sort::by_key(&mut known, |it| it.0.word);
-        for (keyword, member) in known {
-            let ignored = ref_stands_alone && keyword.word != "$ref" && keyword.form != Form::Annotation;
-            if ignored || !self.counts(keyword, draft, member.span) {
-                continue;
-            }
+        for (keyword, member) in self.keywords_that_count(&mut node, members, language) {
             if let Err(expected) = self.keyword(&mut node, keyword, self.resolver.inside(place, &member.value), place) {
                 let found = code(clip(self.source.slice(member.value.span), 40));
-                self.error(member.span, format!("`{}` must be {expected}, not {found}.", keyword.word));
+                self.error(member.span, format!("The value of `{}` must be {expected}, not {found}.", keyword.word));
             }
             node.written.push(Written { keyword, span: member.span, value: member.value.span });
             label.extend(own_text(keyword, &member.value).map(|text| (keyword.word, text)));
         }
-        sort::by_key(&mut node.written, |written| written.span.start);
-        let label = print(&(draft, label));
+        if let Some(member) = place.json.member("nullable").filter(|it| it.value.kind == Kind::Bool(true)) {
+            self.nullable(&mut node, member.span, language);
+        }
+        node.written.sort_by_key(|written| written.span.start);
+        let label = print(&(node.draft, label, node.metaschema.as_ref().map(|it| &it.address)));
         (node, label)
     }
 
-    fn counts(&mut self, keyword: &Keyword, draft: Draft, span: Span) -> bool {
-        let validated = keyword.is_in(draft) && (keyword.word, draft) != ("prefixItems", Draft::V2019);
-        if !validated && keyword.asserts() {
-            let (word, draft) = (keyword.word, draft.label());
-            self.warn(
-                span,
-                format!("`{word}` is no keyword of {draft}, so validators ignore it. `$schema` sets the draft."),
-            );
+    /// In a fixed order, so that the order of writing changes neither the print nor the order of children.
+    /// The other keys go into `node.ignored`.
+    fn keywords_that_count(
+        &mut self,
+        node: &mut Node,
+        members: &'a [Member<'a>],
+        language: Language,
+    ) -> Vec<(&'static Keyword, &'a Member<'a>)> {
+        let mut known: Vec<(&'static Keyword, &'a Member<'a>)> = Vec::new();
+        for member in members {
+            if let Some(keyword) = Keyword::named(&member.key) {
+                // Of repeated keys, the last wins.
+                known.retain(|earlier| earlier.0.word != keyword.word);
+                known.push((keyword, member));
+            } else {
+                node.ignored.push((Rc::from(&*member.key), member.value.span));
+                ignored::slip(member).into_iter().for_each(|warning| self.warn(member.span, warning));
+            }
         }
-        keyword.is_in(draft) || (self.dialect == Dialect::Karapace && keyword.word == "dependentSchemas")
+        known.sort_by_key(|it| it.0.word);
+        let (draft, has_ref) = (language.draft(), known.iter().any(|it| it.0.word == "$ref"));
+        known.retain(|&(keyword, member)| {
+            let word = keyword.word;
+            let is_hidden = has_ref && !draft.is_modern() && word != "$ref" && keyword.form != Form::Annotation;
+            let is_validated = !is_hidden && keyword.is_in(draft) && (word, draft) != ("prefixItems", Draft::V2019);
+            if is_validated || !keyword.asserts() {
+                return is_validated;
+            }
+            let what = if is_hidden { "keywords beside `$ref`".into() } else { code(word) };
+            if self.dialect.follows_keywords && language == Language::Unnamed {
+                (node.draft, self.departs_from_draft) = (Draft::V2020, true);
+                let message = format!(
+                    "This schema names no draft, so registries read it as draft 7 and ignore {what}. Skew checks \
+                     real messages against every keyword. Add `$schema` to say which draft you mean."
+                );
+                self.warn(member.span, message);
+                return true;
+            }
+            node.ignored.push((word.into(), member.value.span));
+            self.warn(member.span, format!("In {}, validators ignore {what}.", draft.label()));
+            !is_hidden && (keyword.is_in(draft) || self.dialect.extra_keywords.contains(&word))
+        });
+        known
+    }
+
+    fn nullable(&mut self, node: &mut Node, span: Span, language: Language) {
+        if let Language::Named(draft) = language {
+            let draft = draft.label();
+            self.warn(span, format!("In {draft}, validators ignore `nullable`. Add `\"null\"` to `type` instead."));
+        } else if self.dialect.follows_keywords && !node.types.is_empty() {
+            node.types.push(Types::NULL);
+            self.departs_from_draft = true;
+        }
     }
 
     fn keyword(
@@ -95,7 +131,7 @@ impl<'a> Parser<'a> {
             ("description", _, Kind::String(text)) => node.description = Some(text.to_string()),
             ("default", ..) => node.default = Some(json.to_value()),
             ("examples", _, Kind::Array(items)) => node.examples = items.iter().take(3).map(Json::to_value).collect(),
-            (_, Form::Definitions, Kind::Object(members)) if self.dialect == Dialect::Karapace => {
+            (_, Form::Definitions, Kind::Object(members)) if self.dialect.reads_unused_definitions => {
                 let schemas = members.iter().filter(|it| it.value.as_object().is_some());
                 schemas.for_each(|member| _ = self.enqueue(self.resolver.inside(at, &member.value)));
             }
@@ -113,20 +149,20 @@ impl<'a> Parser<'a> {
             ("uniqueItems", ..) => return Err("`true` or `false`"),
             ("exclusiveMinimum" | "exclusiveMaximum", _, Kind::Bool(set)) => {
                 if node.draft != Draft::V4 {
-                    let draft = node.draft.label();
+                    let draft = self.resolver.language(owner).draft().label();
                     self.tolerate(
                         json.span,
-                        format!("`{word}` is `true` or `false` only in draft 4. In {draft} it holds the bound itself."),
+                        format!("In {draft}, `{word}` holds the limit itself. Only draft 4 allows `true` or `false`."),
                     );
                 }
                 node.flags.extend(set.then_some(word));
             }
             (_, Form::Number | Form::Count, _) => node.numbers.push((keyword, number(keyword, json)?)),
             ("items", _, Kind::Array(items)) => {
-                if node.draft == Draft::V2020 {
+                if self.resolver.language(owner).draft() == Draft::V2020 {
                     self.tolerate(
                         json.span,
-                        "In draft 2020-12, `items` is one schema. A list of them is `prefixItems`.".into(),
+                        "In draft 2020-12, `items` is one schema. Use `prefixItems` for a list of them.".into(),
                     );
                 }
                 node.lists.push((word, self.schemas(at, items)));
@@ -166,7 +202,10 @@ impl<'a> Parser<'a> {
                     if Rc::make_mut(&mut node.properties).insert(name(), id).is_some() {
                         self.warn(
                             member.span,
-                            format!("{} is declared twice. The last one counts.", code(clip(&member.key, 60))),
+                            format!(
+                                "The property {} is declared twice. The last one counts.",
+                                code(clip(&member.key, 60))
+                            ),
                         );
                     }
                 }
@@ -181,40 +220,46 @@ impl<'a> Parser<'a> {
         let pattern = self.patterns.entry(source).or_insert_with(|| Rc::new(Pattern::new(source))).clone();
         let shown = || code(clip(source, 60));
         if let Some(reason) = &pattern.malformed {
-            self.error(span, format!("{} is not a regular expression: {reason}.", shown()));
+            self.error(span, format!("The pattern {} is not a regular expression: {reason}.", shown()));
         } else if !pattern.can_run() {
-            self.warn(span, format!("Skew cannot run the pattern {}, so what depends on it is `unknown`.", shown()));
+            self.warn(span, format!("Skew can't run the pattern {}, so it can't check what depends on it.", shown()));
         }
         pattern
+    }
+
+    fn metaschema(&mut self, address: &'a str) -> Option<Rc<Metaschema>> {
+        self.metaschemas.entry(address).or_insert_with(|| Metaschema::at(address).map(Rc::new)).clone()
     }
 
     fn reference(
         &mut self,
         node: &mut Node,
         word: &'static str,
-        json: &Json,
+        json: &'a Json<'a>,
         owner: Place<'a>,
     ) -> Result<(), Expected> {
         let reference = json.as_str().ok_or("a string")?;
         match self.resolver.resolve(owner, reference) {
             Ok(plain) => {
-                if plain.json.span.file != 0 {
-                    self.outward_reference.get_or_insert(json.span);
-                }
+                self.refers_to_other_files |= plain.json.span.file != 0;
                 match if word == "$ref" { Some(plain) } else { self.resolver.dynamic_target(plain, reference) } {
                     Some(target) => node.slots.push((word, self.enqueue(target))),
                     None => node.unresolved = Some(word),
                 }
             }
             Err(Unresolved::Fragment) => {
-                self.error(json.span, format!("There is nothing at {}.", code(clip(reference, 200))))
+                let message = format!("This refers to {}, but there is nothing there.", code(clip(reference, 200)));
+                self.report(Problem::error(message).at(self.source, json.span));
+            }
+            Err(Unresolved::File(_)) if let Some(metaschema) = self.metaschema(reference) => {
+                (node.metaschema, self.refers_to_other_files) = (Some(metaschema), true);
             }
             Err(Unresolved::File(name)) => {
                 let is_named =
                     |it: &&Problem| it.file.as_ref().is_some_and(|file| name.ends_with(file) || file.ends_with(&name));
                 let problem = self.broken_files.iter().find(is_named).cloned().unwrap_or_else(|| {
                     let message = format!(
-                        "This refers to {}. Skew fetches nothing: add that file to this version.",
+                        "This refers to {}. Skew doesn't download files, so add that one to this version.",
                         code(clip(&name, 200))
                     );
                     Problem::error(message).at(self.source, json.span).asking_for(&name)

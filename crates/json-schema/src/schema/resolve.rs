@@ -6,13 +6,13 @@ use skew_json_text::{Kind, Node as Json};
 use skew_model::{Source, Span};
 use url::Url;
 
-use super::{Draft, Form, Keyword};
+use super::{Draft, Form, Keyword, dialect::Language};
 
 /// A text, or a part of one with an `$id` of its own: the base for the references inside.
 struct Resource<'a> {
     json: &'a Json<'a>,
     address: Option<Url>,
-    draft: Draft,
+    language: Language,
     /// The resource that is the whole text.
     document: usize,
 }
@@ -41,30 +41,26 @@ pub struct Resolver<'a> {
     members: FxHashMap<Span, FxHashMap<&'a str, &'a Json<'a>>>,
 }
 
-pub fn declared_draft(document: &Json) -> Option<Draft> {
-    Draft::named_by(document.get("$schema")?.as_str()?)
-}
-
 impl<'a> Resolver<'a> {
     /// The main text comes first. A file that names no draft has the main text's.
     pub fn new(source: &'a Source, documents: &'a [Json<'a>], forced: Option<Draft>) -> Self {
         let mut resolver = Resolver::default();
-        let main_draft = declared_draft(&documents[0]).unwrap_or_default();
+        let main_language = Language::of(&documents[0]).unwrap_or_default();
         let folder = Url::parse("file:///").ok();
         for json in documents {
             let (document, name) = (resolver.resources.len(), source.file_name(json.span.file));
             let address = folder.as_ref().and_then(|folder| folder.join(name.unwrap_or_default()).ok());
-            let draft = forced.or(declared_draft(json)).unwrap_or(main_draft);
+            let language = forced.map(Language::Named).or(Language::of(json)).unwrap_or(main_language);
             resolver.by_address.extend(address.as_ref().map(|address| (address.to_string(), document)));
             resolver.by_file_name.extend(name.map(|name| (name, document)));
-            resolver.resources.push(Resource { json, address, draft, document });
+            resolver.resources.push(Resource { json, address, language, document });
             resolver.scan(json, document);
         }
         resolver
     }
 
-    pub fn draft(&self, place: Place) -> Draft {
-        self.resources[place.resource].draft
+    pub fn language(&self, place: Place) -> Language {
+        self.resources[place.resource].language
     }
 
     /// The place of `json`, which lies inside `outer`.
@@ -75,7 +71,8 @@ impl<'a> Resolver<'a> {
     fn scan(&mut self, json: &'a Json<'a>, mut resource: usize) {
         json.as_array().into_iter().flatten().for_each(|item| self.scan(item, resource));
         let Some(members) = json.as_object() else { return };
-        let Resource { draft, document, .. } = self.resources[resource];
+        let Resource { language, document, .. } = self.resources[resource];
+        let draft = language.draft();
         let is_document = self.resources[document].json.span == json.span;
         let text = |word| json.get(word).and_then(Json::as_str);
         let id = text(draft.id_keyword()).filter(|_| is_document || draft.is_modern() || json.get("$ref").is_none());
@@ -83,7 +80,7 @@ impl<'a> Resolver<'a> {
         if let Some(address) = self.absolute(resource, address).filter(|_| !address.is_empty()) {
             if !is_document {
                 resource = self.resources.len();
-                self.resources.push(Resource { json, address: None, draft, document });
+                self.resources.push(Resource { json, address: None, language, document });
                 self.by_span.insert(json.span, resource);
             }
             self.by_address.entry(address.to_string()).or_insert(resource);
@@ -102,8 +99,13 @@ impl<'a> Resolver<'a> {
                 Some(Form::SchemasByName | Form::Dependencies | Form::Definitions) => {
                     member.value.as_object().into_iter().flatten().for_each(|it| self.scan(&it.value, resource));
                 }
-                Some(Form::Schema | Form::Schemas) | None => self.scan(&member.value, resource),
-                Some(_) => {}
+                Some(Form::Schema | Form::Schemas) => self.scan(&member.value, resource),
+                // OpenAPI and AsyncAPI keep their schemas here. An `$id` under any other unknown key is only data.
+                None if is_document && member.key == "components" => {
+                    let schemas = member.value.get("schemas").and_then(Json::as_object);
+                    schemas.into_iter().flatten().for_each(|it| self.scan(&it.value, resource));
+                }
+                _ => {}
             }
         }
     }

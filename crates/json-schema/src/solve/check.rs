@@ -100,6 +100,7 @@ impl Solver<'_> {
                 check(if check(*test, value)? { *then } else { *otherwise }, value)
             }
             (Kind::Opaque { .. }, _) => None,
+            (Kind::Metaschema(metaschema), _) => metaschema.accepts(value),
             (_, Value::Object(_) | Value::Array(_)) => self.container_fits(claim, value),
             _ => self.plainly_fits(claim, value),
         }

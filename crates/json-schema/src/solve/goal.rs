@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use serde_json::Value;
-use skew_model::sort;
 
 use crate::base::{Name, graph::Id, route::Step, types::Types, values::ValueSet};
 
@@ -80,7 +79,7 @@ impl Goal {
 
     pub fn with(mut self, claims: impl IntoIterator<Item = Claim>) -> Goal {
         self.claims.extend(claims);
-        sort::by(&mut self.claims, Ord::cmp);
+        self.claims.sort_unstable();
         self.claims.dedup();
         self
     }

@@ -1,53 +1,32 @@
-//! Values that look like real ones, so that a witness reads like a message.
+//! Values that look like real ones, so that an example reads like a real message.
 
 use serde_json::Value;
+
+use skew_format_kit::plausible::{self, DATES, EMAILS, MOMENTS, URLS, UUIDS};
 
 use super::{Solver, State};
 use crate::base::{Name, decimal::Decimal};
 
-const BY_FORMAT: &[(&str, &str)] = &[
-    ("date-time", "2026-03-01T08:00:00Z"),
-    ("date", "2026-03-01"),
-    ("time", "08:00:00Z"),
-    ("duration", "P3D"),
-    ("period", "2026-03-01T08:00:00Z/P3D"),
-    ("email", "ada@example.com"),
-    ("hostname", "example.com"),
-    ("ipv4", "192.0.2.1"),
-    ("ipv6", "2001:db8::1"),
-    ("uuid", "3f2b8c1e-7a4d-4e9b-9c55-0d6f1a2b3c4d"),
-    ("uri", "https://example.com/a"),
-    ("iri", "https://example.com/a"),
-    ("json-pointer", "/a"),
-    ("relative-json-pointer", "0/a"),
+/// The third of a format, where there is one, is as unlike the others as the format allows.
+const BY_FORMAT: &[(&str, &[&str])] = &[
+    ("date-time", &[MOMENTS[0], MOMENTS[1], "2024-05-17T11:30:00.123456789+02:00"]),
+    ("date", &DATES),
+    ("time", &["09:30:00Z", "14:05:00Z", "11:30:00.123456789+02:00"]),
+    ("duration", &["P3D", "PT15M", "P1Y2M3DT4H5M6S"]),
+    ("period", &["2024-05-17T09:30:00Z/P3D"]),
+    ("email", &[EMAILS[0], EMAILS[1], "Ada.Lin+orders_2024@mail.north-depot.example.org"]),
+    ("hostname", &["example.com", "example.org", "mail-2.north-depot.example.org"]),
+    ("ipv4", &["192.0.2.7", "192.0.2.8", "198.51.100.254"]),
+    ("ipv6", &["2001:db8::1", "2001:db8::2", "2001:DB8:1111:2222:3333:4444:5555:6666"]),
+    ("uuid", &[UUIDS[0], UUIDS[1], "3F2B8C1E-7A4D-1E9B-9C55-0D6F1A2B3C4D"]),
+    ("uri", &[URLS[0], URLS[1], "urn:example:Order:1042"]),
+    ("iri", &URLS),
+    ("json-pointer", &["/a", "/b"]),
+    ("relative-json-pointer", &["0/a", "0/b"]),
 ];
 
-/// By the last word of the property's name.
-const BY_NAME: &[(&str, &str)] = &[
-    ("id", "A-1001"),
-    ("sku", "SKU-42"),
-    ("name", "Ada"),
-    ("email", "ada@example.com"),
-    ("url", "https://example.com/a"),
-    ("at", "2026-03-01T08:00:00Z"),
-    ("time", "2026-03-01T08:00:00Z"),
-    ("timestamp", "2026-03-01T08:00:00Z"),
-    ("date", "2026-03-01"),
-    ("currency", "EUR"),
-    ("country", "DE"),
-    ("locale", "en-GB"),
-    ("city", "Lisbon"),
-    ("status", "open"),
-    ("code", "A1"),
-];
-
-const ANY_TEXT: &[&str] = &["example", "Example-12!", "12345", "ABC", "two words", "a/b: %{("];
-
-fn last_word(name: &str) -> String {
-    let boundary =
-        name.as_bytes().windows(2).rposition(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-    name[boundary.map_or(0, |at| at + 1)..].rsplit(['_', '-', '.']).next().unwrap_or_default().to_ascii_lowercase()
-}
+/// Between them they miss most patterns.
+const VARIED_TEXTS: &[&str] = &["sample", "Example-12!", "12345", "ABC", "two words", "a/b: %{("];
 
 impl Solver<'_> {
     /// What the writer's schema itself offers.
@@ -59,24 +38,28 @@ impl Solver<'_> {
         state.nodes.iter().find_map(|&id| self.writer[id].property.as_ref()).map(|property| &property.0)
     }
 
+    /// Values of the formats that the writer names here, in any branch. A producer keeps to its `format` whether or not
+    /// a validator checks it.
+    pub(super) fn formatted_texts<'s>(&'s self, state: &State) -> impl Iterator<Item = &'s str> {
+        let nodes = state.nodes.iter().copied().chain(self.writer.about(state.nodes.clone()));
+        let formats = nodes.filter_map(|id| self.writer[id].format.as_deref());
+        let plain = formats.map(|format| format.trim_start_matches("idn-").trim_end_matches("-reference"));
+        plain.filter_map(|format| BY_FORMAT.iter().find(|it| it.0 == format)).flat_map(|it| it.1.iter().copied())
+    }
+
     /// The likeliest first.
     pub(super) fn texts<'s>(&'s self, state: &'s State) -> impl Iterator<Item = &'s str> {
-        let formats = state.nodes.iter().filter_map(|&id| self.writer[id].format.as_deref());
-        let plain = formats.map(|format| format.trim_start_matches("idn-").trim_end_matches("-reference"));
-        let by_format = plain.filter_map(|format| BY_FORMAT.iter().find(|it| it.0 == format));
-        let word = self.property_name(state).map(|name| last_word(name));
-        let by_name = BY_NAME.iter().filter(move |it| word.as_deref() == Some(it.0));
-        let tabled = by_format
-            .chain(by_name)
-            .map(|it| it.1)
-            .chain(ANY_TEXT.iter().copied())
-            .chain(BY_FORMAT.iter().map(|it| it.1));
-        self.own_examples(state).filter_map(Value::as_str).chain(tabled.map(|text| -> &'s str { text }))
+        let by_name = self.property_name(state).map(|name| plausible::texts(name)[0]);
+        let others = by_name.into_iter().chain(VARIED_TEXTS.iter().copied()).chain(BY_FORMAT.iter().map(|it| it.1[0]));
+        let own = self.own_examples(state).filter_map(Value::as_str);
+        own.chain(self.formatted_texts(state).take(1)).chain(others.map(|text| -> &'s str { text }))
     }
 
     /// Where to start looking for a number.
     pub(super) fn usual_number(&self, state: &State) -> Decimal {
         let own = self.own_examples(state).find_map(Value::as_number).map(Decimal::of);
-        own.unwrap_or(Decimal::count(if self.property_name(state).is_some() { 12 } else { 1 }))
+        own.unwrap_or_else(|| {
+            Decimal::new(self.property_name(state).map_or(1, |name| plausible::integer(name)).into(), 0)
+        })
     }
 }

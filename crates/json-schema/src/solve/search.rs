@@ -1,7 +1,6 @@
 //! The search over choices. It first finds a value that ignores them, and splits only on one that the value misses.
 
 use serde_json::Value;
-use skew_model::sort;
 
 use super::{
     Claim, Demand, Doubt, Goal, Outcome, Solver, State,
@@ -76,7 +75,7 @@ impl Solver<'_> {
         // A branch that declares more can undo a proof that leaned on what is declared. Nothing else can.
         let only_declarations = *outcome == Ok(None) || (self.generous && state.kind.is_container());
         let mut order: Vec<usize> = (0..state.pending.len()).collect();
-        sort::by_key(&mut order, |&at| self.urgency(state.pending[at]));
+        order.sort_by_key(|&at| self.urgency(state.pending[at]));
         order.into_iter().find_map(|at| match state.pending[at] {
             Pending::Choice(claim) if only_declarations && claim.declares() => Some(Split::Choice(at, claim)),
             _ if *outcome == Ok(None) => None,
@@ -172,6 +171,15 @@ impl Solver<'_> {
 
     /// A value for the atoms alone.
     fn build(&self, state: &State) -> Outcome {
+        let Some(value) = self.build_of_type(state)? else { return Ok(None) };
+        // No builder can aim at a metaschema, so a value that misses one proves nothing.
+        let misses = |&claim: &Claim| {
+            matches!(self.term(claim).kind, Kind::Metaschema(_)) && self.check(claim, &value) != Some(true)
+        };
+        if state.atoms.iter().any(misses) { Err(Doubt::Keyword("$ref")) } else { Ok(Some(value)) }
+    }
+
+    fn build_of_type(&self, state: &State) -> Outcome {
         match state.kind {
             Types::OBJECT | Types::ARRAY => self.build_container(state),
             _ if state.atoms.iter().any(|&claim| matches!(self.term(claim).kind, Kind::Opaque { .. })) => {

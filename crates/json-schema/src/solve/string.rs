@@ -36,10 +36,11 @@ impl Solver<'_> {
         let accept = |text: String| Some(Value::from(text)).filter(|value| self.fits_atoms(state, value) == Some(true));
         if least <= LONGEST {
             // The likeliest texts are tried whole before any is cut or padded.
-            let whole = self.texts(state).take(2).map(String::from);
+            let likeliest = self.texts(state).take(1).chain(self.formatted_texts(state));
+            let whole = likeliest.chain(self.texts(state).take(2)).map(String::from);
             let fit = self.texts(state).map(|text| fitted(text, least, most));
             let taken: usize = self.excluded(state).map(|set| set.values().len()).sum();
-            let numbered = (taken..taken + 3).map(|number| fitted(&format!("example{number}"), least, most));
+            let numbered = (taken..taken + 3).map(|number| fitted(&format!("sample{number}"), least, most));
             if let Some(found) = whole.chain(fit).chain(numbered).find_map(accept) {
                 return Ok(Some(found));
             }

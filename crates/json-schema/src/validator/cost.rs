@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Schemas applied one inside another: what a 1 MiB stack holds with room to spare. Unoptimised, each takes 18 KB.
-const DEPTH: usize = if cfg!(debug_assertions) { 32 } else { 140 };
+pub const DEPTH: usize = if cfg!(debug_assertions) { 32 } else { 140 };
 
 /// For each pattern that the validator cannot compile, the strings of the message that it matches.
 pub type Irregular<'a> = FxHashMap<&'a str, Vec<String>>;
@@ -40,6 +40,9 @@ impl<'a> Survey<'a> {
         self.steps = self.steps.checked_sub(1).filter(|_| depth <= DEPTH).ok_or(Doubt::Effort)?;
         if let Some(word) = node.unresolved {
             return Err(Doubt::Keyword(word));
+        }
+        if let Some(metaschema) = &node.metaschema {
+            metaschema.accepts(value).ok_or(Doubt::Keyword("$ref"))?;
         }
         let unions = schema.distinct(node.list("anyOf").unwrap_or_default().iter().copied());
         let others = node

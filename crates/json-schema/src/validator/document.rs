@@ -145,6 +145,7 @@ impl Writer<'_> {
             ("const", node.constant.as_ref().map(|set| set.values()[0].clone())),
             ("pattern", node.pattern.as_ref().map(|pattern| self.pattern(pattern).into())),
             ("format", node.format.as_deref().filter(|_| self.enforce_format).map(Value::from)),
+            ("$ref", node.metaschema.as_ref().map(|metaschema| metaschema.address.as_str().into())),
             ("uniqueItems", node.flag("uniqueItems").then_some(true.into())),
             ("required", (!node.required.is_empty()).then(|| names(&node.required))),
             ("dependentRequired", (!node.dependent_names.is_empty()).then(|| dependents.collect())),

@@ -5,10 +5,12 @@
 
 mod cost;
 mod document;
+mod metaschema;
 
 use std::cell::RefCell;
 
 use boon::{Compiler, ErrorKind, SchemaIndex, Schemas, SchemeUrlLoader, ValidationError};
+pub use metaschema::Metaschema;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use skew_model::text::{clip, code};

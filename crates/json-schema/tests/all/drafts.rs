@@ -55,6 +55,40 @@ fn references_are_found_by_pointer_anchor_id_and_file_name() {
 }
 
 #[test]
+fn an_id_under_an_unknown_keyword_names_nothing() {
+    let named = |kind| json!({"$id": "https://example.com/a", "type": kind});
+    let text = json!({"x-old": named("integer"), "definitions": {"a": named("string")}, "allOf": [{"$ref": "https://example.com/a"}]});
+    assert_eq!(schemas(json!({"type": "string"}), text).wire(), Wire::Safe);
+}
+
+#[test]
+fn the_metaschemas_are_built_in() {
+    for address in [
+        "http://json-schema.org/draft-04/schema#",
+        "https://json-schema.org/draft-07/schema",
+        "https://json-schema.org/draft/2020-12/schema",
+        "http://json-schema.org/draft-07/schema#/definitions/nonNegativeInteger",
+    ] {
+        let form = |kind| object(json!({"rule": {"$ref": address}, "size": {"type": kind}}), &["rule"]);
+        let case = schemas(form("number"), form("integer"));
+        assert_eq!((case.wire(), case.reversed().wire()), (Wire::Fails, Wire::Safe), "{address}");
+        let from_text = schemas(object(json!({"rule": {"type": "string"}}), &["rule"]), form("number"));
+        assert_eq!((from_text.wire(), from_text.registry()), (Wire::Fails, Ok(false)), "{address}");
+    }
+}
+
+#[test]
+fn a_component_of_an_openapi_document_is_read_in_its_dialect() {
+    let document = |version, note| json!({"openapi": version, "components": {"schemas": {"Note": note}}}).to_string();
+    let wire = |version| {
+        let texts =
+            [json!({"type": "string", "nullable": true}), json!({"type": "string"})].map(|it| document(version, it));
+        Case::<JsonSchema>::parsed_with(&texts, |it| it.message = Some("#/components/schemas/Note".into())).wire()
+    };
+    assert_eq!([wire("3.0.3"), wire("3.1.0")], [Wire::Fails, Wire::Safe]);
+}
+
+#[test]
 fn a_missing_file_is_asked_for_and_a_broken_one_is_shown() {
     let text = json!({"items": {"$ref": "https://example.com/line.json#/a"}});
     assert_eq!(
@@ -85,12 +119,12 @@ fn mistakes_are_named() {
         (r#"{"properties": {"a": "string"}}"#, true, r#"Write `{"type": "string"}`"#),
         (r#"{"properties": {"a": {"required": true}}}"#, true, "in the object that holds them"),
         (r#"{"pattern": "(a"}"#, true, "not a regular expression"),
-        (r##"{"$ref": "#/definitions/gone"}"##, true, "nothing at"),
+        (r##"{"$ref": "#/definitions/gone"}"##, true, "nothing there"),
         (r##"{"allOf": [{"$ref": "#"}]}"##, true, "leads back to itself"),
         (r#"{"order_id": "A1", "title": "Dune"}"#, true, "looks like an event"),
-        (r#"{"$schema": "https://example.com/own"}"#, false, "read as draft 7"),
-        (r#"{"unevaluatedProperties": false}"#, false, "no keyword of draft 7"),
-        (r#"{"pattern": "\\Qa\\E"}"#, false, "cannot run the pattern"),
+        (r#"{"$schema": "https://example.com/own"}"#, false, "as draft 7"),
+        (r#"{"unevaluatedProperties": false}"#, false, "names no draft"),
+        (r#"{"pattern": "\\Qa\\E"}"#, false, "run the pattern"),
     ] {
         let found = problems::<JsonSchema>(&Source::alone(text));
         assert!(

@@ -10,4 +10,5 @@ mod rules;
 mod samples;
 mod size;
 mod support;
+mod unchecked;
 mod wire;

@@ -31,7 +31,18 @@ impl<F: Format + Default> Case<F> {
     }
 
     pub fn of_sources(sources: [Source; 2]) -> Self {
-        let (format, settings) = (F::default(), Settings::default());
+        Case::parsing(sources, Settings::default())
+    }
+
+    /// For settings that parsing depends on. The writer's text comes first.
+    pub fn parsed_with(texts: &[String; 2], adjust: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = Settings::default();
+        adjust(&mut settings);
+        Case::parsing(texts.each_ref().map(|text| Source::alone(text)), settings)
+    }
+
+    fn parsing(sources: [Source; 2], settings: Settings) -> Self {
+        let format = F::default();
         let versions = sources.map(|source| {
             let parsed = format.parse(&source, &settings);
             let schema = parsed.schema.unwrap_or_else(|| panic!("{:?} in {}", parsed.problems, source.main()));

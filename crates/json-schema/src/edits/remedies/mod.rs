@@ -4,7 +4,7 @@ mod objects;
 mod values;
 
 use skew_model::{
-    Policy, Registry, Remedy, Role, Side,
+    Policy, Remedy, Role, Side,
     text::{code, list},
 };
 
@@ -12,6 +12,7 @@ use super::patch::{Patch, portable};
 use crate::{
     analysis::{Cause, Graphs, Issue},
     base::{Name, graph::Id, route::Step},
+    registry::behaviours,
     rules::subject,
     schema::{Graph, ROOT},
 };
@@ -88,7 +89,7 @@ impl<'a> Ideas<'a> {
     }
 
     fn offer_lenient(&mut self, title: String, edit: impl Fn(&mut Patches<'a>, &Issue) -> Option<()>) {
-        if (self.pair.settings.registry, self.pair.settings.policy) == (Registry::Confluent, Policy::Strict) {
+        if behaviours(self.pair.settings.registry).has_lenient_policy && self.pair.settings.policy == Policy::Strict {
             self.offer_under(Some(Policy::Lenient), title, edit);
         }
     }

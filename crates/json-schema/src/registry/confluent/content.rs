@@ -188,7 +188,6 @@ impl Judge<Confluent<'_>> {
 
     fn dependencies(&mut self, notes: &mut Notes<Sided>, writer: Sided, reader: Sided) -> Result<(), Stop> {
         let (written, read) = (self.rules.node(writer), self.rules.node(reader));
-        let word = |modern| if read.draft.is_modern() { modern } else { "dependencies" };
         for (trigger, new) in &read.dependent_names {
             let code = match written.dependent_names.get(trigger) {
                 None if new.is_empty() => continue,
@@ -197,12 +196,12 @@ impl Judge<Confluent<'_>> {
                 Some(old) if old.is_subset(new) => "DEPENDENCY_ARRAY_EXTENDED",
                 Some(_) => "DEPENDENCY_ARRAY_CHANGED",
             };
-            notes.refuse(code, word("dependentRequired"));
+            notes.refuse(code, read.dependency_word("dependentRequired"));
         }
         for (trigger, &new) in &read.dependent_schemas {
             match written.dependent_schemas.get(trigger) {
                 Some(&old) => _ = self.inside(notes, None, (writer, old), (reader, new))?,
-                None => notes.refuse("DEPENDENCY_SCHEMA_ADDED", word("dependentSchemas")),
+                None => notes.refuse("DEPENDENCY_SCHEMA_ADDED", read.dependency_word("dependentSchemas")),
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Confluent Schema Registry's comparison, quirks included. Only the differences that it refuses are kept.
+//! Confluent Schema Registry's comparison, quirks included. Only the differences that it rejects are kept.
 
 mod content;
 mod parts;
@@ -9,7 +9,7 @@ use parts::{Branches, Part, View};
 use rustc_hash::FxHashMap;
 use skew_model::{Policy, Source};
 
-use super::{Entry, Judge, Notes, Rules, Ruling, Stop, matching::pairs_off, snake_case};
+use super::{Entry, Judge, Notes, Rules, Ruling, Stop, behaviours::Compared, matching::pairs_off, snake_case};
 use crate::{
     base::{decimal::Decimal, types::Types},
     schema::{Keyword, Node, ROOT, parse::Loaded},
@@ -28,9 +28,8 @@ struct Confluent<'a> {
 /// A view, and whether it is of the writer's schema: under `not` the two change places.
 type Sided = (bool, View);
 
-/// `sources` are the writer's and the reader's.
-pub fn rule(writer: &Loaded, reader: &Loaded, sources: [&Source; 2], policy: Policy) -> Ruling {
-    let rules = Confluent { writer, reader, sources, policy, branches: FxHashMap::default() };
+pub fn compare([(writer, written), (reader, read)]: Compared, policy: Policy) -> Ruling {
+    let rules = Confluent { writer, reader, sources: [written, read], policy, branches: FxHashMap::default() };
     let root = ((true, writer.view(ROOT)), (false, reader.view(ROOT)));
     Judge::rule(rules, root, writer.prints.len() + reader.prints.len())
 }
@@ -107,6 +106,9 @@ impl Judge<Confluent<'_>> {
                 }
             }
             (Part::Reference, Part::Reference) => _ = self.descend(notes, None, writer, reader)?,
+            (Part::Metaschema, Part::Metaschema) if metaschema(written) != metaschema(read) => {
+                notes.refuse("TYPE_CHANGED", "$ref")
+            }
             (old, new) if old == new => {}
             (Part::Literal(false), _) | (_, Part::Empty | Part::Literal(true)) => {}
             _ if self.rules.holds_bytes(writer) && self.rules.holds_bytes(reader) => {}
@@ -188,6 +190,10 @@ impl Judge<Confluent<'_>> {
         bounds(notes, written, read, new);
         Ok(())
     }
+}
+
+fn metaschema(node: &Node) -> Option<&str> {
+    node.metaschema.as_ref().map(|it| it.address.as_str())
 }
 
 fn bounds(notes: &mut Notes<Sided>, written: &Node, read: &Node, family: Types) {

@@ -22,6 +22,7 @@ pub enum Part {
     Literal(bool),
     Empty,
     Reference,
+    Metaschema,
     Enum,
     Const,
     Not,
@@ -73,6 +74,7 @@ fn parts(node: &Node) -> Vec<Part> {
     parts.extend(families.filter(|&family| spoken_of.meets(family) && !typed.meets(family)).map(Part::Typed));
     parts.extend(["if", "then", "else"].iter().any(|word| node.has(word)).then_some(Part::Conditional));
     parts.extend(node.references().next().map(|_| Part::Reference));
+    parts.extend(node.metaschema.as_ref().map(|_| Part::Metaschema));
     parts
 }
 

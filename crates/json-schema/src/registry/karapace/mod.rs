@@ -2,10 +2,11 @@
 
 mod content;
 
-use skew_model::{Problem, Severity, Source, Span};
+use skew_model::Policy;
 
 use super::{
     Entry, Judge, Notes, Rules, Ruling, Stop,
+    behaviours::Compared,
     matching::{Prints, pairs_off},
     snake_case,
 };
@@ -14,74 +15,26 @@ use crate::{
         graph::{self, Id, print},
         types::Types,
     },
-    schema::{
-        Node, ROOT,
-        parse::{Dialect, Loaded, parse},
-    },
+    schema::{Node, ROOT, parse::Loaded},
 };
 
-/// A text as Karapace reads it.
-pub struct Reading {
-    /// The error says why it is no valid draft 7 schema.
-    loaded: Result<Loaded, Vec<Problem>>,
-    /// Why it raises an error before comparing anything.
-    obstacle: Option<&'static str>,
-}
-
-impl Reading {
-    pub fn of(source: &Source) -> Reading {
-        let (loaded, problems) = parse(source, Dialect::Karapace);
-        let Some(loaded) = loaded else {
-            // Only a keyword's own value is checked on registering. A reference is followed later.
-            let is_reference =
-                |it: &Problem| it.missing_file.is_some() || it.message.starts_with("There is nothing at");
-            let invalid = problems.into_iter().filter(|it| it.is_error() && !is_reference(it)).collect();
-            return Reading {
-                loaded: Err(invalid),
-                obstacle: Some("Karapace raises an error on a `$ref` that it cannot resolve."),
-            };
-        };
-        let edges: Vec<Vec<Id>> = loaded.graph.nodes.iter().map(Node::children).collect();
-        let obstacle = if loaded.outward_reference.is_some() {
-            Some(
-                "Karapace ignores a JSON Schema's references and tries to download the `$ref`, so its answer cannot be told.",
-            )
-        } else if graph::components(&edges).iter().any(|component| graph::is_cycle(component, &edges)) {
-            Some("Karapace raises an error on any recursive `$ref`.")
-        } else if loaded.graph.nodes.iter().flat_map(Node::references).any(|id| loaded.graph[id].literal.is_some()) {
-            Some("Karapace raises an error on a `$ref` to `true` or `false`.")
-        } else {
-            None
-        };
-        Reading { loaded: Ok(loaded), obstacle }
-    }
-
-    /// Why it would not take the text at all.
-    pub fn objection(&self) -> Option<Problem> {
-        let reasons = self.loaded.as_ref().map_or_else(Vec::as_slice, |loaded| &loaded.leniencies);
-        let warning = |it: &Problem| Problem {
-            severity: Severity::Warning,
-            message: format!("Karapace reads every schema as draft 7, and refuses this one. {}", it.message),
-            ..it.clone()
-        };
-        reasons.first().map(warning)
-    }
-
-    pub fn span(&self, id: Id) -> Option<Span> {
-        Some(self.loaded.as_ref().ok()?.graph[id].span)
-    }
-
-    fn usable(&self) -> Result<&Loaded, String> {
-        match (self.objection(), self.obstacle, &self.loaded) {
-            (None, None, Ok(loaded)) => Ok(loaded),
-            (Some(objection), ..) => Err(objection.message),
-            (None, obstacle, _) => Err(obstacle.unwrap_or_default().into()),
-        }
+pub fn obstacle(loaded: &Loaded) -> Option<&'static str> {
+    let edges: Vec<Vec<Id>> = loaded.graph.nodes.iter().map(Node::children).collect();
+    if loaded.refers_to_other_files {
+        Some(
+            "Karapace ignores a JSON Schema's references and tries to download the `$ref`, so Skew can't tell its answer.",
+        )
+    } else if graph::components(&edges).iter().any(|component| graph::is_cycle(component, &edges)) {
+        Some("Karapace raises an error on any recursive `$ref`.")
+    } else if loaded.graph.nodes.iter().flat_map(Node::references).any(|id| loaded.graph[id].literal.is_some()) {
+        Some("Karapace raises an error on a `$ref` to `true` or `false`.")
+    } else {
+        None
     }
 }
 
-pub fn rule(writer: &Reading, reader: &Reading) -> Ruling {
-    let rules = Karapace { writer: writer.usable()?, reader: reader.usable()? };
+pub fn compare([(writer, _), (reader, _)]: Compared, _: Policy) -> Ruling {
+    let rules = Karapace { writer, reader };
     let size = rules.writer.prints.len() + rules.reader.prints.len();
     Judge::rule(rules, (View::of(ROOT), View::of(ROOT)), size)
 }

@@ -1,0 +1,67 @@
+//! Which differences between two outlines the rules judge. Anything else needs review.
+
+use skew_model::{
+    Edit, Field, Scrutiny, Settings,
+    text::{clip, code},
+};
+
+use super::{
+    Keyword, definitions, ignored,
+    outline::{DECLARATIONS, IGNORED, OF_ELEMENTS},
+};
+use crate::validator::Formats;
+
+pub fn scrutiny(edit: Edit, settings: &Settings) -> Scrutiny {
+    let field = match edit {
+        Edit::Added(field) | Edit::Removed(field) => field,
+        Edit::Renamed { new, .. } | Edit::Retyped { new, .. } | Edit::Members { new, .. } | Edit::Trait { new, .. } => {
+            new
+        }
+        _ => return Scrutiny::Unjudged,
+    };
+    match (field.kind.as_str(), edit) {
+        (definitions::UNUSED, _) => Scrutiny::NotFollowed,
+        (definitions::UNCHECKED, Edit::Added(_)) => Scrutiny::Judged,
+        (definitions::UNCHECKED, _) => Scrutiny::Question(
+            "This file holds only definitions, so Skew hasn't checked this one. Pick it with `message` to check it."
+                .into(),
+        ),
+        (_, Edit::Trait { name, old, new }) => of_trait(name, [old, new], settings),
+        // The solver compares the properties, types and values themselves.
+        _ => Scrutiny::Judged,
+    }
+}
+
+fn of_trait(name: &str, [old, new]: [&Field; 2], settings: &Settings) -> Scrutiny {
+    let word = name.strip_prefix(OF_ELEMENTS).unwrap_or(name);
+    let question = |sentence: &str| Scrutiny::Question(sentence.into());
+    if let Some(key) = word.strip_prefix(IGNORED) {
+        let key_text = code(clip(key, 60));
+        let sentence = format!("Validators ignore {key_text} here, so Skew can't tell whether this change matters.");
+        return if ignored::is_harmless(key) { Scrutiny::Judged } else { question(&sentence) };
+    }
+    let formats = || [old, new].into_iter().filter_map(|it| it.trait_value(name)).flat_map(|it| it.split(", "));
+    let is_set = |field: &Field| field.trait_value(name).is_some_and(|it| it.contains("true"));
+    match word {
+        "format" if !settings.enforce_format => question(
+            "The `format` changed. Skew doesn't enforce it unless you set `enforce_format`, but a consumer that \
+             validates or parses the value may fail.",
+        ),
+        "format" if !formats().all(|it| Formats::knows(it.trim_matches('"'))) => {
+            question("Skew doesn't know this `format`. Check that consumers can still parse the value.")
+        }
+        // Where it counts, the type changes with it.
+        "nullable" if is_set(old) != is_set(new) && old.kind == new.kind && !new.kind.contains("null") => {
+            question("Tools disagree on what `nullable` means here. Check whether `null` is sent.")
+        }
+        "contentEncoding" | "contentMediaType" | "connect.type" => {
+            question("Validators don't check how a value is encoded. Check that consumers can still decode it.")
+        }
+        "readOnly" | "writeOnly" => {
+            question("This may change which messages hold the property. No validator checks it.")
+        }
+        "title" | "default" | "examples" | "deprecated" | "nullable" | DECLARATIONS => Scrutiny::Judged,
+        _ if Keyword::named(word).is_some_and(Keyword::asserts) => Scrutiny::Judged,
+        _ => Scrutiny::Unjudged,
+    }
+}
