@@ -1,13 +1,12 @@
-// The lines that were added and removed since the previous version.
+// For a single editor: the lines that were added and removed since the older version.
 
-import { Change, diff } from "@codemirror/merge";
 import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate, WidgetType } from "@codemirror/view";
+import { changedLines } from "./diff";
 import { indentStyle } from "./wrapping";
 
 /** Typing moves the old decorations along, and the texts are compared again once it pauses. */
 const PAUSE_MS = 200;
-const DIFF_MS = 20;
 const REMOVED_LINES_SHOWN = 12;
 
 interface Comparison {
@@ -41,29 +40,14 @@ class Removed extends WidgetType {
   }
 }
 
-/** The ranges of lines that differ. Indentation and trailing commas do not count. */
-function changedLines(before: string[], after: string[]): Change[] {
-  // Each distinct line becomes one character, so that whole lines are compared.
-  const codes = new Map([["{", "\0"]]);
-  const encode = (line: string) => {
-    const key = line.trim().replace(/,$/, "");
-    if (!codes.has(key)) codes.set(key, String.fromCharCode(codes.size % 0xd800));
-    return codes.get(key);
-  };
-  const [a, b] = [before.map(encode).join(""), after.map(encode).join("")];
-  return diff(a, b, { timeout: DIFF_MS }).map((change) => {
-    const { fromA, toA, fromB, toB } = change;
-    // An object that came or went starts at its own brace, and does not end at its neighbour's.
-    const slides = [a[fromA - 1], b[fromB - 1], a[toA - 1], b[toB - 1]].every((code) => code === "\0");
-    return slides ? new Change(fromA - 1, toA - 1, fromB - 1, toB - 1) : change;
-  });
-}
+/** Indentation and trailing commas do not count. */
+const keyOf = (line: string): string => line.trim().replace(/,$/, "");
 
 function decorate(doc: Text, previous: string | undefined): DecorationSet {
   if (!previous || doc.length === 0) return Decoration.none;
   const before = previous.split(/\r\n?|\n/);
   const ranges: Range<Decoration>[] = [];
-  for (const { fromA, toA, fromB, toB } of changedLines(before, doc.toJSON())) {
+  for (const { fromA, toA, fromB, toB } of changedLines(before, doc.toJSON(), keyOf)) {
     const lines = before.slice(fromA, toA);
     if (lines.some((line) => line.trim())) {
       const [at, side] = fromB < doc.lines ? [doc.line(fromB + 1).from, -1] : [doc.length, 1];
@@ -81,11 +65,17 @@ const comparison = StateField.define<Comparison>({
   provide: (field) => EditorView.decorations.from(field, (it) => it.decorations),
 });
 
-/** Gives the offset of the first change. */
-export function compareWith(view: EditorView, previous: string | undefined): number | undefined {
-  const decorations = decorate(view.state.doc, previous);
-  view.dispatch({ effects: setComparison.of({ previous, decorations }) });
-  return decorations.size > 0 ? decorations.iter().from : undefined;
+export function compareWith(view: EditorView, previous: string | undefined): void {
+  view.dispatch({ effects: setComparison.of({ previous, decorations: decorate(view.state.doc, previous) }) });
+}
+
+export function comparedText(view: EditorView): string | undefined {
+  return view.state.field(comparison).previous;
+}
+
+export function firstChange(view: EditorView): number {
+  const { decorations } = view.state.field(comparison);
+  return decorations.size > 0 ? decorations.iter().from : 0;
 }
 
 const refresh = ViewPlugin.define((view) => {
@@ -94,7 +84,7 @@ const refresh = ViewPlugin.define((view) => {
     update({ docChanged }: ViewUpdate) {
       if (!docChanged) return;
       clearTimeout(timer);
-      timer = setTimeout(() => compareWith(view, view.state.field(comparison).previous), PAUSE_MS);
+      timer = setTimeout(() => compareWith(view, comparedText(view)), PAUSE_MS);
     },
     destroy: () => clearTimeout(timer),
   };

@@ -1,122 +1,135 @@
-// The schema editor: CodeMirror, with the changes from the previous version and the engine's marks.
+// The schema editors: two side by side with their lines aligned, or one. `web/src/editors/bridge.rs` drives them.
 
-import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
+import { standardKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
-import { Annotation, EditorState, type Extension, type Text } from "@codemirror/state";
-import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
-import { changes, compareWith } from "./changes";
+import { MergeView } from "@codemirror/merge";
+import type { EditorStateConfig, Extension } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { changes, comparedText, compareWith, firstChange } from "./changes";
+import { diffByLine } from "./diff";
+import { type EditKind, reportEdits, setText } from "./edits";
 import { highlighting } from "./highlighting";
 import { type Mark, marks, offsetOf, setMarks } from "./marks";
 import { wrapping } from "./wrapping";
 
-/** Marks a change that the page made, and so need not be told of. */
-const fromPage = Annotation.define<true>();
+interface Pane {
+  version: number;
+  label: string;
+  placeholder: string;
+}
 
-export function createEditor(parent: HTMLElement, typed: Editor["typed"], pasted: Editor["pasted"]): Editor {
-  return new Editor(parent, typed, pasted);
+type OnEdit = (version: number, text: string, kind: EditKind) => void;
+type OnUndo = (isRedo: boolean) => void;
+
+export function createEditor(parent: HTMLElement, onEdit: OnEdit, onUndo: OnUndo): Editor {
+  return new Editor(parent, onEdit, onUndo);
 }
 
 class Editor {
-  readonly #view: EditorView;
-  /** The texts that have been on screen, by name, each with its cursor and its undo history. */
-  readonly #states = new Map<string, EditorState>();
-  #arrangement = -1;
-  #name = "";
+  #layout = "";
+  /** By version, from left to right. */
+  #views = new Map<number, EditorView>();
+  #merge: MergeView | undefined;
   /** The offset that it is scrolling to. */
   #aim: number | undefined;
 
   constructor(
-    parent: HTMLElement,
-    readonly typed: (text: string) => void,
-    /** Follows `typed` when a paste has replaced the whole text. */
-    readonly pasted: (text: string, before: string) => void,
-  ) {
-    this.#view = new EditorView({ parent });
-  }
+    private readonly parent: HTMLElement,
+    private readonly onEdit: OnEdit,
+    private readonly onUndo: OnUndo,
+  ) {}
 
-  /** Shows `text`. A `name` stands for the same text for as long as `arrangement` stays the same. */
-  show(arrangement: number, name: string, text: string, previous?: string): void {
-    const view = this.#view;
-    const fresh = arrangement !== this.#arrangement;
-    if (fresh) this.#states.clear();
-    else this.#states.set(this.#name, view.state);
-    if (fresh || name !== this.#name) {
-      view.setState(this.#states.get(name) ?? EditorState.create({ doc: text, extensions: this.#extensions(name) }));
+  /** `text` goes in the last pane of the layout. `older` goes in the one before, or else shows as removed lines. */
+  show(layout: string, older: string | undefined, text: string): void {
+    if (layout !== this.#layout) return this.#build(layout, older, text);
+    const texts = this.#merge ? [older ?? "", text] : [text];
+    for (const [index, view] of [...this.#views.values()].entries()) {
+      const changedAt = setText(view, texts[index] ?? "");
+      if (!this.#merge && (changedAt !== undefined || comparedText(view) !== older)) compareWith(view, older);
+      if (changedAt !== undefined) this.#scrollTo(view, changedAt);
     }
-    const edit = difference(view.state.doc, view.state.toText(text));
-    view.dispatch({ changes: edit, annotations: fromPage.of(true) });
-    const firstChange = compareWith(view, previous);
-    const moved = fresh || name !== this.#name;
-    if (moved || edit) this.#scrollTo((this.#aim = edit?.from ?? firstChange ?? 0));
-    [this.#arrangement, this.#name] = [arrangement, name];
   }
 
-  mark(json: string): void {
-    this.#view.dispatch({ effects: setMarks.of(JSON.parse(json) as Mark[]) });
+  setMarks(version: number, json: string): void {
+    this.#views.get(version)?.dispatch({ effects: setMarks.of(JSON.parse(json) as Mark[]) });
   }
 
-  goTo(line: number, column: number): void {
+  focus(version: number): void {
+    this.#views.get(version)?.focus();
+  }
+
+  goTo(version: number, line: number, column: number): void {
+    const view = this.#views.get(version);
+    if (!view) return;
     this.#aim = undefined;
-    const anchor = offsetOf(this.#view.state.doc, line, column);
-    this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 120 }) });
-    this.#view.focus();
+    const anchor = offsetOf(view.state.doc, line, column);
+    view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 80 }) });
+    view.focus();
   }
 
   destroy(): void {
-    this.#view.destroy();
+    this.#aim = undefined;
+    if (this.#merge) this.#merge.destroy();
+    else this.#views.forEach((view) => view.destroy());
+    this.#views.clear();
+    this.#merge = undefined;
+  }
+
+  #build(layout: string, older: string | undefined, text: string): void {
+    const { parent } = this;
+    const [first, second] = (JSON.parse(layout) as { panes: [Pane, Pane?] }).panes;
+    const focused = [...this.#views.values()].findIndex((view) => view.hasFocus);
+    const root = parent.getRootNode() instanceof ShadowRoot ? (parent.getRootNode() as ShadowRoot) : document;
+    this.destroy();
+    this.#layout = layout;
+    if (second) {
+      const [a, b] = [this.#config(first, older ?? ""), this.#config(second, text)];
+      const merge = (this.#merge = new MergeView({ a, b, parent, root, gutter: false, diffConfig: { override: diffByLine } }));
+      this.#views.set(first.version, merge.a).set(second.version, merge.b);
+      this.#scrollTo(merge.b, merge.chunks[0]?.fromB ?? 0);
+    } else {
+      const view = new EditorView({ ...this.#config(first, text, changes), parent, root });
+      this.#views.set(first.version, view);
+      compareWith(view, older);
+      this.#scrollTo(view, firstChange(view));
+    }
+    if (focused >= 0) this.focus((focused > 0 && second ? second : first).version);
+  }
+
+  #config({ version, label, placeholder: hint }: Pane, doc: string, more: Extension = []): EditorStateConfig {
+    const extensions = [
+      lineNumbers(),
+      highlightSpecialChars(),
+      bracketMatching(),
+      highlighting,
+      marks,
+      placeholder(hint),
+      reportEdits({ edited: (text, kind) => this.onEdit(version, text, kind), undo: this.onUndo }),
+      keymap.of(standardKeymap),
+      wrapping,
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      EditorView.editorAttributes.of((view) => (view.state.doc.length === 0 ? { class: "empty" } : null)),
+      more,
+    ];
+    return { doc, extensions };
   }
 
   /**
    * Scrolls the editor alone: CodeMirror's own way would scroll the page to it as well. The heights of wrapped lines
    * are guesses until they are in sight, so it aims again.
    */
-  #scrollTo(offset: number, tries = 3): void {
-    this.#view.requestMeasure({
+  #scrollTo(view: EditorView, offset: number, tries = 4): void {
+    const scroller = this.#merge?.dom ?? view.scrollDOM;
+    this.#aim = offset;
+    view.requestMeasure({
       key: this,
-      read: (view) => view.lineBlockAt(Math.min(offset, view.state.doc.length)).top - view.scrollDOM.clientHeight / 3,
-      write: (top, { scrollDOM }) => {
+      read: () => view.lineBlockAt(Math.min(offset, view.state.doc.length)).top,
+      write: (top) => {
         if (offset !== this.#aim) return;
-        const before = scrollDOM.scrollTop;
-        scrollDOM.scrollTop = top;
-        if (tries > 1 && scrollDOM.scrollTop !== before) requestAnimationFrame(() => this.#scrollTo(offset, tries - 1));
+        const { scrollTop, clientHeight } = scroller;
+        if (top < scrollTop || top > scrollTop + clientHeight * 0.8) scroller.scrollTop = top - clientHeight / 3;
+        if (tries > 1) requestAnimationFrame(() => offset === this.#aim && this.#scrollTo(view, offset, tries - 1));
       },
     });
   }
-
-  #extensions(name: string): Extension {
-    return [
-      lineNumbers(),
-      history(),
-      highlightSpecialChars(),
-      bracketMatching(),
-      highlighting,
-      changes,
-      marks,
-      placeholder("Paste a schema or a sample event, or drop files here"),
-      keymap.of([...standardKeymap, ...historyKeymap]),
-      wrapping,
-      EditorView.contentAttributes.of({ "aria-label": name, tabindex: "0" }),
-      EditorView.updateListener.of((update) => this.#report(update)),
-    ];
-  }
-
-  #report({ docChanged, transactions, changes, state, startState }: ViewUpdate): void {
-    if (!docChanged || transactions.some((it) => it.annotation(fromPage))) return;
-    const text = state.doc.toString();
-    this.typed(text);
-    let kept = 0;
-    changes.iterGaps((_, __, length) => (kept += length));
-    if (kept === 0 && transactions.some((it) => it.isUserEvent("input.paste"))) this.pasted(text, startState.doc.toString());
-  }
-}
-
-/** The one replacement that turns `from` into `to`, so that the cursor and the marks around it stay put. */
-function difference(from: Text, to: Text): { from: number; to: number; insert: string } | undefined {
-  if (from.eq(to)) return undefined;
-  const [old, next] = [from.toString(), to.toString()];
-  const shorter = Math.min(old.length, next.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && old[start] === next[start]) start++;
-  while (start + end < shorter && old[old.length - 1 - end] === next[next.length - 1 - end]) end++;
-  return { from: start, to: old.length - end, insert: next.slice(start, next.length - end) };
 }

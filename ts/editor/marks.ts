@@ -3,7 +3,7 @@
 import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
-/** As `web/src/versions/marks.rs` writes it. */
+/** As `web/src/editors/marks.rs` writes it. */
 export interface Mark {
   at: { line: number; column: number; end_line: number; end_column: number };
   tone: "bad" | "warning";

@@ -26,6 +26,7 @@ fn order_picked(fields: &[&str]) -> Version {
     ))
 }
 
+/// Two empty versions: the current schema, and the proposed one.
 pub fn blank() -> Review {
-    Review::new(vec![Version::default()])
+    Review::new(vec![Version::default(); 2])
 }

@@ -1,98 +1,64 @@
-//! The two bars at the top: the review's name with the main actions, and the modes.
+//! The top of the page: the main actions, and the banner over an example.
 
 use leptos::prelude::*;
-use skew_model::{FormatId, Mode, Registry};
 
 use crate::{
-    learn, opening,
-    panels::{self, DialogBody, Panels},
-    state::State,
-    ui::{all, button, div, fading, live, select, sign, span, verdict_look},
+    learn::LearnLinks,
+    opening::{self, OpenButtons},
+    settings::Settings,
+    share::ShareMenu,
+    state::{State, use_state},
+    ui::Dialog,
 };
 
-pub fn bar(state: State) -> AnyView {
-    let settings_open = RwSignal::new(false);
-    let subject = live(move || {
-        let subject = state.with(|review| review.subject.clone()).unwrap_or_else(|| "Untitled".into());
-        button(subject, move || settings_open.set(true)).class("subject").hint("Rename this review")
-    });
-    let actions = all![
-        span("muted promise", "Nothing leaves this browser"),
-        learn::links(),
-        button("Settings", move || settings_open.set(true)).class("button quiet"),
-        opening::subjects_button(),
-        opener(state, "Open", "button", "Open", "", |it| it.opening),
-        opener(state, "Export", "button", "Decision record", "wide", |it| it.record),
-        opener(state, "Share", "button primary", "Share", "", |it| it.sharing),
-    ];
-    let settings = panels::dialog(state, "Settings", "", settings_open, |it| it.settings);
-    titled(all![subject, format(state), div("actions", actions), settings])
+/// The bar with Skew's name.
+#[component]
+pub fn TopBar(children: Children) -> impl IntoView {
+    view! { <header class="bar"><h1>"Skew"</h1>{children()}</header> }
 }
 
-/// A button, and the dialog that it opens.
-fn opener(
-    state: State,
-    label: &str,
-    look: &'static str,
-    title: &'static str,
-    width: &'static str,
-    body: fn(&Panels) -> DialogBody,
-) -> AnyView {
-    let open = RwSignal::new(false);
-    all![button(label, move || open.set(true)).class(look), panels::dialog(state, title, width, open, body)]
+#[component]
+pub fn Header() -> impl IntoView {
+    let (state, settings) = (use_state(), RwSignal::new(false));
+    let subject = Memo::new(move |_| state.with(|review| review.subject.clone()).filter(|_| !state.is_example()));
+    let tagline =
+        || view! { <p class="tagline">"Check a schema change before you ship it. Nothing leaves your browser."</p> };
+    view! {
+        <TopBar>
+            <Show when=move || subject.read().is_some() fallback=tagline>
+                <button type="button" class="subject" title="Rename this review" on:click=move |_| settings.set(true)>
+                    {subject}
+                </button>
+            </Show>
+            <div class="actions site-links"><LearnLinks /></div>
+            <div class="actions review-actions">
+                <button type="button" class="button quiet" on:click=move |_| settings.set(true)>"Settings"</button>
+                <button type="button" class="button" on:click=move |_| start_new(state)>"New"</button>
+                <OpenButtons />
+                <ShareMenu />
+            </div>
+            <Dialog title="Settings" open=settings><Settings /></Dialog>
+        </TopBar>
+    }
 }
 
-pub fn titled(content: AnyView) -> AnyView {
-    view! { <header class="bar"><h1>"Skew"</h1>{content}</header> }.into_any()
+#[component]
+pub fn ExampleBanner() -> impl IntoView {
+    let state = use_state();
+    view! {
+        <Show when=move || state.is_example()>
+            <div class="example-banner">
+                <p>
+                    <strong>"This is an example."</strong>
+                    " Edit it, or paste or drop your own Avro, Protobuf or JSON Schema anywhere."
+                </p>
+                <button type="button" class="button primary" on:click=move |_| start_new(state)>"Check my own schemas"</button>
+            </div>
+        </Show>
+    }
 }
 
-fn format(state: State) -> AnyView {
-    let choice = live(move || {
-        let chosen = state.with(|review| review.format);
-        let detect = if chosen.is_some() { "Detect".into() } else { format!("{} (detected)", state.format().label()) };
-        let options = [detect].into_iter().chain(FormatId::ALL.iter().map(|it| it.label().into())).collect();
-        let position = FormatId::ALL.iter().position(|&it| Some(it) == chosen).map_or(0, |it| it + 1);
-        select("Format", options, position, move |index| {
-            state.edit(|review| review.format = index.checked_sub(1).map(|it| FormatId::ALL[it]))
-        })
-    });
-    div("format", choice)
-}
-
-pub fn modes(state: State) -> AnyView {
-    let buttons = live(move || {
-        let chosen = state.with(|review| review.mode);
-        let modes = Mode::SEVEN.into_iter().chain(Some(chosen).filter(|it| !Mode::SEVEN.contains(it)));
-        modes.map(|mode| mode_button(state, mode, mode == chosen)).collect::<Vec<_>>()
-    });
-    let group = view! { <div class="mode-list" role="group" aria-label="Mode">{buttons}</div> }.into_any();
-    let advice =
-        (!state.options.embed).then(|| opener(state, "Which mode?", "link", "Which mode?", "wide", |it| it.advice));
-    let registry = (!state.options.embed).then(|| live(move || registry(state)));
-    div(
-        "bar modes",
-        all![span("muted", "Mode"), fading(move || state.is_current(), group), advice, div("actions", registry)],
-    )
-}
-
-fn mode_button(state: State, mode: Mode, chosen: bool) -> AnyView {
-    let answer = state.report().and_then(|it| if it.mode == mode { it.accepted } else { *it.modes.get(&mode)? });
-    let (tone, glyph) = verdict_look(answer);
-    let meaning = answer.map_or("has no answer", |accepts| if accepts { "accepts" } else { "refuses" });
-    let content = all![mode.name(), sign(tone, glyph, &format!(" {meaning}"))];
-    let choose = move || {
-        state.cell.set(None);
-        state.edit(|review| review.mode = mode);
-    };
-    all![button(content, choose).class("button mode").pressed(chosen).hint(mode.meaning())]
-}
-
-/// Sample events have no registry.
-fn registry(state: State) -> Option<AnyView> {
-    let choose = move |registry| state.edit(|review| review.registry = registry);
-    let chosen = state.with(|review| review.registry);
-    let options = Registry::ALL.iter().map(|it| it.label().into()).collect();
-    let position = Registry::ALL.iter().position(|&it| it == chosen)?;
-    (state.format() != FormatId::JsonSample)
-        .then(|| select("Registry", options, position, move |index| choose(Registry::ALL[index])))
+fn start_new(state: State) {
+    opening::start_new(state);
+    state.focus_editor(0);
 }

@@ -9,19 +9,12 @@ use web_sys::Element;
 extern "C" {
     #[derive(Clone)]
     pub type Host;
-    #[wasm_bindgen(method)]
-    pub fn ask(this: &Host, engine: &str, request: &str) -> Promise;
     /// Resolves to an [`EditorModule`].
     #[wasm_bindgen(method)]
     pub fn editor(this: &Host) -> Promise;
     /// Resolves to the text of one of the site's files.
     #[wasm_bindgen(method)]
     pub fn asset(this: &Host, path: &str) -> Promise;
-    /// A host that holds a review of its own.
-    #[wasm_bindgen(method)]
-    pub fn fork(this: &Host) -> Host;
-    #[wasm_bindgen(method)]
-    pub fn close(this: &Host);
     #[wasm_bindgen(method, getter)]
     pub fn browser(this: &Host) -> Browser;
 
@@ -36,9 +29,6 @@ extern "C" {
     /// Once the view has settled, scrolls the first match under `scope` into sight.
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Browser, scope: &Element, selector: &str, focus: bool);
-    /// Once the view has settled, centres the first match in `strip` without scrolling the page.
-    #[wasm_bindgen(method)]
-    pub fn centre(this: &Browser, strip: &Element, selector: &str);
     #[wasm_bindgen(method, js_name = chooseFiles)]
     pub fn choose_files(this: &Browser, folder: bool, receive: JsValue);
     #[wasm_bindgen(method, js_name = watchInput)]
@@ -95,18 +85,34 @@ extern "C" {
 
     pub type EditorModule;
     #[wasm_bindgen(method, js_name = createEditor)]
-    pub fn create_editor(this: &EditorModule, parent: &Element, typed: JsValue, pasted: JsValue) -> Editor;
+    pub fn create_editor(
+        this: &EditorModule,
+        parent: &Element,
+        on_edit: &Closure<dyn Fn(usize, String, String)>,
+        on_undo: &Closure<dyn Fn(bool)>,
+    ) -> Editor;
 
     #[derive(Clone)]
     pub type Editor;
     #[wasm_bindgen(method)]
-    pub fn show(this: &Editor, arrangement: usize, name: &str, text: &str, previous: Option<&str>);
-    #[wasm_bindgen(method, js_name = mark)]
-    pub fn set_marks(this: &Editor, marks: &str);
+    pub fn show(this: &Editor, layout: &str, older: Option<&str>, text: &str);
+    #[wasm_bindgen(method, js_name = setMarks)]
+    pub fn set_marks(this: &Editor, version: usize, marks: &str);
+    #[wasm_bindgen(method)]
+    pub fn focus(this: &Editor, version: usize);
     #[wasm_bindgen(method, js_name = goTo)]
-    pub fn go_to(this: &Editor, line: u32, column: u32);
+    pub fn go_to(this: &Editor, version: usize, line: u32, column: u32);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
+
+    /// The browser's own.
+    pub type ResizeObserver;
+    #[wasm_bindgen(constructor)]
+    pub fn new(callback: &Closure<dyn Fn()>) -> ResizeObserver;
+    #[wasm_bindgen(method)]
+    pub fn observe(this: &ResizeObserver, element: &Element);
+    #[wasm_bindgen(method)]
+    pub fn disconnect(this: &ResizeObserver);
 }
 
 /// A callback for files that were dropped, pasted or chosen, or for the reason why they could not be read.

@@ -1,120 +1,137 @@
-//! Where the panels go.
+//! Where the parts go. Their order in the document is their order on screen, at every width.
 
-use leptos::prelude::*;
-use skew_model::{Review, protocol::Request};
+use leptos::{context::Provider, html, prelude::*};
+use skew_model::{InputFile, protocol::Request};
 
 use crate::{
-    header,
-    host::Host,
-    learn, opening,
-    options::Options,
-    panels::{self, later},
-    state::State,
-    ui::{Part, all, button, div, live, para, sentence, span, tone_class, when},
-    verdict, versions,
+    answer::{AnswerCard, Footnotes},
+    changes::ChangeList,
+    details::provide_details,
+    editors::Editors,
+    findings::PickedPair,
+    header::{ExampleBanner, Header},
+    history::History,
+    learn::Site,
+    messages::provide_draft,
+    modes::{ModeButtons, ModeDefinition},
+    notices::Notices,
+    opening::{Opening, StorageWarning},
+    options::Panel,
+    review::{self, Printout},
+    state::{State, Tab, use_state},
+    tabs::{Tabs, open_tab},
+    ui::{Axis, Splitter, use_width},
 };
 
-pub fn playground(state: State) -> AnyView {
-    let embed = state.options.embed;
-    panels::provide(state);
-    let dialogs = all![opening::provide(state), later(state, |it| it.trial)];
-    let page = move || {
-        all![header::bar(state), view! { <main>{columns(state)}</main> }.into_any(), later(state, |it| it.printout)]
-    };
-    let content = match embed {
-        true => all![columns(state), full_page_link(state), dialogs],
-        false => all![learn::or_review(state, page), dialogs],
-    };
-    let theme = move || Some(state.theme.get()).filter(|it| !it.is_empty());
-    let class = if embed { "skew embed" } else { "skew" };
-    let arriving = move || state.arriving.get().then_some("");
-    view! { <div node_ref=state.root class=class data-theme=theme data-arriving=arriving>{content}</div> }.into_any()
+/// The least width, in pixels, at which the answer stands beside the schemas.
+const TWO_COLUMNS: i32 = 900;
+
+/// The full page, an embed, or a lesson's playground, as the state's options have it.
+#[component]
+pub fn Playground(
+    state: State,
+    /// What to open first. A nested playground has its review from [`State::load`] instead.
+    #[prop(optional)]
+    input: Vec<InputFile>,
+) -> impl IntoView {
+    view! { <Provider value=state><Frame input /></Provider> }
 }
 
-fn columns(state: State) -> AnyView {
-    let panel = |name: &str, make: fn(State) -> AnyView| state.options.shows(name).then(|| make(state));
-    let late = |name: &str, pick| state.options.shows(name).then(|| later(state, pick));
-    let work = all![
-        panel("editor", versions::card),
-        panel("editor", opening::records),
-        late("services", |it| it.services),
-        late("matrix", |it| it.matrix),
-        late("changes", |it| it.changes),
-    ];
-    let answers = all![
-        verdict::headline(state),
-        late("services", |it| it.who_breaks),
-        late("findings", |it| it.findings),
-        late("order", |it| it.order),
-        late("plan", |it| it.rollout),
-        late("plan", |it| it.migration),
-        late("changes", |it| it.notes),
-    ];
-    all![
-        panel("modes", header::modes),
-        storage_warning(state),
-        div("columns", all![div("column", work), div("column", answers)]),
-        notice(state),
-    ]
-}
-
-/// A live playground inside `outer`, with its own review and worker. It never touches saved work. `panels` are names
-/// from [`PANELS`](crate::options::PANELS).
-pub fn nested(outer: State, review: Review, panels: Vec<String>) -> (State, AnyView) {
-    struct Fork(Host);
-    impl Drop for Fork {
-        fn drop(&mut self) {
-            self.0.close();
-        }
+#[component]
+fn Frame(input: Vec<InputFile>) -> impl IntoView {
+    let state = use_state();
+    provide_details();
+    provide_draft();
+    review::provide();
+    view! {
+        <div
+            node_ref=state.root
+            class="skew"
+            class:embed=state.is_embed()
+            data-theme=move || Some(state.theme.get()).filter(|it| !it.is_empty())
+            data-arriving=move || state.is_arriving().then_some("")
+        >
+            {(!state.options().nested).then(|| view! { <Opening input /> })}
+            <Show when=move || state.is_embed() fallback=|| view! { <Site><FullPage /></Site> }>
+                <Workspace />
+                <Notices />
+                <FullPageLink />
+            </Show>
+        </div>
     }
+}
 
-    let options = Options {
-        embed: true,
-        panels: Some(panels),
-        theme: Some(outer.theme.get_untracked()),
-        page_url: outer.options.page_url.clone(),
-        ..Options::default()
-    };
-    // An owner of its own keeps the new state out of its siblings' context.
-    let owner = Owner::new();
-    let (state, view) = owner.with(|| {
-        let host = outer.host().fork();
-        StoredValue::new_local(Fork(host.clone()));
-        let state = State::provide(host, options);
-        state.show(review);
-        let view = untrack(|| playground(state));
-        // They are here already.
-        panels::hurry();
-        (state, view)
+#[component]
+fn FullPage() -> impl IntoView {
+    view! {
+        <div class="full-page">
+            <Header />
+            <main><StorageWarning /><ExampleBanner /><Workspace /></main>
+            <Notices />
+        </div>
+        <Printout />
+    }
+}
+
+#[component]
+fn Workspace() -> impl IntoView {
+    let state = use_state();
+    let (element, across, down) = (NodeRef::<html::Div>::new(), RwSignal::new(64.0), RwSignal::new(69.0));
+    let width = use_width(element);
+    let shows_any = move |panels: &[Panel]| panels.iter().any(|&it| state.shows(it));
+    let has_tabs = Memo::new(move |_| open_tab(state).is_some());
+    let has_answer = move || shows_any(&[Panel::Verdict, Panel::Order, Panel::Findings, Panel::Changes]);
+    let is_wide = Memo::new(move |_| {
+        width.get().is_none_or(|it| it >= TWO_COLUMNS) && has_answer() && (state.shows(Panel::Editor) || has_tabs.get())
     });
-    (state, leptos::tachys::reactive_graph::OwnedView::new_with_owner(view, owner).into_any())
+    // In one column the findings of a picked pair would be out of sight, so they go under the table of pairs.
+    let is_pair_in_tab =
+        Memo::new(move |_| state.picked_pair().is_some() && !is_wide.get() && open_tab(state) == Some(Tab::Pairs));
+    let is_pair_in_answer = move || state.picked_pair().is_some() && !is_pair_in_tab.get();
+    view! {
+        <div
+            node_ref=element
+            class="workspace"
+            class:wide=is_wide
+            style=move || format!("--across: {}%; --down: {}%", across.get(), down.get())
+        >
+            <Show when=move || !is_wide.get()><AnswerCard /></Show>
+            <Schemas />
+            <div class="answer-column">
+                <Show when=move || is_wide.get()><AnswerCard /></Show>
+                <Show when=is_pair_in_answer><PickedPair /></Show>
+                <Show when=move || !is_pair_in_answer() && shows_any(&[Panel::Findings, Panel::Changes])><ChangeList /></Show>
+                <Show when=move || state.shows(Panel::Changes)><Footnotes /></Show>
+            </div>
+            <Show when=move || has_tabs.get()><Tabs holds_pair=is_pair_in_tab /></Show>
+            <Show when=move || is_wide.get() && !state.is_embed()>
+                <Splitter label="Resize the answer" axis=Axis::Across percent=across class="beside-answer" />
+                <Splitter label="Resize the tabs" axis=Axis::Down percent=down class="over-tabs" />
+            </Show>
+        </div>
+    }
 }
 
-fn notice(state: State) -> AnyView {
-    let content = live(move || {
-        let notice = state.notice.get()?;
-        let action = notice.action.map(|(label, act)| button(label, move || act()).class("button small"));
-        let dismiss = button("✕", move || state.notice.set(None)).class("icon").named("Dismiss");
-        let line = all![span("", sentence(&notice.text)), action, dismiss];
-        Some(view! { <div class=format!("notice {}", tone_class(notice.tone))>{line}</div> }.into_any())
-    });
-    view! { <div class="notices" role="status">{content}</div> }.into_any()
+#[component]
+fn Schemas() -> impl IntoView {
+    let state = use_state();
+    let shows = move |panel| move || state.shows(panel);
+    view! {
+        <div class="schemas">
+            <Show when=shows(Panel::Modes)><ModeButtons /></Show>
+            <div class="mode-picture">
+                <Show when=shows(Panel::History)><History /></Show>
+                <Show when=shows(Panel::Mode)><ModeDefinition /></Show>
+            </div>
+            <Show when=shows(Panel::Editor)><Editors /></Show>
+        </div>
+    }
 }
 
-fn storage_warning(state: State) -> AnyView {
-    when(
-        move || !state.storage_warning.read().is_empty(),
-        move || {
-            let download = button("Download it as a file", move || crate::share::download(state)).class("link");
-            let text = all![live(move || state.storage_warning.get()), " ", download];
-            view! { <p class="banner" role="alert">{text}</p> }.into_any()
-        },
-    )
-}
-
-fn full_page_link(state: State) -> AnyView {
-    let payload = state.answer::<String>(|| Some(Request::Link));
-    let href = move || payload.get().map_or_else(|| state.options.page_url.clone(), |it| state.options.link(&it));
-    let link = view! { <a href=href target="_blank" rel="noopener">"Open in Skew"</a> };
-    para("embed-foot", link.into_any().into_part())
+#[component]
+fn FullPageLink() -> impl IntoView {
+    let state = use_state();
+    let payload = state.query::<String>(|| Some(Request::Link));
+    let href = move || payload.get().map_or_else(|| state.options().page_url.clone(), |it| state.options().link(&it));
+    view! { <p class="embed-foot"><a href=href target="_blank" rel="noopener">"Open in Skew"</a></p> }
 }

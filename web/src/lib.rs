@@ -3,35 +3,40 @@
 //! Invariants: it decides nothing, and links no engine or format crate. It may be mounted many times in one document,
 //! inside shadow roots, so it keeps no globals and looks nothing up in the document. A review's text is only ever
 //! rendered as text.
-//!
-//! Each distinct view type adds to the download, so views are erased to `AnyView` early and built from [`ui`].
 
+mod answer;
 mod changes;
+mod details;
+mod editors;
 mod example;
 mod findings;
 mod header;
+mod history;
 mod host;
 mod layout;
 mod learn;
+mod legacy;
 mod matrix;
-mod meaning;
+mod messages;
+mod modes;
+mod notices;
 mod opening;
 mod options;
-mod panels;
 mod review;
 mod settings;
 mod share;
 mod state;
+mod tabs;
 mod ui;
-mod verdict;
 mod versions;
-pub mod worker;
+mod worker;
 
 use std::any::Any;
 
+use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
-use crate::{host::Host, options::Options, state::State};
+use crate::{host::Host, layout::Playground, options::Options, state::State};
 
 /// A playground on screen. Freeing it takes the playground down.
 #[wasm_bindgen]
@@ -46,9 +51,7 @@ pub fn mount(root: web_sys::HtmlElement, host: Host, options: &str) -> Result<Mo
     let mut options: Options = serde_json::from_str(options)?;
     let view = leptos::mount::mount_to(root, move || {
         let input = options.take_input();
-        let state = State::provide(host, options);
-        opening::arrive(state, input);
-        layout::playground(state)
+        view! { <Playground state=State::new(host, options) input /> }
     });
     Ok(Mounted { _view: Box::new(view) })
 }

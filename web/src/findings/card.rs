@@ -1,58 +1,113 @@
 use leptos::prelude::*;
-use skew_model::{Finding, Location};
+use skew_model::{Finding, Location, Tone, Wire, text::code};
 
-use super::{fixes::fixes, trial::try_button, witness_view};
+use super::{ExampleMessage, fixes::Fixes};
 use crate::{
-    meaning,
-    state::State,
-    ui::{all, button, code, disclosure, div, live, para, sentence, span, when, wire_chip},
+    messages::TryLink,
+    options::Panel,
+    state::use_state,
+    ui::{Chip, Prose, Sentence, WireChip, aria},
 };
 
-/// A finding's sentence, with its witness and its fixes a click away.
+/// A finding's sentence, with its evidence a click away.
 #[component]
 pub fn FindingCard(
-    #[prop(into)] finding: Signal<Option<Finding>>,
-    /// Whether the witness and the fixes show from the start.
+    #[prop(into)] finding: Signal<Finding>,
+    /// Whether the evidence shows without a click.
     #[prop(optional)]
     open: bool,
-) -> AnyView {
-    let state = State::here();
-    let (always, open) = (open, RwSignal::new(open));
-    let head = live(move || {
-        let finding = finding.get()?;
-        let at = finding.place().map(|(version, at)| place(state, version, at));
-        let label = if open.get() { "Hide the details" } else { "Show the details" };
-        let toggle = button(label, move || open.set(!open.get())).class("link").expanded(open.get());
-        let words = span("strong", sentence(&finding.message));
-        Some(para("", all![words, " ", wire_chip(finding.wire), " ", at, " ", (!always).then_some(toggle)]))
+) -> impl IntoView {
+    let (starts_open, open) = (open, RwSignal::new(open));
+    let finding = Memo::new(move |_| finding.try_get());
+    view! {
+        <div class="finding">
+            {move || finding.get().map(|finding| view! { <Statement finding /> })}
+            <Show when=move || !starts_open>
+                <button type="button" class="link" aria-expanded=move || aria(open.get()) on:click=move |_| open.set(!open.get())>
+                    {move || if open.get() { "Hide the example" } else { "Show an example" }}
+                </button>
+            </Show>
+            <Show when=move || open.get()><Evidence finding /></Show>
+        </div>
+    }
+}
+
+#[component]
+fn Statement(finding: Finding) -> impl IntoView {
+    let place = finding.place().map(|(version, at)| view! { <Place version at=Some(at.clone()) /> });
+    // The chips must never say "safe" over a rejection, or over an example that goes wrong.
+    let wire = finding.wire.max(finding.witness.as_ref().map_or(Wire::Safe, |it| it.outcome()));
+    let harm = (wire != Wire::Safe).then(|| view! { <WireChip wire /> });
+    let rejection = (finding.refuses && !wire.breaks()).then(|| view! { <Chip tone=Tone::Bad>"rejected"</Chip> });
+    view! {
+        <div class="change-head">
+            <h3><Sentence text=finding.message.clone() explain=true /> " " {harm} " " {rejection}</h3>
+            {place}
+        </div>
+    }
+}
+
+/// A finding's example message and fixes, with its bytes and its rule a click away.
+#[component]
+pub fn Evidence(finding: Memo<Option<Finding>>) -> impl IntoView {
+    let (shows_bytes, shows_rule) = (RwSignal::new(false), RwSignal::new(false));
+    let example = Memo::new(move |_| finding.get().and_then(|it| Some((it.witness?, it.reader, it.writer))));
+    let bytes_label = move || {
+        let (witness, ..) = example.get()?;
+        let has_notes = !witness.notes.is_empty();
+        witness
+            .hex
+            .map(|_| if has_notes { "Bytes and libraries" } else { "Bytes" })
+            .or(has_notes.then_some("Libraries"))
+    };
+    let rule = Signal::derive(move || {
+        let finding = finding.get().filter(|_| shows_rule.get());
+        finding.map_or_else(String::new, |Finding { rule, code: name, message, .. }| match name {
+            Some(name) => format!("{message} The rule is {}, which the registry calls {}.", code(rule), code(name)),
+            None => format!("{message} The rule is {}.", code(rule)),
+        })
     });
-    let proof = move || {
-        let finding = finding.get()?;
-        let witness = finding.witness.as_ref().map(|it| witness_view(state, it, finding.reader, finding.writer));
-        Some(all![witness, rename_question(state, &finding)])
-    };
-    let foot = move || {
-        let finding = finding.get()?;
-        let known_as = finding.code.map(|it| all![", which the registry calls ", code("", it)]);
-        let rule = disclosure("Which rule?", para("fine", all![code("", finding.rule), known_as, "."]));
-        Some(div("buttons finding-foot", all![try_button(finding.writer, finding.witness.as_ref()), rule]))
-    };
-    let details = when(move || open.get(), move || all![live(proof), fixes(state, finding), live(foot)]);
-    div("finding", all![head, details])
+    view! {
+        <Show when=move || finding.read().is_some()>
+            {move || example.get().map(|(witness, reader, writer)| view! { <ExampleMessage witness reader writer detailed=shows_bytes /> })}
+            <Fixes finding />
+            <div class="more-links">
+                <Show when=move || bytes_label().is_some()>
+                    <Toggle open=shows_bytes>{bytes_label}</Toggle>
+                </Show>
+                <Toggle open=shows_rule>"About this rule"</Toggle>
+                {move || example.get().map(|(witness, _, writer)| view! { <TryLink writer message=witness.written /> })}
+            </div>
+            <Prose class="fine" text=rule />
+        </Show>
+    }
 }
 
-/// The answer goes to the newer of the two versions, whichever of them reads. Only neighbours can be asked about.
-fn rename_question(state: State, finding: &Finding) -> Option<AnyView> {
-    let (written, read) = (finding.guessed_from.as_ref()?, &finding.path);
-    let (older, newer) = (finding.reader.min(finding.writer), finding.reader.max(finding.writer));
-    let (old, new) = if newer == finding.reader { (written, read) } else { (read, written) };
-    let neighbours = state.report()?.transitions.iter().any(|it| (it.from, it.to) == (older, newer));
-    neighbours.then(|| meaning::rename_question(state, newer, old, new))
+#[component]
+fn Toggle(open: RwSignal<bool>, children: Children) -> impl IntoView {
+    view! {
+        <button type="button" class="link" aria-expanded=move || aria(open.get()) on:click=move |_| open.set(!open.get())>
+            {children()}
+        </button>
+    }
 }
 
-/// A chip that goes to a line.
-pub fn place(state: State, version: usize, at: &Location) -> AnyView {
-    let file = at.file.as_ref().map(|it| format!("{it}, ")).unwrap_or_default();
-    let (label, at) = (format!("{}, {file}line {}", state.name(version), at.line), at.clone());
-    all![state.options.shows("editor").then(|| button(label, move || state.go_to(version, &at)).class("chip muted"))]
+/// A link to a line in the editor.
+#[component]
+pub fn Place(
+    version: usize,
+    /// Without one, it leads to the version.
+    at: Option<Location>,
+) -> impl IntoView {
+    let state = use_state();
+    let within = at.as_ref().map(|at| match &at.file {
+        Some(file) => format!(", {file}, line {}", at.line),
+        None => format!(", line {}", at.line),
+    });
+    let label = move || format!("{}{}", state.name(version), within.as_deref().unwrap_or_default());
+    let go = move |_| match &at {
+        Some(at) => state.go_to(version, at),
+        None => state.focus_editor(version),
+    };
+    view! { <button type="button" class="place" hidden=move || !state.shows(Panel::Editor) on:click=go>{label}</button> }
 }

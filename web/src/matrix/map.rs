@@ -5,34 +5,32 @@ use std::fmt::Write;
 use leptos::prelude::*;
 use skew_model::{Report, Wire};
 
-use super::{Corner, WINDOW, WIRES};
-use crate::{
-    state::State,
-    ui::{all, live, para},
-};
+use super::{WINDOW, WIRES};
+use crate::state::use_state;
 
-pub fn map(state: State, corner: Corner) -> AnyView {
-    let size = move || state.report().map_or(1, |it| it.wire.len().max(1));
-    let shape = |class: &'static str, outline: String| view! { <path class=class d=outline /> }.into_any();
-    let shapes = all![
-        live(move || state.report().map(|report| Vec::from(WIRES.map(|wire| shape(wire.word(), runs(&report, wire)))))),
-        live(move || shape("window", format!("M{} {}h{WINDOW}v{WINDOW}h-{WINDOW}z", corner[1].get(), corner[0].get()))),
-    ];
+/// The table's arrow keys reach every pair, so the map is for the mouse alone.
+#[component]
+pub fn Map(
+    /// How many versions there are.
+    size: Memo<usize>,
+    /// The first reader and the first writer in the table.
+    corner: Memo<(usize, usize)>,
+) -> impl IntoView {
+    let state = use_state();
+    let shape =
+        move |wire: Wire| view! { <path class=wire.word() d=move || state.report().map(|it| runs(&it, wire)) /> };
+    let window = move || format!("M{} {}h{WINDOW}v{WINDOW}h-{WINDOW}z", corner.get().1, corner.get().0);
     let jump = move |event: web_sys::MouseEvent| {
-        let (size, side) = (size(), event_target::<web_sys::Element>(&event).client_width().max(1) as usize);
-        let at = [event.offset_y(), event.offset_x()].map(|it| (it.max(0) as usize * size / side).min(size - 1));
-        for (first, at) in corner.into_iter().zip(at) {
-            first.set(at.saturating_sub(WINDOW / 2).min(size.saturating_sub(WINDOW)));
-        }
-        state.cell.set(Some((at[0], at[1])));
+        let (size, side) = (size.get(), event_target::<web_sys::Element>(&event).client_width().max(1) as usize);
+        let index = |offset: i32| (offset.max(0) as usize * size / side).min(size - 1);
+        state.pick_pair(Some((index(event.offset_y()), index(event.offset_x()))));
     };
-    // The table's arrow keys reach every cell, so the map is for the mouse alone.
-    let picture = view! {
+    view! {
         <div class="map" aria-hidden="true" on:click=jump>
-            <svg viewBox=move || format!("0 0 {0} {0}", size())>{shapes}</svg>
+            <svg viewBox=move || format!("0 0 {0} {0}", size.get())>{WIRES.map(shape)}<path class="window" d=window /></svg>
         </div>
-    };
-    all![picture.into_any(), live(move || para("fine", format!("All {} versions. Solid areas break.", size())))]
+        <p class="fine">{move || format!("All {} versions. Solid areas break.", size.get())}</p>
+    }
 }
 
 /// An SVG path over the cells that have this answer.

@@ -4,10 +4,8 @@ use leptos::prelude::*;
 
 use super::{Inbox, pasted};
 use crate::{
-    example,
     host::Saved,
-    state::State,
-    ui::{all, button, div, item, list, live, para, span, subheading, text_area},
+    legacy::{all, button, div, item, list, live, para, span, subheading, text_area},
 };
 
 /// Returns to the subjects of an input that had several.
@@ -19,8 +17,8 @@ pub fn subjects_button() -> AnyView {
     })
 }
 
-pub fn ways_to_open(state: State, open: RwSignal<bool>) -> AnyView {
-    all![ways_in(expect_context(), open), earlier(state, open)]
+pub fn ways_to_open(open: RwSignal<bool>) -> AnyView {
+    all![ways_in(expect_context(), open), earlier(open)]
 }
 
 fn ways_in(inbox: Inbox, open: RwSignal<bool>) -> AnyView {
@@ -34,7 +32,7 @@ fn ways_in(inbox: Inbox, open: RwSignal<bool>) -> AnyView {
         open.set(false);
     };
     let start = move || {
-        state.open(example::blank());
+        super::start_new(state);
         open.set(false);
     };
     let buttons = all![
@@ -50,24 +48,25 @@ fn ways_in(inbox: Inbox, open: RwSignal<bool>) -> AnyView {
     ]
 }
 
-fn earlier(state: State, open: RwSignal<bool>) -> AnyView {
+fn earlier(open: RwSignal<bool>) -> AnyView {
     // Deleting cannot be undone, so it takes a second click.
+    let inbox: Inbox = expect_context();
     let doomed = RwSignal::new(String::new());
     let row = move |saved: &Saved| {
         let (id, other_id, sure) = (saved.id(), saved.id(), *doomed.read() == saved.id());
         let reopen = move || {
-            state.desk().inspect(|desk| desk.reopen(&id));
+            inbox.desk.get_value().inspect(|desk| desk.reopen(&id));
             open.set(false);
         };
         let delete = move || {
-            state.desk().filter(|_| sure).inspect(|desk| desk.forget(&other_id));
+            inbox.desk.get_value().filter(|_| sure).inspect(|desk| desk.forget(&other_id));
             doomed.set(other_id.clone());
         };
         let delete = button(if sure { "Delete for good" } else { "Delete" }, delete).class("link quiet");
         item("saved", all![button(saved.title(), reopen).class("link"), span("muted", saved.detail()), delete])
     };
     live(move || {
-        let rows: Vec<_> = state.desk()?.earlier().iter().map(row).collect();
+        let rows: Vec<_> = inbox.desk.get_value()?.earlier().iter().map(row).collect();
         (!rows.is_empty()).then(|| all![subheading("", "Earlier reviews in this browser"), list("plain", rows)])
     })
 }

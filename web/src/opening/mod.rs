@@ -6,16 +6,15 @@ mod subjects;
 
 use std::sync::Arc;
 
-pub use arrival::arrive;
-pub use dialog::{subjects_button, ways_to_open};
 use leptos::prelude::*;
 use skew_model::{FormatId, InputFile, Opened, Review, SubjectAudit, Tone, Verdict, protocol::Request};
 
 use crate::{
-    host::{file_receiver, flag_receiver},
-    panels,
-    state::{Overview, State},
-    ui::{all, card, effect, live, scroller},
+    editors::EditorPaste,
+    host::{Desk, file_receiver, flag_receiver},
+    legacy::{all, card, effect, live, scroller},
+    state::{Origin, ReviewKey, State, use_state},
+    ui::Dialog,
     versions,
 };
 
@@ -30,31 +29,71 @@ struct Inbox {
     picking: RwSignal<bool>,
     /// A container file's first records, one to a line.
     records: RwSignal<String>,
+    storage_warning: RwSignal<String>,
+    desk: StoredValue<Option<Desk>, LocalStorage>,
 }
 
-/// Listens for drops, and returns the dialog that picks a subject.
-pub fn provide(state: State) -> AnyView {
-    let (subjects, picking, records) = (RwSignal::new(None), RwSignal::new(false), RwSignal::new(String::new()));
-    let inbox = Inbox { state, subjects, audits: RwSignal::default(), picking, records };
+#[component]
+pub fn Opening(input: Vec<InputFile>) -> impl IntoView {
+    let state = use_state();
+    let (subjects, picking, records, audits, storage_warning) = Default::default();
+    let inbox =
+        Inbox { state, subjects, audits, picking, records, storage_warning, desk: StoredValue::new_local(None) };
     provide_context(inbox);
     effect(move || {
-        state.opened.track();
-        records.set(String::new());
-    });
-    effect(move || {
-        if let Some(root) = state.root.get().filter(|_| !state.options.readonly) {
+        if let Some(root) = state.root.get().filter(|_| !state.is_readonly()) {
             let undo = flag_receiver(move |redo| if redo { state.redo() } else { state.undo() });
-            state.browser().watch_input(&root, !state.options.embed, inbox.receiver(), undo);
+            state.browser().watch_input(&root, !state.is_embed(), inbox.receiver(), undo);
         }
     });
-    panels::dialog(state, "Subjects", "wide", picking, |it| it.subjects)
+    arrival::arrive(inbox, input);
+    Effect::new(move |last: Option<ReviewKey>| {
+        state.revision();
+        match last == Some(state.key()) {
+            true => inbox.save(),
+            false => inbox.records.set(String::new()),
+        }
+        state.key()
+    });
+    view! { <Dialog title="Subjects" open=picking wide=true>{subjects::subjects(inbox)}</Dialog> }
 }
 
-pub fn subjects(_: State, _: RwSignal<bool>) -> AnyView {
-    subjects::subjects(expect_context())
+#[component]
+pub fn OpenButtons() -> impl IntoView {
+    let open = RwSignal::new(false);
+    view! {
+        {dialog::subjects_button()}
+        <button type="button" class="button" on:click=move |_| open.set(true)>"Open"</button>
+        <Dialog title="Open" open>{dialog::ways_to_open(open)}</Dialog>
+    }
 }
 
-pub fn records(_: State) -> AnyView {
+#[component]
+pub fn StorageWarning() -> impl IntoView {
+    let Inbox { state, storage_warning, .. } = expect_context();
+    view! {
+        <Show when=move || !storage_warning.read().is_empty()>
+            <p class="banner" role="alert">
+                {storage_warning} " "
+                <button type="button" class="link" on:click=move |_| crate::share::download(state)>"Download it as a file"</button>
+            </p>
+        </Show>
+    }
+}
+
+pub fn start_new(state: State) {
+    begin(state, crate::example::blank());
+}
+
+fn begin(state: State, review: Review) {
+    if let Some(desk) = use_context::<Inbox>().and_then(|it| it.desk.get_value()) {
+        desk.begin(&serde_json::to_string(&review).expect("a review is plain data"));
+    }
+    state.load(review, Origin::Own);
+}
+
+#[component]
+pub fn Records() -> impl IntoView {
     let Inbox { records, .. } = expect_context();
     live(move || {
         let text = Some(records.get()).filter(|it| !it.is_empty())?;
@@ -80,6 +119,11 @@ fn report(state: State, opened: &Opened) {
 }
 
 impl Inbox {
+    fn save(self) {
+        let (title, versions) = self.state.peek(|review| (review.subject.clone(), review.versions.len()));
+        self.desk.get_value().inspect(|desk| desk.changed(&title.unwrap_or_default(), versions));
+    }
+
     fn receiver(self) -> wasm_bindgen::JsValue {
         file_receiver(move |files| match files {
             Ok(files) if versions::take_missing(self.state, &files) => {}
@@ -90,7 +134,7 @@ impl Inbox {
 
     fn take(self, files: Vec<InputFile>) {
         self.state.tell(Tone::Good, "Opening…");
-        self.state.ask(Request::Open(files), move |answer| match answer {
+        self.state.ask_then(Request::Open(files), move |answer| match answer {
             Ok(opened) => self.accept(opened),
             Err(why) => self.state.tell(Tone::Bad, format!("That could not be opened. {why}")),
         });
@@ -140,38 +184,36 @@ impl Inbox {
 
     fn open(self, opened: &Opened, index: usize) {
         let state = self.state;
-        state.open(opened.reviews[index].clone());
-        state.save();
+        self.desk.get_value().inspect(|desk| {
+            desk.begin(&serde_json::to_string(&opened.reviews[index]).expect("a review is plain data"))
+        });
+        state.load(opened.reviews[index].clone(), Origin::Own);
+        self.save();
         report(state, opened);
         if let Some(block) = opened.block.clone().filter(|_| index == 0) {
-            state.ask(Request::Records(block), move |lines| self.records.set(lines.unwrap_or_default()));
+            state.ask_then(Request::Records(block), move |lines| self.records.set(lines.unwrap_or_default()));
         }
     }
 }
 
 /// Follows up a paste that replaced the editor's whole text, in case it is more than a plain schema.
 /// The paste has already been typed in, so that a plain schema never waits for this.
-pub fn paste_handler(state: State) -> impl Fn(String, String) {
-    let inbox: Inbox = expect_context();
-    move |text, before| {
-        let (revision, index) = (state.revision.get_untracked(), state.version.get_untracked());
-        if state.file.read_untracked().is_some() {
-            return;
-        }
-        // Read now, while the report is still the one from before the paste.
-        let format = untrack(|| state.format());
-        state.ask(Request::Open(pasted(text.clone())), move |answer: Result<Opened, String>| {
-            let Some(opened) = answer.ok().filter(|_| state.revision.get_untracked() == revision) else { return };
-            match &opened.reviews[..] {
-                [] => {}
-                [review] if !opened.is_review && is_one_version(review) => unwrap(inbox, index, &text, format, opened),
-                _ => {
-                    state.edit_version(index, |version| version.text = before);
-                    inbox.accept(opened);
-                }
+pub fn editor_pasted(state: State, paste: EditorPaste) {
+    let EditorPaste { version: index, file, text, before, over_untouched_example } = paste;
+    let Some(inbox) = use_context::<Inbox>().filter(|_| file.is_none()) else { return };
+    let (revision, format) = untrack(|| (state.revision(), state.format()));
+    state.ask_then(Request::Open(pasted(text.clone())), move |answer: Result<Opened, String>| {
+        let Some(opened) = answer.ok().filter(|_| state.revision() == revision) else { return };
+        match &opened.reviews[..] {
+            [] => {}
+            [review] if !opened.is_review && is_one_version(review) => unwrap(inbox, index, &text, format, opened),
+            _ if over_untouched_example => inbox.accept(opened),
+            _ => {
+                state.edit_version(index, |version| version.text = before);
+                inbox.accept(opened);
             }
-        });
-    }
+        }
+    });
 }
 
 /// Several samples pasted together describe one version.
@@ -189,13 +231,13 @@ fn unwrap(inbox: Inbox, index: usize, text: &str, format: FormatId, opened: Open
         report(state, &opened);
     }
     // A schema in another format than the review's is more likely the start of a new one.
-    let revision = state.revision.get_untracked();
-    state.ask(Request::Glance(Box::new(review)), move |answer: Result<Overview, String>| {
-        let foreign = answer.is_ok_and(|Overview(it)| it.format != format && it.headline.verdict != Verdict::Invalid);
-        if !foreign || state.revision.get_untracked() != revision {
+    let revision = untrack(|| state.revision());
+    state.ask_then(Request::Glance(Box::new(review)), move |answer: Result<skew_model::Report, String>| {
+        let foreign = answer.is_ok_and(|it| it.format != format && it.headline.verdict != Verdict::Invalid);
+        if !foreign || untrack(|| state.revision()) != revision {
             return;
         }
-        if state.peek(|ours| ours.versions.len() == 1) {
+        if state.peek(|ours| ours.versions.iter().filter(|it| !it.text.is_empty()).count() == 1) {
             state.edit(|ours| ours.format = None);
         } else {
             state.tell(Tone::Warning, format!("That text is in another format than this review ({}).", format.label()));

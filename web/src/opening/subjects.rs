@@ -8,7 +8,7 @@ use skew_model::{
 };
 
 use super::Inbox;
-use crate::ui::{
+use crate::legacy::{
     Pager, all, button, cell, chip, item, list, live, para, prose, row, sentence, table, text_field, tone_class,
 };
 
@@ -23,7 +23,7 @@ pub fn audit_next(inbox: Inbox, opened: Arc<Opened>) {
     let stated = review.subject.as_ref().is_some_and(|it| opened.mode_known.contains(it));
     let modes = AuditModes { in_force: stated.then_some(review.mode), approved: None };
     let request = Request::Audit { review: Box::new(review.clone()), modes };
-    inbox.state.ask(request, move |answer: Result<SubjectAudit, String>| {
+    inbox.state.ask_then(request, move |answer: Result<SubjectAudit, String>| {
         if !inbox.subjects.read_untracked().as_ref().is_some_and(|it| Arc::ptr_eq(it, &opened)) {
             return;
         }
@@ -40,7 +40,7 @@ pub fn audit_next(inbox: Inbox, opened: Arc<Opened>) {
 }
 
 pub fn subjects(inbox: Inbox) -> AnyView {
-    let (pager, filter) = (Pager::new(50, inbox.state.opened), RwSignal::new(String::new()));
+    let (pager, filter) = (Pager::new(50), RwSignal::new(String::new()));
     let summary = live(move || {
         let opened = inbox.subjects.get()?;
         let left = opened.reviews.len() - inbox.audits.read().len();
@@ -70,7 +70,7 @@ fn subject(inbox: Inbox, opened: &Arc<Opened>, index: usize, audit: Option<&Subj
         let opened = opened.clone();
         move || {
             inbox.open(&opened, index);
-            inbox.state.cell.set(pair);
+            inbox.state.pick_pair(pair);
             inbox.picking.set(false);
         }
     };

@@ -5,16 +5,16 @@ use skew_model::{Advice, Answers, Loophole, Version, protocol::Request};
 
 use super::{has_services, items};
 use crate::{
-    state::State,
-    ui::{
+    legacy::{
         Part, all, button, checkbox, code, disclosure, div, fading, item, list, live, para, scroller, sentence, span,
         subheading,
     },
+    state::State,
 };
 
 pub fn advising(state: State, open: RwSignal<bool>) -> AnyView {
     let answers = RwSignal::new(Answers::default());
-    let advice = state.answer::<Advice>(move || Some(Request::Advice(answers.get())));
+    let advice = state.query::<Advice>(move || Some(Request::Advice(answers.get())));
     let questions = live(move || {
         let question = |text, field: fn(&mut Answers) -> &mut bool| {
             checkbox(text, *field(&mut answers.get()), move |yes| *field(&mut answers.write()) = yes)
@@ -68,7 +68,7 @@ fn loophole(state: State, loophole: &Loophole, open: RwSignal<bool>) -> AnyView 
         review.versions.extend(texts.iter().map(|text| Version { files: files.clone(), ..Version::new(text) }));
         review.mode = mode;
         open.set(false);
-        state.open(review);
+        state.replace(review, crate::state::Origin::Own);
     };
     let show =
         (!loophole.texts.is_empty()).then(|| button("Open it", show).class("link").hint("Opens a copy of this review"));

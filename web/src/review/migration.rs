@@ -5,14 +5,14 @@ use skew_model::{Migration, Order, Version, protocol::Request, text};
 
 use super::{items, numbered};
 use crate::{
+    legacy::{Part, all, button, card, disclosure, div, fading, live, prose, scroller, when},
     state::State,
-    ui::{Part, all, button, card, disclosure, div, fading, live, prose, scroller, when},
 };
 
 pub fn migration(state: State) -> AnyView {
     let no_order =
         move || state.report().is_some_and(|it| it.transitions.last().is_some_and(|it| it.order == Order::None));
-    let answer = state.answer::<Migration>(move || no_order().then_some(Request::Migration));
+    let answer = state.query::<Migration>(move || no_order().then_some(Request::Migration));
     when(
         move || answer.get().is_some(),
         move || {
@@ -52,7 +52,7 @@ fn routes(state: State, migration: &Migration, current: bool) -> AnyView {
         all![
             numbered("", items(&migration.steps)),
             migration.versions.iter().map(preview).collect::<Vec<_>>(),
-            (!state.options.readonly).then(|| div("buttons", insert)),
+            (!state.options().readonly).then(|| div("buttons", insert)),
         ]
     });
     let new_topic = (!migration.new_topic.is_empty()).then(|| {

@@ -1,7 +1,6 @@
 //! The design review: services, who breaks, the rollout, a migration, the choice of mode, and the record.
 
 mod advice;
-mod breaks;
 mod migration;
 mod record;
 mod rollout;
@@ -9,31 +8,66 @@ mod service;
 mod services;
 mod timeline;
 
-pub use advice::advising;
-pub use breaks::{broken_by, who_breaks};
 use leptos::prelude::*;
-pub use migration::migration;
-pub use record::{exporting, printout};
-pub use rollout::{has_rollout, rollout};
-pub use services::services;
 use skew_model::{Plan, Tone, protocol::Request};
 
 use crate::{
-    state::{Answer, State},
-    ui::{item, sentence, text_field},
+    legacy::{item, sentence, text_field},
+    state::{Query, State, use_state},
+    ui::{Dialog, Prose},
 };
 
 /// What the review's panels share.
 #[derive(Clone, Copy)]
 struct Shared {
-    plan: Answer<Plan>,
+    plan: Query<Plan>,
     exporting: RwSignal<bool>,
     /// The decision record as HTML, while it is open.
     record: RwSignal<String>,
 }
 
-pub fn provide(state: State) {
-    let plan = state.answer(move || has_services(state).then_some(Request::Plan));
+#[component]
+pub fn Services() -> impl IntoView {
+    services::services(use_state())
+}
+
+#[component]
+pub fn RolloutPlan() -> impl IntoView {
+    let state = use_state();
+    let advice = Signal::derive(move || {
+        state.transition().map(|it| format!("{} {}", it.advice, it.rollback)).unwrap_or_default()
+    });
+    (view! { <Prose text=advice /> }, rollout::rollout(state), migration::migration(state))
+}
+
+#[component]
+pub fn WhichMode() -> impl IntoView {
+    let (state, open) = (use_state(), RwSignal::new(false));
+    view! {
+        <button type="button" class="link" on:click=move |_| open.set(true)>"Which mode?"</button>
+        <Dialog title="Which mode?" open wide=true>{advice::advising(state, open)}</Dialog>
+    }
+}
+
+#[component]
+pub fn RecordDialog(open: RwSignal<bool>) -> impl IntoView {
+    let state = use_state();
+    view! { <Dialog title="Decision record" open wide=true>{record::exporting(state, open)}</Dialog> }
+}
+
+#[component]
+pub fn Printout() -> impl IntoView {
+    record::printout(use_state())
+}
+
+pub fn plan_steps() -> Signal<Option<usize>> {
+    let plan = shared().plan;
+    Signal::derive(move || plan.get().map(|it| it.steps.len()))
+}
+
+pub fn provide() {
+    let state = use_state();
+    let plan = state.query(move || has_services(state).then_some(Request::Plan));
     provide_context(Shared { plan, exporting: RwSignal::new(false), record: RwSignal::default() });
 }
 

@@ -5,9 +5,9 @@ use skew_model::{Review, protocol::Request};
 
 use super::{shared, unless_empty};
 use crate::{
+    legacy::{all, button, div, effect, fading, live, scroller, text_field},
     share,
     state::State,
-    ui::{all, button, div, effect, fading, live, scroller, text_field},
 };
 
 /// While the record is open, this is all that prints. A dialog itself would print one page of it.
@@ -30,10 +30,10 @@ pub fn exporting(state: State, _: RwSignal<bool>) -> AnyView {
     let exporting = shared().exporting;
     exporting.set(true);
     on_cleanup(move || _ = exporting.try_set(false));
-    let payload = state.answer::<String>(|| Some(Request::Link));
+    let payload = state.query::<String>(|| Some(Request::Link));
     let record = move |html| {
-        state.answer::<String>(move || {
-            Some(Request::Record { date: today(), link: state.options.link(&payload.get()?), html })
+        state.query::<String>(move || {
+            Some(Request::Record { date: today(), link: state.options().link(&payload.get()?), html })
         })
     };
     let (page, markdown, shown) = (record(true), record(false), shared().record);

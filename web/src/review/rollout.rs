@@ -5,10 +5,10 @@ use skew_model::{Action, Move, Step, protocol::Request, text};
 
 use super::{items, numbered, shared, timeline::timeline};
 use crate::{
-    state::{Answer, State},
-    ui::{
+    legacy::{
         Pager, all, button, card, chip, disclosure, div, effect, fading, item, list, live, prose, sentence, span, when,
     },
+    state::{Query, State},
 };
 
 #[derive(Clone, Copy)]
@@ -16,14 +16,14 @@ struct Rollout {
     state: State,
     /// The user's own order, while they are trying one.
     own: RwSignal<Option<Vec<Move>>>,
-    rehearsal: Answer<Vec<Step>>,
+    rehearsal: Query<Vec<Step>>,
     /// How many steps are done, while the user steps through them.
     done: RwSignal<Option<usize>>,
 }
 
 /// Whether the plan's card is there. It then tells the newest version's deploy order too.
 pub fn has_rollout(state: State) -> bool {
-    state.options.shows("plan") && shared().plan.get().is_some_and(|plan| !plan.outcomes.is_empty())
+    state.shows(crate::options::Panel::Plan) && shared().plan.get().is_some_and(|plan| !plan.outcomes.is_empty())
 }
 
 pub fn rollout(state: State) -> AnyView {
@@ -33,7 +33,7 @@ pub fn rollout(state: State) -> AnyView {
         move || {
             let (own, done) = (RwSignal::new(None::<Vec<Move>>), RwSignal::new(None));
             let rollout =
-                Rollout { state, own, done, rehearsal: state.answer(move || own.get().map(Request::Rehearse)) };
+                Rollout { state, own, done, rehearsal: state.query(move || own.get().map(Request::Rehearse)) };
             effect(move || {
                 // Another plan has other steps.
                 plan.get();
@@ -70,7 +70,7 @@ impl Rollout {
     }
 
     fn walk(self) -> AnyView {
-        let pager = Pager::new(12, self.state.opened);
+        let pager = Pager::new(12);
         let lines = live(move || {
             let steps = self.steps();
             let shown = pager.shown().max(self.done.get().unwrap_or_default());

@@ -9,8 +9,8 @@ use skew_model::{
 
 use super::{days_field, services::change, unless_empty};
 use crate::{
+    legacy::{all, button, checkbox, div, live, para, select, subheading, text_field, when},
     state::State,
-    ui::{all, button, checkbox, div, live, para, select, subheading, text_field, when},
 };
 
 /// Past this many fields, a list to pick from takes the place of a box for each.
@@ -82,7 +82,7 @@ fn reading(state: State, index: usize, service: Service) -> AnyView {
 
 fn needs(state: State, index: usize) -> AnyView {
     let runs = move || state.with(|review| review.index_of(&review.services.get(index)?.version));
-    let version = state.answer::<VersionReport>(move || runs().map(Request::Version));
+    let version = state.query::<VersionReport>(move || runs().map(Request::Version));
     let set = move |path: &str, needed: bool| {
         change(state, index, |service| {
             service.needs.retain(|it| it != path);

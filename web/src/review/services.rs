@@ -5,11 +5,12 @@ use skew_model::{Decodes, Review, Service, ServiceRole, limits, text};
 
 use super::{days_field, has_services, newest, service, shared};
 use crate::{
-    state::State,
-    ui::{
-        Dialog, Pager, Part, all, button, card, cell, disclosure, div, live, memo, para, prose, row, select, sentence,
-        sign, span, table, when, wire_look,
+    legacy::{
+        Pager, Part, all, button, card, cell, disclosure, div, live, memo, para, prose, row, select, sentence, sign,
+        span, table, when, wire_look,
     },
+    state::State,
+    ui::Dialog,
 };
 
 pub fn services(state: State) -> AnyView {
@@ -31,7 +32,7 @@ pub fn services(state: State) -> AnyView {
         };
         button(label, add).class("button small")
     };
-    let tools = (!state.options.readonly).then(|| {
+    let tools = (!state.options().readonly).then(|| {
         let more = RwSignal::new(false);
         all![
             div(
@@ -70,7 +71,7 @@ fn problems() -> Option<Vec<AnyView>> {
 }
 
 fn listing(state: State, edit: impl Fn(usize) + Copy + Send + 'static) -> AnyView {
-    let pager = Pager::new(50, state.opened);
+    let pager = Pager::new(50);
     let total = move || state.with(|review| review.services.len());
     let count = memo(Box::new(move || total().min(pager.shown())));
     let rows = live(move || {
@@ -88,7 +89,7 @@ pub(super) fn change(state: State, index: usize, change: impl FnOnce(&mut Servic
 fn service_row(state: State, index: usize, edit: impl Fn(usize) + Copy + 'static) -> Option<AnyView> {
     let service = state.with(|review| review.services.get(index).cloned())?;
     let notes = notes(&service);
-    let cells = match state.options.readonly {
+    let cells = match state.options().readonly {
         true => {
             [service.name.into_part(), service.role.word().into_part(), service.version.into_part(), sentence(&notes)]
         }

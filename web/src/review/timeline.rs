@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use skew_model::{Action, Plan, Service, ServiceRole, Step, text::count};
 
 use crate::{
+    legacy::{Part, all, div, para, span},
     state::State,
-    ui::{Part, all, div, para, span},
 };
 
 /// More bars than this show nothing that the steps do not.

@@ -1,45 +1,30 @@
 //! Every way in which the review changes.
 
-use std::mem;
+use std::{mem, sync::Arc};
 
 use leptos::prelude::*;
-use skew_model::{Problem, Report, Review, Version, limits};
+use skew_model::{Review, Version};
 
-use super::State;
-use crate::example;
+use super::{
+    Origin, ReviewKey, Selection, State,
+    document::Document,
+    history::{History, Snapshot},
+};
 
-const UNDO_STEPS: usize = 100;
-
-#[derive(Default)]
-pub struct History {
-    past: Vec<Snapshot>,
-    future: Vec<Snapshot>,
-    /// The version that is being typed in. A run of typing is one step.
-    typing: Option<usize>,
-}
-
-struct Snapshot {
-    review: Review,
-    version: usize,
-}
-
-impl History {
-    fn record(&mut self, snapshot: Snapshot, typing: Option<usize>) {
-        let bytes: usize = snapshot.review.versions.iter().map(Version::bytes).sum();
-        let steps = (limits::REVIEW_BYTES / bytes.max(1)).clamp(2, UNDO_STEPS);
-        self.past.push(snapshot);
-        self.past.drain(..self.past.len().saturating_sub(steps));
-        self.future.clear();
-        self.typing = typing;
-    }
+/// An editor's new text.
+pub struct TextEdit {
+    pub version: usize,
+    pub text: String,
+    /// Whether it goes on from the last keystroke, and so belongs to the same undo step.
+    pub continues: bool,
 }
 
 impl State {
     /// Changes the review, as one step that can be undone.
     pub fn edit(self, change: impl FnOnce(&mut Review)) {
-        let mut review = self.review.get_untracked();
-        change(&mut review);
-        self.commit(review);
+        if let Some(before) = self.apply(change) {
+            self.history.write().record(before, None);
+        }
     }
 
     /// Changes one version, if the review still has it.
@@ -47,161 +32,119 @@ impl State {
         self.edit(|review| review.versions.get_mut(index).map(change).unwrap_or_default());
     }
 
-    fn commit(self, review: Review) {
-        if self.peek(|old| *old != review) {
-            let before = self.replace(review);
+    /// Changes the review as a part of the last step.
+    pub fn amend(self, change: impl FnOnce(&mut Review)) {
+        self.apply(change);
+    }
+
+    /// Puts the text in the selected file. A file that was missing goes to every version that asked for it.
+    pub fn type_text(self, TextEdit { version, text, continues }: TextEdit) {
+        let Selection { file, supplying, .. } = self.selection.get_untracked();
+        let targets = if supplying.contains(&version) { supplying } else { vec![version] };
+        let Some(before) = self.apply(|review| {
+            for (_, version) in review.versions.iter_mut().enumerate().filter(|it| targets.contains(&it.0)) {
+                match &file {
+                    None => version.text.clone_from(&text),
+                    // An empty file would not parse, where a missing one is asked for.
+                    Some(file) if text.is_empty() => _ = version.files.remove(file),
+                    Some(file) => _ = version.files.insert(file.clone(), text.clone()),
+                }
+            }
+        }) else {
+            return;
+        };
+        let typed_in = (version, file);
+        if !(continues && self.history.read_untracked().is_typing_in(&typed_in)) {
+            self.history.write().record(before, Some(typed_in));
+        }
+    }
+
+    pub fn can_undo(self) -> bool {
+        self.history.read().can_undo()
+    }
+
+    pub fn can_redo(self) -> bool {
+        self.history.read().can_redo()
+    }
+
+    pub fn undo(self) {
+        self.travel(History::undo);
+    }
+
+    pub fn redo(self) {
+        self.travel(History::redo);
+    }
+
+    /// Takes back the last step as if it had never been made.
+    pub fn retract(self) {
+        self.travel(|history, _| history.retract());
+    }
+
+    /// Opens another review, as one step that can be undone.
+    pub fn replace(self, review: Review, origin: Origin) {
+        let before = self.start(Document::new(review, origin));
+        if before.document.origin.is_some() {
             self.history.write().record(before, None);
         }
     }
 
-    /// Takes the editor's text. Nothing that reads the review through [`State::with`] runs again.
-    pub fn type_text(self, text: String) {
-        let index = self.version.get_untracked();
-        if self.history.read_untracked().typing != Some(index) {
-            self.history.write().record(Snapshot { review: self.review.get_untracked(), version: index }, Some(index));
-            // Its button would now undo the typing instead.
-            self.notice.set(None);
-        }
-        if let Some(version) = self.review.write_untracked().versions.get_mut(index) {
-            match self.file.get_untracked() {
-                Some(file) => drop(version.files.insert(file, text)),
-                None => version.text = text,
-            }
-        }
-        self.session().line.touch(index);
-        self.changed();
-    }
-
-    pub fn can_undo(self) -> bool {
-        !self.history.read().past.is_empty()
-    }
-
-    pub fn can_redo(self) -> bool {
-        !self.history.read().future.is_empty()
-    }
-
-    pub fn undo(self) {
-        let past = self.history.write().past.pop();
-        if let Some(left) = past.map(|it| self.restore(it)) {
-            self.history.write().future.push(left);
-        }
-    }
-
-    pub fn redo(self) {
-        let future = self.history.write().future.pop();
-        if let Some(left) = future.map(|it| self.restore(it)) {
-            self.history.write().past.push(left);
-        }
-    }
-
-    fn restore(self, snapshot: Snapshot) -> Snapshot {
-        let left = self.replace(snapshot.review);
-        self.history.write().typing = None;
-        if snapshot.version != left.version {
-            self.select(snapshot.version);
-        }
-        left
-    }
-
-    /// Swaps in an edited review, and returns the one before it.
-    fn replace(self, review: Review) -> Snapshot {
-        let before = mem::replace(&mut *self.review.write(), review);
-        let version = self.version.get_untracked();
-        let origins = self.peek(|review| origins(&before.versions, &review.versions));
-        let moved = origins.iter().enumerate().any(|(index, origin)| origin.is_some_and(|it| it != index));
-        if moved || origins.len() != before.versions.len() {
-            *self.arrangement.write() += 1;
-            let was_newest = version + 1 == before.versions.len();
-            let newest = origins.len().saturating_sub(1);
-            self.select(if was_newest { newest } else { version.min(newest) });
-        }
-        if let Some(file) = self.file.get_untracked()
-            && !self.peek(|review| review.versions.get(version).is_some_and(|it| it.files.contains_key(&file)))
-        {
-            self.file.set(None);
-        }
-        self.session().line.rearrange(&origins);
-        self.notice.set(None);
-        self.changed();
-        Snapshot { review: before, version }
-    }
-
-    fn changed(self) {
-        *self.revision.write() += 1;
-        self.wake();
-        self.save();
-    }
-
-    /// Saves the review soon, unless this is an embed.
-    pub fn save(self) {
-        if let Some(desk) = self.desk() {
-            let (title, versions) = self.peek(|review| (review.subject.clone(), review.versions.len()));
-            desk.changed(&title.unwrap_or_default(), versions);
-        }
-    }
-
-    /// Opens another review. Saved work stays as it is, and the back button returns to it.
-    pub fn open(self, review: Review) {
-        if let Some(desk) = self.desk() {
-            desk.begin(&to_json(&review));
-        }
-        self.show(review);
-    }
-
-    /// Puts a review on screen with no word to storage or history.
-    pub fn show(self, mut review: Review) {
-        if review.versions.is_empty() {
-            review.versions.push(Version::default());
-        }
-        self.session().line.start(review.format);
-        self.select(review.versions.iter().rposition(|it| !it.deleted).unwrap_or(review.versions.len() - 1));
-        self.review.set(review);
-        self.arriving.set(false);
+    /// Opens another review, with nothing to undo.
+    pub fn load(self, review: Review, origin: Origin) {
+        self.start(Document::new(review, origin));
         self.history.set(History::default());
-        self.report.set(None);
-        self.notice.set(None);
-        for counter in [self.opened, self.arrangement, self.revision] {
-            *counter.write() += 1;
-        }
-        self.wake();
     }
 
-    /// Empties the page while a review is on its way, and returns the value of `opened` until that one comes.
-    pub fn clear(self) -> usize {
-        // The format tells which engine to ask, so that no other is downloaded.
-        self.show(Review { format: self.options.format.as_ref().and_then(|it| it.parse().ok()), ..example::blank() });
-        self.skip_check();
-        self.arriving.set(true);
-        self.opened.get_untracked()
+    /// Empties the page while a review is on its way. The key stays [`State::key`] until some review comes.
+    pub fn clear(self) -> ReviewKey {
+        self.start(Document::awaited(self.options().format_hint()));
+        self.history.set(History::default());
+        untrack(|| self.key())
     }
 
-    /// Shows an empty review, with the reason why the one that was asked for could not be opened.
-    pub fn show_refusal(self, headline: &str, problems: Vec<Problem>) {
-        self.show(example::blank());
-        let mut report = Report::unusable(Default::default(), Default::default(), problems);
-        report.headline.registry = headline.into();
-        report.problems.clear();
-        self.give_up(report);
+    fn snapshot(self) -> Snapshot {
+        Snapshot { document: self.document.get_untracked(), selection: self.selection.get_untracked() }
     }
 
-    pub fn review_json(self) -> String {
-        self.peek(to_json)
-    }
-}
-
-fn to_json(review: &Review) -> String {
-    serde_json::to_string(review).expect("a review is plain data")
-}
-
-/// For each new version, the old one that has the same texts. No old version is named twice.
-fn origins(old: &[Version], new: &[Version]) -> Vec<Option<usize>> {
-    let same = |a: &Version, b: &Version| a.text == b.text && a.files == b.files;
-    let mut origins: Vec<_> =
-        new.iter().enumerate().map(|(index, it)| old.get(index).filter(|old| same(old, it)).map(|_| index)).collect();
-    for (index, version) in new.iter().enumerate() {
-        if origins[index].is_none() {
-            origins[index] = (0..old.len()).find(|&at| same(&old[at], version) && !origins.contains(&Some(at)));
+    fn travel(self, step: fn(&mut History, Snapshot) -> Option<Snapshot>) {
+        let reached = step(&mut self.history.write(), self.snapshot());
+        if let Some(reached) = reached {
+            self.swap(reached);
         }
     }
-    origins
+
+    fn start(self, document: Document) -> Snapshot {
+        self.swap(Snapshot { selection: Selection::newest(&document.review), document })
+    }
+
+    /// Gives the state from before the change, unless nothing changed.
+    fn apply(self, change: impl FnOnce(&mut Review)) -> Option<Snapshot> {
+        let Snapshot { document, selection } = self.snapshot();
+        let mut review = Review::clone(&document.review);
+        change(&mut review);
+        (review != *document.review).then(|| {
+            let selection = selection.after_edit(&document.review, &review);
+            self.swap(Snapshot { document: Document { review: Arc::new(review), ..document }, selection })
+        })
+    }
+
+    /// Every change goes through here. Gives the state from before it.
+    fn swap(self, Snapshot { document, selection }: Snapshot) -> Snapshot {
+        let key = document.key;
+        let before = Snapshot {
+            document: mem::replace(&mut *self.document.write(), document),
+            selection: self.selection.get_untracked(),
+        };
+        let is_other_review = key != before.document.key;
+        if is_other_review {
+            self.analysis.set(None);
+        }
+        if selection != before.selection {
+            self.selection.set(selection);
+        }
+        self.picked_pair.maybe_update(|pair| pair.take().is_some());
+        // A notice's Undo would now undo something else.
+        self.notice.maybe_update(|notice| notice.take_if(|it| is_other_review || !it.outlasts_edits).is_some());
+        *self.revision.write() += 1;
+        before
+    }
 }

@@ -1,185 +1,167 @@
 //! One playground's state: the review, the report on it, and what the user is looking at.
 
-mod answer;
+mod analysis;
+mod document;
 mod editing;
-mod line;
+mod history;
 mod notice;
-mod overview;
+mod query;
+mod selection;
 
-use std::{
-    cell::OnceCell,
-    ops::Deref,
-    rc::Rc,
-    sync::{Arc, OnceLock},
-};
+use std::sync::Arc;
 
-pub use answer::Answer;
-use leptos::prelude::*;
+pub use document::{Origin, ReviewKey};
+pub use editing::TextEdit;
+use leptos::{html, prelude::*, reactive::owner::WeakOwner, task::spawn_local_scoped_with_cancellation};
 pub use notice::Notice;
-pub use overview::Overview;
-use skew_model::{FormatId, Location, PairReport, Report, Review, Transition, VersionReport, protocol::Request};
+pub use query::Query;
+pub use selection::{Selection, Side, Tab};
+use skew_model::{FormatId, Location, Report, Review, Tone};
 
 use crate::{
-    example,
-    host::{Browser, Desk, Host},
-    options::Options,
+    host::{Browser, Host},
+    options::{Options, Panel},
+    worker::Worker,
 };
 
-/// A handle that is one pointer wide, because nearly every closure of the page holds a copy.
+/// A handle on signals that live as long as the playground does. Components get it from [`use_state`].
 #[derive(Clone, Copy)]
-pub struct State(&'static Signals);
-
-pub struct Signals {
-    pub options: Options,
-    /// Counts every change to the review, keystrokes included.
-    pub revision: RwSignal<usize>,
-    /// Counts the reviews that have been opened.
-    pub opened: RwSignal<usize>,
-    /// Whether a review is on its way, and so there is nothing to edit yet.
-    pub arriving: RwSignal<bool>,
-    /// Changes when a version's index no longer means what it did.
-    pub arrangement: RwSignal<usize>,
-    /// The version in the editor.
-    pub version: RwSignal<usize>,
-    /// The reference in the editor, or `None` for the version's main text.
-    pub file: RwSignal<Option<String>>,
-    /// The reader and the writer that the user picked.
-    pub cell: RwSignal<Option<(usize, usize)>>,
-    /// A place that the editor has yet to go to.
-    pub destination: RwSignal<Option<Location>>,
-    pub notice: RwSignal<Option<Notice>>,
-    /// Why work is not being saved. Empty while it is.
-    pub storage_warning: RwSignal<String>,
+pub struct State {
+    pub root: NodeRef<html::Div>,
     /// `light`, `dark`, or empty to follow the system.
     pub theme: RwSignal<String>,
-    pub root: NodeRef<leptos::html::Div>,
-    review: RwSignal<Review>,
-    history: RwSignal<editing::History>,
-    /// The revision that `report` describes.
-    checked: RwSignal<usize>,
-    report: RwSignal<Option<Arc<Report>>>,
-    shown: OnceLock<Answer<VersionReport>>,
-    reasons: OnceLock<Answer<PairReport>>,
-    session: StoredValue<Rc<Session>, LocalStorage>,
+    pub notice: RwSignal<Option<Notice>>,
+    pub tab: RwSignal<Tab>,
+    /// Where the active editor has yet to put the focus.
+    pub focus_request: RwSignal<Option<FocusRequest>>,
+    options: StoredValue<Arc<Options>>,
+    panels: RwSignal<Vec<Panel>>,
+    host: StoredValue<Host, LocalStorage>,
+    owner: StoredValue<WeakOwner>,
+    worker: Worker,
+    document: RwSignal<document::Document>,
+    revision: RwSignal<usize>,
+    history: RwSignal<history::History>,
+    analysis: RwSignal<Option<analysis::Analysis>>,
+    /// The analysis's report, which notifies only when it differs.
+    report: Memo<Option<Arc<Report>>>,
+    selection: RwSignal<Selection>,
+    /// The reader and the writer that the user picked, until the next edit.
+    picked_pair: RwSignal<Option<(usize, usize)>>,
 }
 
-/// The part that cannot leave this thread.
-struct Session {
-    host: Host,
-    /// Absent in an embed.
-    desk: OnceCell<Desk>,
-    line: line::Line,
+#[derive(Clone)]
+pub enum FocusRequest {
+    /// Wherever its cursor is.
+    Editor,
+    At(Location),
 }
 
-impl Deref for State {
-    type Target = Signals;
-
-    fn deref(&self) -> &Signals {
-        self.0
-    }
+/// The state of the nearest playground.
+pub fn use_state() -> State {
+    expect_context()
 }
 
 impl State {
-    /// Makes a state with nothing open, and puts it in context.
-    pub fn provide(host: Host, options: Options) -> State {
+    /// A state that waits for its first review.
+    pub fn new(host: Host, options: Options) -> State {
         let saved_theme = || if options.embed { String::new() } else { host.browser().saved_theme() };
-        // Only the handles are leaked. The values behind them go when the playground does.
-        let state = State(Box::leak(Box::new(Signals {
-            revision: RwSignal::new(0),
-            opened: RwSignal::new(0),
-            arriving: RwSignal::new(false),
-            arrangement: RwSignal::new(0),
-            version: RwSignal::new(0),
-            file: RwSignal::new(None),
-            cell: RwSignal::new(None),
-            destination: RwSignal::new(None),
-            notice: RwSignal::new(None),
-            storage_warning: RwSignal::new(String::new()),
-            theme: RwSignal::new(options.theme.clone().unwrap_or_else(saved_theme)),
+        let (notice, analysis) = (RwSignal::new(None), RwSignal::new(None::<analysis::Analysis>));
+        let on_restart = move |why: String| _ = notice.try_set(Some(Notice::new(Tone::Warning, why)));
+        let document = document::Document::awaited(options.format_hint());
+        let state = State {
             root: NodeRef::new(),
-            review: RwSignal::new(example::blank()),
+            theme: RwSignal::new(options.theme.clone().unwrap_or_else(saved_theme)),
+            notice,
+            tab: RwSignal::default(),
+            focus_request: RwSignal::new(None),
+            panels: RwSignal::new(options.panels()),
+            options: StoredValue::new(Arc::new(options)),
+            worker: Worker::new(host.clone(), on_restart),
+            host: StoredValue::new_local(host),
+            owner: StoredValue::new(Owner::current().expect("a playground is made inside an owner").downgrade()),
+            selection: RwSignal::new(Selection::newest(&document.review)),
+            document: RwSignal::new(document),
+            revision: RwSignal::new(0),
             history: RwSignal::default(),
-            checked: RwSignal::new(0),
-            report: RwSignal::new(None),
-            shown: OnceLock::new(),
-            reasons: OnceLock::new(),
-            session: StoredValue::new_local(Rc::new(Session { host, desk: OnceCell::new(), line: Default::default() })),
-            options,
-        })));
-        provide_context(state);
-        state.shown.get_or_init(|| Answer::unasked(state));
-        state.reasons.get_or_init(|| Answer::unasked(state));
+            analysis,
+            report: Memo::new(move |_| analysis.read().as_ref().map(|it| it.report.clone())),
+            picked_pair: RwSignal::new(None),
+        };
+        state.keep_analysed();
         state
     }
 
-    /// Begins to keep [`State::shown`] and [`State::reasons`] current.
-    pub fn follow_selection(self) {
-        self.shown().follow(move || Some(Request::Version(self.version.get())));
-        self.reasons().follow(move || self.pair().map(|(reader, writer)| Request::Pair { reader, writer }));
+    pub fn options(self) -> Arc<Options> {
+        self.options.get_value()
     }
 
-    pub fn here() -> State {
-        expect_context()
+    pub fn is_embed(self) -> bool {
+        self.options().embed
     }
 
-    fn session(self) -> Rc<Session> {
-        self.session.get_value()
+    pub fn is_readonly(self) -> bool {
+        self.options().readonly
     }
 
-    /// Whether the playground has been taken down. Check it after each `await`.
-    pub fn is_gone(self) -> bool {
-        self.revision.is_disposed()
+    pub fn shows(self, panel: Panel) -> bool {
+        self.panels.read().contains(&panel)
+    }
+
+    pub fn set_panels(self, names: &[String]) {
+        self.panels.set(Panel::named(names));
     }
 
     pub fn host(self) -> Host {
-        self.session().host.clone()
+        self.host.get_value()
     }
 
     pub fn browser(self) -> Browser {
-        self.session().host.browser()
+        self.host().browser()
     }
 
-    pub fn desk(self) -> Option<Desk> {
-        self.session().desk.get().cloned()
+    /// Runs `task` until it ends or the playground is taken down. It outlives the component that starts it.
+    pub fn spawn(self, task: impl Future<Output = ()> + 'static) {
+        if let Some(owner) = self.owner.try_get_value().and_then(|it| it.upgrade()) {
+            owner.with(|| untrack(|| spawn_local_scoped_with_cancellation(task)));
+        }
     }
 
-    pub fn keep_work_at(self, desk: Desk) {
-        self.session().desk.get_or_init(|| desk);
-    }
-
-    /// Reads the review. This tracks every edit but typing in the editor, for which there is `revision`.
+    /// Reads the review, and tracks every edit. In a view, prefer [`State::memo`].
     pub fn with<T>(self, read: impl FnOnce(&Review) -> T) -> T {
-        read(&self.review.read())
+        read(&self.review())
     }
 
     /// Reads the review, and tracks nothing.
     pub fn peek<T>(self, read: impl FnOnce(&Review) -> T) -> T {
-        read(&self.review.read_untracked())
+        read(&untrack(|| self.review()))
     }
 
-    /// The latest report, which may be for older text: see [`State::is_current`].
-    pub fn report(self) -> Option<Arc<Report>> {
-        self.report.get()
+    pub fn review(self) -> Arc<Review> {
+        self.document.read().review.clone()
     }
 
-    pub fn is_current(self) -> bool {
-        self.checked.get() == self.revision.get() && self.report.read().is_some()
+    /// A part of the review, which notifies only when it changes and not at each keystroke.
+    pub fn memo<T>(self, read: impl Fn(&Review) -> T + Send + Sync + 'static) -> Memo<T>
+    where
+        T: PartialEq + Send + Sync + 'static,
+    {
+        Memo::new(move |_| self.with(&read))
     }
 
-    /// Whether this is a new review, with nothing in it yet.
+    /// Counts every change to the review, keystrokes and undos included.
+    pub fn revision(self) -> usize {
+        self.revision.get()
+    }
+
+    /// Whether nothing has been put in the review yet.
     pub fn is_blank(self) -> bool {
-        self.revision.track();
-        self.peek(|review| matches!(&review.versions[..], [only] if only.text.is_empty()))
+        self.with(|review| review.versions.iter().all(|it| it.text.trim().is_empty()))
     }
 
-    /// What there is to know about the version in the editor.
-    pub fn shown(self) -> Answer<VersionReport> {
-        *self.shown.get().expect("set when the state is made")
-    }
-
-    /// The findings of [`State::pair`].
-    pub fn reasons(self) -> Answer<PairReport> {
-        *self.reasons.get().expect("set when the state is made")
+    /// Whether a version is still waiting for its text.
+    pub fn is_empty(self, version: usize) -> bool {
+        self.with(|review| review.versions.get(version).is_some_and(|it| it.text.trim().is_empty()))
     }
 
     /// The chosen format, or else the detected one.
@@ -196,45 +178,11 @@ impl State {
         self.with(|review| (0..review.versions.len()).map(|index| review.name_of(index)).collect())
     }
 
-    /// The transition to the version in the editor.
-    pub fn transition(self) -> Option<Transition> {
-        let version = self.version.get();
-        self.report()?.transitions.iter().find(|it| it.to == version).cloned()
+    pub fn review_json(self) -> String {
+        self.peek(|review| serde_json::to_string(review).expect("a review is plain data"))
     }
 
-    /// The reader and the writer whose findings are on screen.
-    pub fn pair(self) -> Option<(usize, usize)> {
-        let report = self.report()?;
-        let earlier = self.transition().filter(|it| Some(it) != report.transitions.last());
-        self.cell.get().or(earlier.map(|it| it.refused_by.unwrap_or((it.to, it.from)))).or(report.focus)
-    }
-
-    pub fn select(self, version: usize) {
-        self.version.set(version);
-        self.file.set(None);
-        self.cell.set(None);
-    }
-
-    /// Shows a place in the editor, and leaves the findings as they are.
-    pub fn go_to(self, version: usize, at: &Location) {
-        if version >= self.peek(|review| review.versions.len()) {
-            return;
-        }
-        if version != self.version.get_untracked() {
-            self.cell.set(untrack(|| self.pair()));
-            self.version.set(version);
-        }
-        self.file.set(at.file.clone());
-        self.destination.set(Some(at.clone()));
-    }
-
-    /// Shows a pair's findings.
-    pub fn show_pair(self, reader: usize, writer: usize) {
-        self.cell.set(Some((reader, writer)));
-        self.reveal(".pair h2", false);
-    }
-
-    /// Scrolls to this playground's first element that matches.
+    /// Once the view has settled, scrolls to this playground's first element that matches.
     pub fn reveal(self, selector: &str, focus: bool) {
         if let Some(root) = self.root.get_untracked() {
             self.browser().reveal(&root, selector, focus);

@@ -1,7 +1,5 @@
 use leptos::prelude::*;
 
-use super::{Part, button, effect};
-
 /// How many more rows a click shows.
 const PAGE: usize = 50;
 
@@ -10,26 +8,31 @@ const PAGE: usize = 50;
 pub struct Pager(RwSignal<usize>);
 
 impl Pager {
-    /// Goes back to the `first` rows whenever `reset` changes.
-    pub fn new(first: usize, reset: RwSignal<usize>) -> Self {
-        let shown = RwSignal::new(first);
-        effect(move || {
-            reset.track();
-            if shown.get_untracked() != first {
-                shown.set(first);
-            }
-        });
-        Pager(shown)
+    pub fn new(first: usize) -> Self {
+        Pager(RwSignal::new(first))
     }
 
     pub fn shown(self) -> usize {
         self.0.get()
     }
+}
 
-    /// The button for the rest, if there is any.
-    pub fn more(self, total: usize) -> AnyView {
-        let left = total.saturating_sub(self.shown());
-        let label = if left > PAGE { format!("Show {PAGE} more of {left}") } else { format!("Show {left} more") };
-        (left > 0).then(|| button(label, move || *self.0.write() += PAGE).class("link")).into_part()
+/// The button for the rest of a list, if there is any.
+#[component]
+pub fn ShowMore(
+    pager: Pager,
+    /// The length of the whole list.
+    #[prop(into)]
+    total: Signal<usize>,
+) -> impl IntoView {
+    let left = move || total.get().saturating_sub(pager.shown());
+    let label = move || match left() {
+        left if left > PAGE => format!("Show {PAGE} more of {left}"),
+        left => format!("Show {left} more"),
+    };
+    view! {
+        <Show when=move || left() != 0>
+            <button type="button" class="link" on:click=move |_| *pager.0.write() += PAGE>{label}</button>
+        </Show>
     }
 }

@@ -1,0 +1,191 @@
+//! The history as a picture of the mode: the versions in a row, with arrows for who must read whose data.
+
+mod checks;
+mod geometry;
+mod overview;
+
+use leptos::{html, prelude::*};
+use skew_model::{Order, Tone, Transition};
+
+use self::{
+    checks::{Check, Direction},
+    geometry::{Geometry, Slot},
+};
+use crate::{
+    state::use_state,
+    ui::{Look, Sign, Veil, aria, use_width},
+    versions,
+};
+
+const NAME_CHARACTERS: usize = 12;
+
+#[component]
+pub fn History() -> impl IntoView {
+    let state = use_state();
+    let element = NodeRef::<html::Div>::new();
+    let width = use_width(element);
+    let names = Memo::new(move |_| state.names());
+    let labels = Memo::new(move |_| versions::short_names(&names.read(), NAME_CHARACTERS));
+    let geometry = Memo::new(move |_| Geometry::new(&labels.read(), state.selected(), width.get().unwrap_or(i32::MAX)));
+    let is_folded = move || geometry.read().slots.iter().any(|it| it.is_folded);
+    view! {
+        <div class="history" style:flex-basis=move || format!("{}px", Geometry::roomy_width(&labels.read()))>
+            <div node_ref=element>
+                <Veil current=Signal::derive(move || state.is_current())>
+                    <Arrows direction=Direction::NewReadsOld geometry labels />
+                    <Versions geometry labels />
+                    <Arrows direction=Direction::OldReadsNew geometry labels />
+                    <Show when=is_folded><overview::Overview /></Show>
+                </Veil>
+            </div>
+        </div>
+    }
+}
+
+#[component]
+fn Versions(geometry: Memo<Geometry>, labels: Memo<Vec<String>>) -> impl IntoView {
+    let state = use_state();
+    let keys = move |event: web_sys::KeyboardEvent| {
+        let (at, last) = (state.selection().active_version(), labels.read().len() - 1);
+        state.select(match event.key().as_str() {
+            "ArrowLeft" => at.saturating_sub(1),
+            "ArrowRight" => last.min(at + 1),
+            "Home" => 0,
+            "End" => last,
+            _ => return,
+        });
+        event.prevent_default();
+        state.reveal(".version[aria-pressed=true]", true);
+    };
+    view! {
+        <div class="version-row">
+            <div class="version-list" role="toolbar" aria-label="Versions" on:keydown=keys>
+                <For each=move || geometry.get().slots key=Clone::clone let:place><Stop place labels /></For>
+            </div>
+            <Show when=move || !state.is_readonly()>
+                <button type="button" class="add-version" title="Add a copy of the newest version" on:click=move |_| versions::add(state)>
+                    "+ Version"
+                </button>
+            </Show>
+        </div>
+    }
+}
+
+/// A version, or several that are folded into one, with the transition that leads to it.
+#[component]
+fn Stop(place: Slot, labels: Memo<Vec<String>>) -> impl IntoView {
+    let state = use_state();
+    let Slot { versions, nearest: index, is_folded, gap, width, .. } = place;
+    let is_active = move || !is_folded && state.selection().active_version() == index;
+    let is_shown = move || !is_folded && (state.selected() == index || state.compared() == Some(index));
+    let is_deleted = move || !is_folded && state.with(|it| it.versions.get(index).is_some_and(|it| it.deleted));
+    let has_error = move || {
+        let is_own_error = |it: &skew_model::Problem| it.is_error() && it.version == Some(index);
+        !is_folded && !state.is_empty(index) && state.report().is_some_and(|it| it.problems.iter().any(is_own_error))
+    };
+    let (first, last) = (versions.start, versions.end - 1);
+    let label = move || match is_folded {
+        true => format!("+{}", last - first + 1),
+        false => labels.read().get(index).cloned().unwrap_or_default(),
+    };
+    let name = move || match is_folded {
+        true if first < last => format!("{} to {}", state.name(first), state.name(last)),
+        _ if is_deleted() => format!("{} (soft-deleted)", state.name(index)),
+        _ if has_error() => format!("{} (has an error)", state.name(index)),
+        _ => state.name(index),
+    };
+    let transition = Memo::new(move |_| {
+        state.report().filter(|_| gap == geometry::GAP)?.transitions.iter().find(|it| it.to == index).cloned()
+    });
+    view! {
+        <span class="transition" style:width=format!("{gap}px")>
+            {move || transition.get().map(|transition| view! { <TransitionLabel transition /> })}
+        </span>
+        <button
+            type="button"
+            class="version"
+            class:folded=is_folded
+            class:shown=is_shown
+            class:deleted=is_deleted
+            class:bad=has_error
+            style:width=format!("{width}px")
+            title=name
+            aria-label=name
+            aria-pressed=move || aria(is_active())
+            tabindex=move || if is_active() { 0 } else { -1 }
+            on:click=move |_| state.select(index)
+        >
+            {label}
+        </button>
+    }
+}
+
+#[component]
+fn TransitionLabel(transition: Transition) -> impl IntoView {
+    let Transition { accepted, order, .. } = transition;
+    let look = transition_look(&transition);
+    // A rejected change that is safe to deploy in any order must not read as a green light.
+    let words = if accepted == Some(false) { "rejected" } else { order.label() };
+    let meaning = describe(&transition);
+    accepted
+        .map(|_| view! { <span class=look.class role="img" title=meaning.clone() aria-label=meaning>{words}</span> })
+}
+
+fn transition_look(transition: &Transition) -> Look {
+    match (transition.accepted, transition.order) {
+        (Some(true), Order::None) => Look::of_tone(Tone::Bad),
+        (Some(true), Order::ConsumersFirst | Order::ProducersFirst | Order::Unknown) => Look::of_tone(Tone::Warning),
+        (accepted, _) => Look::of_verdict(accepted),
+    }
+}
+
+fn describe(transition: &Transition) -> String {
+    let verdict = transition.accepted.map_or("No answer", |accepted| if accepted { "Accepted" } else { "Rejected" });
+    format!("{verdict}, {}", transition.order.label())
+}
+
+/// The arrows on one side of the row. Each goes from the data's writer to its reader.
+#[component]
+fn Arrows(direction: Direction, geometry: Memo<Geometry>, labels: Memo<Vec<String>>) -> impl IntoView {
+    let state = use_state();
+    let checks = Memo::new(move |_| {
+        let found = state.report().zip(state.transition());
+        found.map(|(report, transition)| checks::of(&report, &transition, direction)).unwrap_or_default()
+    });
+    let arrows = move || {
+        let (geometry, checks) = (geometry.read(), checks.read());
+        let arrow = |slot: &Slot| {
+            let check = checks::weightiest(checks.iter().filter(|it| slot.versions.contains(&it.other)))?;
+            let (line, head) = geometry.arrow(slot, direction);
+            let class = check.look().class;
+            Some(
+                view! { <g class=class><path d=line class:unchecked=!check.is_checked /><path d=head class="head" /></g> },
+            )
+        };
+        geometry.slots.iter().filter_map(arrow).collect_view()
+    };
+    let captions = move || {
+        let captions = checks::captions(&checks.read(), direction, &labels.read(), state.selected());
+        captions.into_iter().map(|(check, text)| view! { <Caption check text direction /> }).collect_view()
+    };
+    view! {
+        <div class="arcs" class:above={direction == Direction::NewReadsOld}>
+            <svg aria-hidden="true" width=move || geometry.read().width() height=geometry::HEIGHT>{arrows}</svg>
+            <div class="captions" style:min-width=move || format!("min(100%, {}px)", geometry.read().width())>{captions}</div>
+        </div>
+    }
+}
+
+#[component]
+fn Caption(check: Check, text: String, direction: Direction) -> impl IntoView {
+    let state = use_state();
+    let show = move |_| {
+        let (reader, writer) = direction.pair(state.selected(), check.other);
+        state.show_pair(reader, writer);
+    };
+    view! {
+        <button type="button" class=format!("caption {}", check.look().class) on:click=show>
+            <Sign look=check.look() />{text}
+        </button>
+    }
+}

@@ -1,0 +1,184 @@
+//! Adding, renaming, moving and removing versions, and giving them the files that they ask for.
+
+use leptos::prelude::*;
+use skew_model::{
+    InputFile, Review, Tone, Version,
+    text::{self, code},
+};
+
+use crate::state::State;
+
+/// Gives each version the name that it has by position, so that services still find it after a move.
+fn pin_names(review: &mut Review) {
+    for index in 0..review.versions.len() {
+        review.versions[index].name = Some(review.name_of(index));
+    }
+}
+
+/// The first free name that counts on from the newest: `v4` after `v3`, `orders-08` after `orders-07`.
+fn next_name(review: &Review) -> String {
+    let newest = review.versions.len().checked_sub(1).map(|it| review.name_of(it)).unwrap_or_default();
+    let stem = newest.trim_end_matches(|it: char| it.is_ascii_digit());
+    let (stem, width, mut number) = match newest[stem.len()..].parse::<u32>() {
+        Ok(number) => (stem, newest.len() - stem.len(), u64::from(number)),
+        Err(_) => ("v", 1, review.versions.len() as u64),
+    };
+    loop {
+        number += 1;
+        let name = format!("{stem}{number:0width$}");
+        if review.index_of(&name).is_none() {
+            return name;
+        }
+    }
+}
+
+/// Adds `version` as the newest, under its own name if that is free.
+pub fn append(review: &mut Review, version: Version) {
+    pin_names(review);
+    let name = version.name.filter(|it| review.index_of(it).is_none()).unwrap_or_else(|| next_name(review));
+    review.versions.push(Version { name: Some(name), ..version });
+}
+
+/// Puts a copy of a version right after it, ready to edit.
+pub fn duplicate(state: State, index: usize) {
+    state.edit(|review| {
+        let Version { text, files, .. } = review.versions[index].clone();
+        append(review, Version { files, ..Version::new(text) });
+        review.versions[index + 1..].rotate_right(1);
+    });
+    state.select(index + 1);
+    state.focus_editor(index + 1);
+}
+
+pub fn add(state: State) {
+    duplicate(state, state.peek(|review| review.versions.len() - 1));
+}
+
+pub fn swap(state: State, index: usize, with: usize) {
+    state.edit(|review| {
+        pin_names(review);
+        review.versions.swap(index, with);
+    });
+    state.select(with);
+}
+
+pub fn remove(state: State, index: usize) {
+    let name = state.peek(|review| review.name_of(index));
+    state.edit(|review| {
+        pin_names(review);
+        review.versions.remove(index);
+    });
+    let is_in_use = state.peek(|review| review.services.iter().any(|it| it.version == name));
+    state.confirm(format!("Removed {name}.{}", if is_in_use { " Some services still run it." } else { "" }));
+}
+
+pub fn rename(state: State, index: usize, name: String) {
+    if name.is_empty() {
+        return state.tell(Tone::Warning, "A version needs a name.");
+    }
+    if state.peek(|review| review.index_of(&name)).is_some_and(|it| it != index) {
+        return state.tell(Tone::Warning, format!("Another version is already called {}.", code(name)));
+    }
+    state.edit(|review| {
+        let old = review.name_of(index);
+        review.services.iter_mut().filter(|it| it.version == old).for_each(|it| it.version = name.clone());
+        review.versions[index].name = Some(name);
+    });
+}
+
+/// Each version that asks for a file, with the name that it asks for.
+fn missing_files(state: State) -> Vec<(usize, String)> {
+    let report = untrack(|| state.report());
+    report.iter().flat_map(|it| &it.problems).filter_map(|it| it.version.zip(it.missing_file.clone())).collect()
+}
+
+/// Opens an editor on a file of `version`. If it is missing, what goes into it reaches every version that asks.
+pub fn open_file(state: State, version: usize, name: String) {
+    let asking = missing_files(state).into_iter().filter(|it| it.1 == name).map(|it| it.0).collect();
+    state.supply_file(name, version, asking);
+}
+
+/// Takes dropped files as references, provided that every one of them has been asked for.
+pub fn take_missing(state: State, files: &[InputFile]) -> bool {
+    let missing = missing_files(state);
+    let name_for = |file: &InputFile| {
+        let asked = missing.iter().find(|it| it.1.rsplit('/').next() == file.path.rsplit('/').next());
+        asked.map(|it| it.1.clone())
+    };
+    let named: Option<Vec<_>> = files.iter().map(|file| Some((name_for(file)?, file))).collect();
+    named.filter(|it| !it.is_empty()).map(|named| supply(state, &named)).is_some()
+}
+
+/// Gives each file to every version that asks for it by that name.
+pub fn supply(state: State, files: &[(String, &InputFile)]) {
+    let mut texts = Vec::new();
+    for (name, file) in files {
+        match str::from_utf8(&file.bytes) {
+            Ok(text) if text.trim().is_empty() => {
+                return state.tell(Tone::Warning, format!("The file {} is empty.", code(&file.path)));
+            }
+            Ok(text) => texts.push((name, text)),
+            Err(_) => return state.tell(Tone::Bad, format!("The file {} is not UTF-8 text.", code(&file.path))),
+        }
+    }
+    let missing = missing_files(state);
+    state.edit(|review| {
+        for (index, name) in missing {
+            if let Some((version, (_, text))) =
+                review.versions.get_mut(index).zip(texts.iter().find(|it| *it.0 == name))
+            {
+                version.files.insert(name, text.to_string());
+            }
+        }
+    });
+    let names = text::list(texts.iter().map(|it| code(it.0)));
+    state.confirm(format!("Added {names} to every version that asked for it."));
+}
+
+/// Labels of at most `most` characters that still tell the versions apart. What all names start with goes first.
+pub fn short_names(names: &[String], most: usize) -> Vec<String> {
+    let shared = names.iter().filter(|it| it.chars().count() > most).map(String::as_str).reduce(common_words);
+    let shorten = |name: &String| {
+        let characters: Vec<char> = match shared.and_then(|it| name.strip_prefix(it)) {
+            _ if name.chars().count() <= most => return name.clone(),
+            Some(rest) if rest.len() < name.len() && !rest.is_empty() => format!("…{rest}").chars().collect(),
+            _ => name.chars().collect(),
+        };
+        if characters.len() <= most {
+            return String::from_iter(characters);
+        }
+        let (head, tail) = (&characters[..most / 2], &characters[characters.len() - (most - 1) / 2..]);
+        format!("{}…{}", String::from_iter(head), String::from_iter(tail))
+    };
+    names.iter().map(shorten).collect()
+}
+
+/// What two names start with, up to the last separator in it.
+fn common_words<'a>(one: &'a str, other: &'a str) -> &'a str {
+    let shared = one.char_indices().zip(other.chars()).take_while(|((_, a), b)| a == b);
+    let last_separator = shared.map(|it| it.0).filter(|(_, it)| !it.is_alphanumeric()).last();
+    &one[..last_separator.map_or(0, |(at, it)| at + it.len_utf8())]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn short(names: &[&str]) -> Vec<String> {
+        short_names(&names.iter().map(|it| it.to_string()).collect::<Vec<_>>(), 12)
+    }
+
+    #[test]
+    fn long_names_keep_the_part_that_differs() {
+        assert_eq!(short(&["order-picked-2024-09", "order-picked-2024-10", "new"]), ["…09", "…10", "new"]);
+        assert_eq!(short(&["orders-v1-final-draft", "orders-v2-final-draft"]), ["…v1-fi…draft", "…v2-fi…draft"]);
+        assert_eq!(short(&["OrderPickedEvent1", "OrderPickedEvent2"]), ["OrderP…vent1", "OrderP…vent2"]);
+    }
+
+    #[test]
+    fn a_new_version_counts_on_from_the_newest() {
+        let mut review = Review::new(vec![Version { name: Some("orders-09".into()), ..Version::default() }]);
+        append(&mut review, Version::default());
+        assert_eq!(review.name_of(1), "orders-10");
+    }
+}
