@@ -5,6 +5,7 @@ use skew_model::{
     InputFile, Review, Tone, Version,
     text::{self, code},
 };
+use skew_page_logic::names::next_name;
 
 use crate::state::State;
 
@@ -12,23 +13,6 @@ use crate::state::State;
 fn pin_names(review: &mut Review) {
     for index in 0..review.versions.len() {
         review.versions[index].name = Some(review.name_of(index));
-    }
-}
-
-/// The first free name that counts on from the newest: `v4` after `v3`, `orders-08` after `orders-07`.
-fn next_name(review: &Review) -> String {
-    let newest = review.versions.len().checked_sub(1).map(|it| review.name_of(it)).unwrap_or_default();
-    let stem = newest.trim_end_matches(|it: char| it.is_ascii_digit());
-    let (stem, width, mut number) = match newest[stem.len()..].parse::<u32>() {
-        Ok(number) => (stem, newest.len() - stem.len(), u64::from(number)),
-        Err(_) => ("v", 1, review.versions.len() as u64),
-    };
-    loop {
-        number += 1;
-        let name = format!("{stem}{number:0width$}");
-        if review.index_of(&name).is_none() {
-            return name;
-        }
     }
 }
 
@@ -133,52 +117,4 @@ pub fn supply(state: State, files: &[(String, &InputFile)]) {
     });
     let names = text::list(texts.iter().map(|it| code(it.0)));
     state.confirm(format!("Added {names} to every version that asked for it."));
-}
-
-/// Labels of at most `most` characters that still tell the versions apart. What all names start with goes first.
-pub fn short_names(names: &[String], most: usize) -> Vec<String> {
-    let shared = names.iter().filter(|it| it.chars().count() > most).map(String::as_str).reduce(common_words);
-    let shorten = |name: &String| {
-        let characters: Vec<char> = match shared.and_then(|it| name.strip_prefix(it)) {
-            _ if name.chars().count() <= most => return name.clone(),
-            Some(rest) if rest.len() < name.len() && !rest.is_empty() => format!("…{rest}").chars().collect(),
-            _ => name.chars().collect(),
-        };
-        if characters.len() <= most {
-            return String::from_iter(characters);
-        }
-        let (head, tail) = (&characters[..most / 2], &characters[characters.len() - (most - 1) / 2..]);
-        format!("{}…{}", String::from_iter(head), String::from_iter(tail))
-    };
-    names.iter().map(shorten).collect()
-}
-
-/// What two names start with, up to the last separator in it.
-fn common_words<'a>(one: &'a str, other: &'a str) -> &'a str {
-    let shared = one.char_indices().zip(other.chars()).take_while(|((_, a), b)| a == b);
-    let last_separator = shared.map(|it| it.0).filter(|(_, it)| !it.is_alphanumeric()).last();
-    &one[..last_separator.map_or(0, |(at, it)| at + it.len_utf8())]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn short(names: &[&str]) -> Vec<String> {
-        short_names(&names.iter().map(|it| it.to_string()).collect::<Vec<_>>(), 12)
-    }
-
-    #[test]
-    fn long_names_keep_the_part_that_differs() {
-        assert_eq!(short(&["order-picked-2024-09", "order-picked-2024-10", "new"]), ["…09", "…10", "new"]);
-        assert_eq!(short(&["orders-v1-final-draft", "orders-v2-final-draft"]), ["…v1-fi…draft", "…v2-fi…draft"]);
-        assert_eq!(short(&["OrderPickedEvent1", "OrderPickedEvent2"]), ["OrderP…vent1", "OrderP…vent2"]);
-    }
-
-    #[test]
-    fn a_new_version_counts_on_from_the_newest() {
-        let mut review = Review::new(vec![Version { name: Some("orders-09".into()), ..Version::default() }]);
-        append(&mut review, Version::default());
-        assert_eq!(review.name_of(1), "orders-10");
-    }
 }

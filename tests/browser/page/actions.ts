@@ -6,9 +6,15 @@ import { record } from "../harness/samples";
 
 export const ID = { name: "id", type: "string" };
 
-export const editor = (page: Page): Locator => page.getByRole("textbox", { name: / of / });
+const editors = (page: Page): Locator => page.getByRole("textbox", { name: / of / });
+/** The newer version's editor, or the only one. */
+export const editor = (page: Page): Locator => editors(page).last();
+export const olderEditor = (page: Page): Locator => editors(page).first();
+export const changes = (page: Page): Locator => page.locator(".changes");
 export const notice = (page: Page): Locator => page.locator(".notice");
+/** The findings of one reader on one writer's data. */
 export const findings = (page: Page): Locator => page.locator(".pair");
+/** The versions in the history's picture. */
 export const tabs = (page: Page): Locator => page.getByRole("toolbar", { name: "Versions" }).getByRole("button");
 export const dialog = (page: Page): Locator => page.getByRole("dialog");
 
@@ -18,6 +24,21 @@ export async function press(within: Page | Locator, name: string | RegExp): Prom
 
 export async function chooseMode(page: Page, mode: string): Promise<void> {
   await press(page.getByRole("group", { name: "Mode" }), new RegExp(`^${mode} `));
+}
+
+export async function openTab(page: Page, name: "Services" | "Rollout plan" | "All version pairs" | "Try messages"): Promise<Locator> {
+  await page.getByRole("tab", { name }).click();
+  return page.getByRole("tabpanel");
+}
+
+/** Picks an item of the Share menu. */
+export async function share(page: Page, item: string): Promise<void> {
+  await press(page, "Share");
+  await press(page.locator(".menu"), item);
+}
+
+export async function expectStatus(page: Page, status: string): Promise<void> {
+  await expect(verdict(page)).toHaveAttribute("data-status", status);
 }
 
 /** Waits until every panel describes the text as it stands. */
@@ -32,13 +53,18 @@ export async function visit(page: Page, review?: object): Promise<void> {
   await expect(editor(page)).toBeVisible();
 }
 
-/** Pastes over the editor's whole text. */
-export async function paste(page: Page, text: string): Promise<void> {
-  await editor(page).press("ControlOrMeta+a");
-  await editor(page).evaluate((element, text) => {
+/** Pastes over an editor's whole text. */
+export async function paste(page: Page, text: string, into = editor(page)): Promise<void> {
+  await into.press("ControlOrMeta+a");
+  await pasteAtFocus(page, text);
+}
+
+/** As Ctrl+V does, wherever the focus is. */
+export async function pasteAtFocus(page: Page, text: string): Promise<void> {
+  await page.evaluate((text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
-    element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    document.activeElement?.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
   }, text);
 }
 

@@ -1,10 +1,12 @@
 //! The engine's assessment of the change under review.
 
+mod footnotes;
 mod questions;
 mod rows;
 
+pub use footnotes::Footnotes;
 use leptos::prelude::*;
-pub use questions::{Answers, Footnotes};
+pub use questions::Answers;
 use skew_model::{Assessment, Order, Reason, ReasonKind, Status};
 
 use crate::{

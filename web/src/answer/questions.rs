@@ -1,12 +1,11 @@
-//! What no checker can see, and so the user declares: renames, changes of meaning, and differences they have reviewed.
+//! The user's answers to what no checker can see: renames, changes of meaning, and differences that need review.
 
 use leptos::prelude::*;
-use skew_model::{Answer, Declaration, Report, VersionReport, protocol::Request, text::code};
+use skew_model::{Answer, Declaration, text::code};
 
 use crate::{
-    details::use_details,
-    state::{Query, State, use_state},
-    ui::{Dialog, Prose, Select, Sentence},
+    state::{State, use_state},
+    ui::Sentence,
 };
 
 /// A button for each way to settle a question.
@@ -32,7 +31,7 @@ fn declare(state: State, version: usize, declaration: &Declaration) {
     state.confirm(describe(declaration));
 }
 
-fn describe(declaration: &Declaration) -> String {
+pub fn describe(declaration: &Declaration) -> String {
     match declaration {
         Declaration::Renamed { from, to } => format!("You said that {} was renamed to {}.", code(from), code(to)),
         Declaration::NotRenamed { from } => format!("You said that {} was not renamed.", code(from)),
@@ -43,100 +42,5 @@ fn describe(declaration: &Declaration) -> String {
             subject => format!("You reviewed {}.", code(subject)),
         },
         _ => "You answered a question.".into(),
-    }
-}
-
-/// The user's answers on the selected version, and what the assessment assumes.
-#[component]
-pub fn Footnotes() -> impl IntoView {
-    let state = use_state();
-    let (marking, assuming) = (RwSignal::new(false), RwSignal::new(false));
-    let has_answer = move || state.transition().is_some_and(|it| it.accepted.is_some());
-    let library =
-        Signal::derive(move || state.report().and_then(|it| it.assessment.library.clone()).unwrap_or_default());
-    let assumptions = move || {
-        let notes = state.report().map(|it| it.notes.clone()).unwrap_or_default();
-        notes.into_iter().map(|text| view! { <Prose text /> }).collect_view()
-    };
-    view! {
-        <Declarations />
-        <Show when=has_answer>
-            <p class="footnote">
-                <Sentence text=library /> " " {Report::MEANING_NOTE} " "
-                <Show when=move || !state.is_readonly()>
-                    <button type="button" class="link" on:click=move |_| marking.set(true)>
-                        "Mark a change of meaning or a rename"
-                    </button>
-                    " · "
-                </Show>
-                <button type="button" class="link" on:click=move |_| assuming.set(true)>"Assumptions"</button>
-            </p>
-        </Show>
-        <Dialog title="Meaning and renames" open=marking><DeclarationForm /></Dialog>
-        <Dialog title="What the answer assumes" open=assuming>{assumptions}</Dialog>
-    }
-}
-
-#[component]
-fn Declarations() -> impl IntoView {
-    let state = use_state();
-    let declared = state.memo(move |review| {
-        review.versions.get(state.selected()).map(|it| it.declarations().collect::<Vec<_>>()).unwrap_or_default()
-    });
-    let row = move |declaration: Declaration| {
-        let text = describe(&declaration);
-        let retract = move |event: web_sys::MouseEvent| {
-            if event.detail() < 2 {
-                state.edit_version(state.selected(), |it| it.retract(&declaration));
-            }
-        };
-        let button = (!state.is_readonly())
-            .then(|| view! { <button type="button" class="link" on:click=retract>"Take back"</button> });
-        view! { <li><Sentence text /> " " {button}</li> }
-    };
-    view! {
-        <Show when=move || !declared.read().is_empty()>
-            <ul class="plain declarations" aria-label="Your answers">
-                {move || declared.get().into_iter().map(row).collect_view()}
-            </ul>
-        </Show>
-    }
-}
-
-#[component]
-fn DeclarationForm() -> impl IntoView {
-    let (state, new) = (use_state(), use_details().version);
-    let old = state.query::<VersionReport>(move || Some(Request::Version(new.get()?.previous?)));
-    let choices = |version: Query<VersionReport>| {
-        Signal::derive(move || {
-            let paths = version.get().map(|it| it.paths.clone()).unwrap_or_default();
-            let paths = paths.into_iter().map(|it| (Some(it.clone()), it));
-            [(None, "Choose a field".to_owned())].into_iter().chain(paths).collect::<Vec<_>>()
-        })
-    };
-    let (from, unchosen) = (RwSignal::new(None::<String>), Signal::stored(None::<String>));
-    let declare = move |declaration: Option<Declaration>| {
-        if let Some(declaration) = declaration {
-            state.edit_version(state.selected(), |it| it.declare(&declaration));
-        }
-    };
-    let pick = move |path: Option<String>| from.set(path);
-    let mark = move |path: Option<String>| declare(path.map(|path| Declaration::MeaningChanged { path }));
-    let rename = move |to: Option<String>| {
-        declare(from.get().zip(to).map(|(from, to)| Declaration::Renamed { from, to }));
-        from.set(None);
-    };
-    view! {
-        <p class="muted">
-            "A schema can't show that a field now holds euros instead of cents. Say so here, and Skew counts the \
-            consumers that depend on the field as broken."
-        </p>
-        <h3>{move || format!("In {}", state.name(state.selected()))}</h3>
-        <Declarations />
-        <Select<Option<String>> label="Changed its meaning" options=choices(new) value=unchosen on_change=mark />
-        <Select<Option<String>> label="Was renamed" options=choices(old) value=from on_change=pick />
-        <Show when=move || from.read().is_some()>
-            <Select<Option<String>> label="To" options=choices(new) value=unchosen on_change=rename />
-        </Show>
     }
 }

@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use skew_model::FormatId;
+use skew_page_logic::names::short_names;
 
 use super::version_menu::VersionMenu;
 use crate::{
     state::{Side, use_state},
     ui::{Select, aria},
-    versions::short_names,
 };
 
 const NAME_CHARACTERS: usize = 24;

@@ -1,7 +1,9 @@
 //! The problems and findings that lie in a text on screen.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
-use skew_model::{Location, Wire};
+use skew_model::{ChangeClass, FindingKey, Location, Wire};
 
 use crate::{details::Details, state::State};
 
@@ -25,8 +27,18 @@ pub fn marks(state: State, details: Details, version: usize) -> Vec<Mark> {
         add(problem.location().filter(|_| !state.is_empty(version)), problem.is_error(), &problem.message);
     }
     let (own, pair) = (details.version.get(), details.picked_pair.get());
-    let findings = own.iter().flat_map(|it| &it.findings).chain(pair.iter().flat_map(|it| &it.findings));
-    for finding in findings.filter(|it| it.refuses || it.wire != Wire::Safe) {
+    let changes = own.iter().flat_map(|it| &it.changes);
+    for change in changes.clone().filter(|it| it.version == version && it.class != ChangeClass::Safe) {
+        let message = change.consequence.as_ref().unwrap_or(&change.message);
+        add(change.at.clone(), change.class == ChangeClass::Breaking, message);
+    }
+    // A finding lies in both versions, so it is marked only if no change already stands for it.
+    let listed: HashSet<_> = changes.flat_map(|it| &it.findings).collect();
+    let unlisted =
+        own.iter().flat_map(|it| &it.findings).filter(|&it| it.refuses && !listed.contains(&FindingKey::from(it)));
+    for finding in
+        unlisted.chain(pair.iter().flat_map(|it| &it.findings)).filter(|it| it.refuses || it.wire != Wire::Safe)
+    {
         for (side, at) in [(finding.reader, &finding.reader_at), (finding.writer, &finding.writer_at)] {
             add(at.clone().filter(|_| side == version), finding.refuses || finding.wire.breaks(), &finding.message);
         }

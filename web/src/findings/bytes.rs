@@ -1,7 +1,6 @@
 use leptos::prelude::*;
 use skew_model::{ByteRange, Witness};
-
-use super::lines::is_within;
+use skew_page_logic::lines::is_within;
 
 const BYTES_SHOWN: usize = 48;
 

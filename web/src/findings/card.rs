@@ -1,7 +1,10 @@
 use leptos::prelude::*;
 use skew_model::{Finding, Location, Tone, Wire, text::code};
 
-use super::{ExampleMessage, fixes::Fixes};
+use super::{
+    ExampleMessage,
+    fixes::{Fixes, use_fixes},
+};
 use crate::{
     messages::TryLink,
     options::Panel,
@@ -50,7 +53,9 @@ fn Statement(finding: Finding) -> impl IntoView {
 /// A finding's example message and fixes, with its bytes and its rule a click away.
 #[component]
 pub fn Evidence(finding: Memo<Option<Finding>>) -> impl IntoView {
-    let (shows_bytes, shows_rule) = (RwSignal::new(false), RwSignal::new(false));
+    let [shows_fixes, shows_bytes, shows_rule] = [(); 3].map(|()| RwSignal::new(false));
+    let fixes = use_fixes(finding);
+    let has_other_fixes = move || fixes.get().is_some_and(|it| it.len() > 1);
     let example = Memo::new(move |_| finding.get().and_then(|it| Some((it.witness?, it.reader, it.writer))));
     let bytes_label = move || {
         let (witness, ..) = example.get()?;
@@ -70,8 +75,9 @@ pub fn Evidence(finding: Memo<Option<Finding>>) -> impl IntoView {
     view! {
         <Show when=move || finding.read().is_some()>
             {move || example.get().map(|(witness, reader, writer)| view! { <ExampleMessage witness reader writer detailed=shows_bytes /> })}
-            <Fixes finding />
+            <Fixes fixes all=shows_fixes />
             <div class="more-links">
+                <Show when=has_other_fixes><Toggle open=shows_fixes>"Other fixes"</Toggle></Show>
                 <Show when=move || bytes_label().is_some()>
                     <Toggle open=shows_bytes>{bytes_label}</Toggle>
                 </Show>

@@ -3,11 +3,9 @@
 use leptos::{either::Either, prelude::*};
 use serde_json::Value;
 use skew_model::{Mark, MarkKind, Wire, Witness};
+use skew_page_logic::lines::{Line, lines};
 
-use super::{
-    bytes::Bytes,
-    lines::{Line, lines},
-};
+use super::bytes::Bytes;
 use crate::{
     state::use_state,
     ui::{Look, Prose, Sentence, Sign},

@@ -5,28 +5,30 @@ use skew_model::{Finding, Fix, protocol::Request, text};
 
 use crate::{
     state::{Query, State, use_state},
-    ui::{Disclosure, Prose, Sentence, Veil},
+    ui::{Prose, Sentence, Veil},
 };
 
-#[component]
-pub fn Fixes(finding: Memo<Option<Finding>>) -> impl IntoView {
+/// The fixes for a finding, the best first.
+pub fn use_fixes(finding: Memo<Option<Finding>>) -> Query<Vec<Fix>> {
     let state = use_state();
-    let fixes = state.query::<Vec<Fix>>(move || {
+    state.query(move || {
         let Finding { reader, writer, rule, path, .. } = finding.get().filter(|_| !state.is_readonly())?;
         Some(Request::Fixes { reader, writer, rule, path })
-    });
-    let offers = move |skipped: usize, most: usize| {
-        let all = fixes.get().map(|it| it.to_vec()).unwrap_or_default();
-        let offer = |fix| view! { <Offer fix fixes is_best={skipped == 0} /> };
-        all.into_iter().skip(skipped).take(most).map(offer).collect_view()
+    })
+}
+
+#[component]
+pub fn Fixes(
+    fixes: Query<Vec<Fix>>,
+    /// Whether those after the best show too.
+    all: RwSignal<bool>,
+) -> impl IntoView {
+    let offers = move || {
+        let shown = fixes.get().map(|it| it.to_vec()).unwrap_or_default().into_iter().enumerate();
+        let offer = |(index, fix)| view! { <Offer fix fixes is_best={index == 0} /> };
+        shown.filter(|it| it.0 == 0 || all.get()).map(offer).collect_view()
     };
-    let has_others = move || fixes.get().is_some_and(|it| it.len() > 1);
-    view! {
-        <Veil current=Signal::derive(move || fixes.is_current())>
-            {move || offers(0, 1)}
-            <Show when=has_others><Disclosure summary="Other fixes">{move || offers(1, usize::MAX)}</Disclosure></Show>
-        </Veil>
-    }
+    view! { <Veil current=Signal::derive(move || fixes.is_current())>{offers}</Veil> }
 }
 
 #[component]

@@ -4,7 +4,6 @@ mod bytes;
 mod card;
 mod example;
 mod fixes;
-mod lines;
 mod pair;
 
 pub use card::{Evidence, FindingCard, Place};

@@ -1,19 +1,20 @@
 //! The history as a picture of the mode: the versions in a row, with arrows for who must read whose data.
 
-mod checks;
-mod geometry;
+mod arrows;
 mod overview;
 
 use leptos::{html, prelude::*};
 use skew_model::{Order, Tone, Transition};
-
-use self::{
-    checks::{Check, Direction},
-    geometry::{Geometry, Slot},
+use skew_page_logic::{
+    checks::Direction,
+    geometry::{self, Geometry, Slot},
+    names::short_names,
 };
+
+use self::arrows::Arrows;
 use crate::{
     state::use_state,
-    ui::{Look, Sign, Veil, aria, use_width},
+    ui::{Look, Veil, aria, use_width},
     versions,
 };
 
@@ -25,9 +26,9 @@ pub fn History() -> impl IntoView {
     let element = NodeRef::<html::Div>::new();
     let width = use_width(element);
     let names = Memo::new(move |_| state.names());
-    let labels = Memo::new(move |_| versions::short_names(&names.read(), NAME_CHARACTERS));
+    let labels = Memo::new(move |_| short_names(&names.read(), NAME_CHARACTERS));
     let geometry = Memo::new(move |_| Geometry::new(&labels.read(), state.selected(), width.get().unwrap_or(i32::MAX)));
-    let is_folded = move || geometry.read().slots.iter().any(|it| it.is_folded);
+    let is_long = move || names.read().len() > geometry::MOST_SHOWN;
     view! {
         <div class="history" style:flex-basis=move || format!("{}px", Geometry::roomy_width(&labels.read()))>
             <div node_ref=element>
@@ -35,7 +36,7 @@ pub fn History() -> impl IntoView {
                     <Arrows direction=Direction::NewReadsOld geometry labels />
                     <Versions geometry labels />
                     <Arrows direction=Direction::OldReadsNew geometry labels />
-                    <Show when=is_folded><overview::Overview /></Show>
+                    <Show when=is_long><overview::Overview /></Show>
                 </Veil>
             </div>
         </div>
@@ -85,8 +86,10 @@ fn Stop(place: Slot, labels: Memo<Vec<String>>) -> impl IntoView {
     };
     let (first, last) = (versions.start, versions.end - 1);
     let label = move || match is_folded {
-        true => format!("+{}", last - first + 1),
-        false => labels.read().get(index).cloned().unwrap_or_default(),
+        true if first < last || labels.read().get(index).is_some_and(|it| it.len() > 4) => {
+            format!("+{}", last - first + 1)
+        }
+        _ => labels.read().get(index).cloned().unwrap_or_default(),
     };
     let name = move || match is_folded {
         true if first < last => format!("{} to {}", state.name(first), state.name(last)),
@@ -142,50 +145,4 @@ fn transition_look(transition: &Transition) -> Look {
 fn describe(transition: &Transition) -> String {
     let verdict = transition.accepted.map_or("No answer", |accepted| if accepted { "Accepted" } else { "Rejected" });
     format!("{verdict}, {}", transition.order.label())
-}
-
-/// The arrows on one side of the row. Each goes from the data's writer to its reader.
-#[component]
-fn Arrows(direction: Direction, geometry: Memo<Geometry>, labels: Memo<Vec<String>>) -> impl IntoView {
-    let state = use_state();
-    let checks = Memo::new(move |_| {
-        let found = state.report().zip(state.transition());
-        found.map(|(report, transition)| checks::of(&report, &transition, direction)).unwrap_or_default()
-    });
-    let arrows = move || {
-        let (geometry, checks) = (geometry.read(), checks.read());
-        let arrow = |slot: &Slot| {
-            let check = checks::weightiest(checks.iter().filter(|it| slot.versions.contains(&it.other)))?;
-            let (line, head) = geometry.arrow(slot, direction);
-            let class = check.look().class;
-            Some(
-                view! { <g class=class><path d=line class:unchecked=!check.is_checked /><path d=head class="head" /></g> },
-            )
-        };
-        geometry.slots.iter().filter_map(arrow).collect_view()
-    };
-    let captions = move || {
-        let captions = checks::captions(&checks.read(), direction, &labels.read(), state.selected());
-        captions.into_iter().map(|(check, text)| view! { <Caption check text direction /> }).collect_view()
-    };
-    view! {
-        <div class="arcs" class:above={direction == Direction::NewReadsOld}>
-            <svg aria-hidden="true" width=move || geometry.read().width() height=geometry::HEIGHT>{arrows}</svg>
-            <div class="captions" style:min-width=move || format!("min(100%, {}px)", geometry.read().width())>{captions}</div>
-        </div>
-    }
-}
-
-#[component]
-fn Caption(check: Check, text: String, direction: Direction) -> impl IntoView {
-    let state = use_state();
-    let show = move |_| {
-        let (reader, writer) = direction.pair(state.selected(), check.other);
-        state.show_pair(reader, writer);
-    };
-    view! {
-        <button type="button" class=format!("caption {}", check.look().class) on:click=show>
-            <Sign look=check.look() />{text}
-        </button>
-    }
 }

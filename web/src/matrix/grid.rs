@@ -1,11 +1,11 @@
 use leptos::prelude::*;
 use skew_model::Wire;
+use skew_page_logic::names::short_names;
 
 use super::{WINDOW, is_disputed};
 use crate::{
     state::use_state,
     ui::{Look, aria},
-    versions::short_names,
 };
 
 const NAME_CHARACTERS: usize = 7;

@@ -4,12 +4,15 @@ use std::{mem, sync::Arc};
 
 use leptos::prelude::*;
 use skew_model::{Review, Version};
+use skew_page_logic::undo::{History, TextId};
 
-use super::{
-    Origin, ReviewKey, Selection, State,
-    document::Document,
-    history::{History, Snapshot},
-};
+use super::{Origin, ReviewKey, Selection, State, document::Document};
+
+/// What an undo step brings back.
+pub(super) struct Snapshot {
+    document: Document,
+    selection: Selection,
+}
 
 /// An editor's new text.
 pub struct TextEdit {
@@ -23,7 +26,7 @@ impl State {
     /// Changes the review, as one step that can be undone.
     pub fn edit(self, change: impl FnOnce(&mut Review)) {
         if let Some(before) = self.apply(change) {
-            self.history.write().record(before, None);
+            self.record(before, None);
         }
     }
 
@@ -55,7 +58,7 @@ impl State {
         };
         let typed_in = (version, file);
         if !(continues && self.history.read_untracked().is_typing_in(&typed_in)) {
-            self.history.write().record(before, Some(typed_in));
+            self.record(before, Some(typed_in));
         }
     }
 
@@ -84,7 +87,7 @@ impl State {
     pub fn replace(self, review: Review, origin: Origin) {
         let before = self.start(Document::new(review, origin));
         if before.document.origin.is_some() {
-            self.history.write().record(before, None);
+            self.record(before, None);
         }
     }
 
@@ -101,11 +104,16 @@ impl State {
         untrack(|| self.key())
     }
 
+    fn record(self, before: Snapshot, typing: Option<TextId>) {
+        let bytes = before.document.review.versions.iter().map(Version::bytes).sum();
+        self.history.write().record(before, bytes, typing);
+    }
+
     fn snapshot(self) -> Snapshot {
         Snapshot { document: self.document.get_untracked(), selection: self.selection.get_untracked() }
     }
 
-    fn travel(self, step: fn(&mut History, Snapshot) -> Option<Snapshot>) {
+    fn travel(self, step: fn(&mut History<Snapshot>, Snapshot) -> Option<Snapshot>) {
         let reached = step(&mut self.history.write(), self.snapshot());
         if let Some(reached) = reached {
             self.swap(reached);

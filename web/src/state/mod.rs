@@ -3,7 +3,6 @@
 mod analysis;
 mod document;
 mod editing;
-mod history;
 mod notice;
 mod query;
 mod selection;
@@ -15,8 +14,10 @@ pub use editing::TextEdit;
 use leptos::{html, prelude::*, reactive::owner::WeakOwner, task::spawn_local_scoped_with_cancellation};
 pub use notice::Notice;
 pub use query::Query;
-pub use selection::{Selection, Side, Tab};
+pub use selection::Tab;
 use skew_model::{FormatId, Location, Report, Review, Tone};
+pub use skew_page_logic::selection::{Selection, Side};
+use skew_page_logic::undo::History;
 
 use crate::{
     host::{Browser, Host},
@@ -41,7 +42,7 @@ pub struct State {
     worker: Worker,
     document: RwSignal<document::Document>,
     revision: RwSignal<usize>,
-    history: RwSignal<history::History>,
+    history: RwSignal<History<editing::Snapshot>>,
     analysis: RwSignal<Option<analysis::Analysis>>,
     /// The analysis's report, which notifies only when it differs.
     report: Memo<Option<Arc<Report>>>,

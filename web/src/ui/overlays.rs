@@ -65,21 +65,25 @@ pub fn Menu(
         let is_open = js_sys::Reflect::get(&event, &"newState".into()).is_ok_and(|it| it == "open");
         open.try_set(is_open);
     };
+    let close = move || _ = panel.try_get_untracked().flatten().map(|it| it.hide_popover());
+    // Closing gives the focus back to the opener. It comes first, so that the item can then take the focus elsewhere.
     let clicked = move |event: web_sys::MouseEvent| {
-        let target = event.target().and_then(|it| it.dyn_into::<Element>().ok());
-        let panel = panel.try_get_untracked().flatten();
-        if let Some(panel) =
-            panel.filter(|_| target.is_some_and(|it| it.closest("button").is_ok_and(|it| it.is_some())))
-        {
-            _ = panel.hide_popover();
+        if event_target::<Element>(&event).closest("button").is_ok_and(|it| it.is_some()) {
+            close();
+        }
+    };
+    let left = move |event: web_sys::FocusEvent| {
+        let next = event.related_target().and_then(|it| it.dyn_into::<Element>().ok());
+        if next.is_some_and(|it| it.closest(".menu, [aria-haspopup]").is_ok_and(|it| it.is_none())) {
+            close();
         }
     };
     let name = move || name.get();
     view! {
-        <button node_ref=opener type="button" class=class aria-label=name title=name aria-expanded=move || aria(open.get())>
+        <button node_ref=opener type="button" class=class aria-label=name title=name aria-haspopup="dialog" aria-expanded=move || aria(open.get())>
             {label}
         </button>
-        <div node_ref=panel class="menu" popover="auto" on:toggle=toggled on:click=clicked>
+        <div node_ref=panel class="menu" popover="auto" on:toggle=toggled on:click:capture=clicked on:focusout=left>
             <Show when=move || open.get()>{children()}</Show>
         </div>
     }

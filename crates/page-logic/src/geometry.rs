@@ -1,8 +1,8 @@
-//! Where the versions and the arrows go, in pixels. Versions that don't fit are folded into one box at each end.
+//! Where the history's versions and the arrows go, in pixels. Those that don't fit are folded into a box at each end.
 
 use std::ops::Range;
 
-use super::checks::Direction;
+use crate::checks::Direction;
 
 /// Between two versions, with room for "consumers first".
 pub const GAP: i32 = 100;
@@ -12,7 +12,7 @@ const FOLDED_GAP: i32 = 14;
 const FOLDED_WIDTH: i32 = 44;
 /// For "+ Version".
 const BUTTON_WIDTH: i32 = 96;
-const MOST_SHOWN: usize = 6;
+pub const MOST_SHOWN: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {

@@ -1,34 +1,34 @@
 //! The one undo history. Typing, pastes, fixes and settings are all steps in it.
 
-use skew_model::{Version, limits};
+use std::collections::VecDeque;
 
-use super::{Selection, document::Document};
+use skew_model::limits;
 
 const MOST_STEPS: usize = 200;
 /// Each step holds a whole review, so a large review gets fewer steps.
 const MOST_BYTES: usize = 2 * limits::REVIEW_BYTES;
 
-pub(super) struct Snapshot {
-    pub document: Document,
-    pub selection: Selection,
-}
-
 /// A version's index, and one of its files or else its main text.
-pub(super) type TextId = (usize, Option<String>);
+pub type TextId = (usize, Option<String>);
 
-#[derive(Default)]
-pub(super) struct History {
-    past: Vec<Snapshot>,
+pub struct History<Snapshot> {
+    past: VecDeque<Snapshot>,
     future: Vec<Snapshot>,
     /// The text that the last step typed in, if more typing can join that step.
     typing: Option<TextId>,
 }
 
-impl History {
-    pub fn record(&mut self, before: Snapshot, typing: Option<TextId>) {
-        let bytes: usize = before.document.review.versions.iter().map(Version::bytes).sum();
+impl<Snapshot> Default for History<Snapshot> {
+    fn default() -> Self {
+        History { past: VecDeque::new(), future: Vec::new(), typing: None }
+    }
+}
+
+impl<Snapshot> History<Snapshot> {
+    /// Starts a step. `bytes` is about how much `before` holds.
+    pub fn record(&mut self, before: Snapshot, bytes: usize, typing: Option<TextId>) {
         let steps = (MOST_BYTES / bytes.max(1)).clamp(2, MOST_STEPS);
-        self.past.push(before);
+        self.past.push_back(before);
         self.past.drain(..self.past.len().saturating_sub(steps));
         self.future.clear();
         self.typing = typing;
@@ -55,12 +55,34 @@ impl History {
     /// Takes back the last step, and leaves nothing to redo.
     pub fn retract(&mut self) -> Option<Snapshot> {
         self.typing = None;
-        self.past.pop()
+        self.past.pop_back()
     }
 
     pub fn redo(&mut self, now: Snapshot) -> Option<Snapshot> {
         let after = self.future.pop()?;
-        self.past.push(now);
+        self.past.push_back(now);
         Some(after)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_step_drops_what_could_be_redone() {
+        let mut history = History::default();
+        history.record("first", 1, Some((0, None)));
+        assert_eq!(history.undo("second"), Some("first"));
+        assert!(history.can_redo() && !history.is_typing_in(&(0, None)));
+        history.record("first", 1, None);
+        assert_eq!(history.redo("third"), None);
+    }
+
+    #[test]
+    fn a_large_review_keeps_only_its_latest_steps() {
+        let mut history = History::default();
+        (0..10).for_each(|step| history.record(step, MOST_BYTES / 3, None));
+        assert_eq!(Vec::from_iter(std::iter::from_fn(|| history.retract())), [9, 8, 7]);
     }
 }

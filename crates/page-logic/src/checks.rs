@@ -1,8 +1,6 @@
-//! What the picture says about one transition: each check that the mode makes, and each break that it doesn't see.
+//! What the history's picture says about one transition: the mode's checks, and the breaks that it doesn't see.
 
-use skew_model::{Report, Tone, Transition, Wire, text};
-
-use crate::ui::Look;
+use skew_model::{Report, Transition, Wire, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -27,15 +25,11 @@ pub struct Check {
     /// Whether the mode looks at it.
     pub is_checked: bool,
     /// Whether it makes the registry reject the version.
-    is_rejected: bool,
-    wire: Wire,
+    pub is_rejected: bool,
+    pub wire: Wire,
 }
 
 impl Check {
-    pub fn look(self) -> Look {
-        if self.is_rejected { Look::of_tone(Tone::Bad) } else { Look::of_wire(self.wire) }
-    }
-
     fn outcome(self) -> (bool, bool, Wire) {
         (self.is_checked, self.is_rejected, self.wire)
     }

@@ -1,6 +1,7 @@
 //! Lays a message out as lines, each of which knows the value that it shows.
 
 use serde_json::Value;
+use skew_format_kit::pointer::child;
 use skew_model::text::clip;
 
 /// A message with more lines than this is folded around its marks.
@@ -48,7 +49,7 @@ impl Layout<'_> {
     }
 
     fn add(&mut self, value: &Value, pointer: &str, label: &str, comma: &str, depth: usize) {
-        let members = members(value, self.marked.is_some());
+        let members = members(value, pointer, self.marked.is_some());
         if members.is_empty() || depth > 0 && !self.in_sight(pointer) {
             let text = serde_json::to_string(value).expect("a JSON value is plain data");
             let text = if self.in_sight(pointer) { text } else { clip(&text, FOLDED_CHARACTERS) };
@@ -57,10 +58,9 @@ impl Layout<'_> {
         let (open, close) = if value.is_array() { ('[', ']') } else { ('{', '}') };
         self.push(Some(pointer), depth, format!("{label}{open}"));
         let mut left_out = 0;
-        for (index, (step, label, member)) in members.iter().enumerate() {
-            let pointer = format!("{pointer}/{step}");
-            if index < KEPT_MEMBERS || self.in_sight(&pointer) {
-                self.add(member, &pointer, label, if index + 1 < members.len() { "," } else { "" }, depth + 1);
+        for (index, (pointer, label, member)) in members.iter().enumerate() {
+            if index < KEPT_MEMBERS || self.in_sight(pointer) {
+                self.add(member, pointer, label, if index + 1 < members.len() { "," } else { "" }, depth + 1);
             } else {
                 left_out += 1;
             }
@@ -72,10 +72,12 @@ impl Layout<'_> {
     }
 }
 
-/// Each member's step in a pointer, its label, and its value. A folded label loses a long namespace.
-fn members(value: &Value, folded: bool) -> Vec<(String, String, &Value)> {
+/// Each member's pointer, its label, and its value. A folded label loses a long namespace.
+fn members<'a>(value: &'a Value, pointer: &str, folded: bool) -> Vec<(String, String, &'a Value)> {
     match value {
-        Value::Array(items) => items.iter().enumerate().map(|(at, it)| (at.to_string(), String::new(), it)).collect(),
+        Value::Array(items) => {
+            items.iter().enumerate().map(|(at, it)| (format!("{pointer}/{at}"), String::new(), it)).collect()
+        }
         Value::Object(fields) => {
             let quoted = |key: &str| {
                 let short = key
@@ -84,9 +86,22 @@ fn members(value: &Value, folded: bool) -> Vec<(String, String, &Value)> {
                     .map(|it| format!("…{}", it.1));
                 serde_json::to_string(short.as_deref().unwrap_or(key)).expect("a key is text")
             };
-            let step = |key: &str| key.replace('~', "~0").replace('/', "~1");
-            fields.iter().map(|(key, it)| (step(key), format!("{}: ", quoted(key)), it)).collect()
+            fields.iter().map(|(key, it)| (child(pointer, key), format!("{}: ", quoted(key)), it)).collect()
         }
         _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_message_is_folded_around_its_marks() {
+        let message = Value::Object((0..30).map(|number| (format!("a/{number}"), number.into())).collect());
+        let (folded, is_long) = lines(&message, &["/a~120"], false);
+        let texts: Vec<_> = folded.iter().skip(1 + KEPT_MEMBERS).map(|it| it.text.trim()).collect();
+        assert_eq!((texts, is_long), (vec!["\"a/20\": 20,", "… 25 more", "}"], true));
+        assert_eq!(lines(&message, &[], true).0.len(), 32);
     }
 }
