@@ -1,17 +1,17 @@
 //! JSON Schema as a format.
 
-use std::{cell::OnceCell, rc::Rc};
+use std::{cell::OnceCell, collections::BTreeMap, rc::Rc};
 
 use rustc_hash::FxHashMap;
 use skew_model::{
-    Admission, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload, Reading,
-    Registry, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
+    Admission, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, MigrationDraft, Misfit, Pair, Parsed,
+    Payload, Problem, Reading, Registry, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 use crate::{
     analysis::{self, Graphs, Issue, messages},
     base::graph::Id,
-    edits::{self, migration, remedies, variations},
+    edits::{migration, variations},
     registry::{self, Ruling, Stored},
     rules,
     schema::{
@@ -38,7 +38,11 @@ fn graph<'a>(side: Side<'a, Schema>) -> Side<'a, Graph> {
 }
 
 fn graphs<'a>(pair: &Pair<'a, Schema>) -> Graphs<'a> {
-    Pair { declared: pair.declared, ..Pair::new(graph(pair.reader), graph(pair.writer), pair.settings) }
+    let mut reader = graph(pair.reader);
+    if pair.settings.tolerant {
+        reader.schema = reader.schema.tolerant();
+    }
+    Pair { declared: pair.declared, ..Pair::new(reader, graph(pair.writer), pair.settings) }
 }
 
 fn stored<'a>(side: Side<'a, Schema>, settings: &Settings) -> &'a Stored {
@@ -77,7 +81,7 @@ impl Format for JsonSchema {
     }
 
     fn rules(&self) -> Vec<&'static Rule> {
-        rules::all()
+        rules::SCHEMAS.rules()
     }
 
     fn parse(&self, source: &Source, settings: &Settings) -> Parsed<Schema> {
@@ -86,6 +90,11 @@ impl Format for JsonSchema {
         if outcome.loaded.is_none() {
             // The mistake may lie in a keyword that registries ignore.
             outcome = read(Dialect::DECLARED);
+        }
+        if let Some(graph) = outcome.loaded.as_ref().map(|it| &it.graph).filter(|it| analysis::accepts_nothing(it)) {
+            let message = "This schema rejects every message, because its keywords contradict each other. For example, \
+                           a closed object may require a property that it doesn't list.";
+            outcome.problems.push(Problem::warning(message).at(source, graph[ROOT].span));
         }
         let schema = outcome.loaded.map(|loaded| Schema { loaded: loaded.into(), stored: Default::default() });
         Parsed { schema, problems: outcome.problems }
@@ -116,8 +125,7 @@ impl Format for JsonSchema {
     }
 
     fn remedies(&self, pair: &Pair<Schema>, finding: &Finding) -> Vec<Remedy> {
-        let graphs = graphs(pair);
-        remedies::remedies(&graphs, &edits::issues_behind(&graphs, finding, issues(pair, Reading::Whole)))
+        rules::remedies(&graphs(pair), finding, issues(pair, Reading::Whole))
     }
 
     fn outline(&self, side: Side<Schema>, _: &Settings) -> Vec<Field> {
@@ -145,8 +153,19 @@ impl Format for JsonSchema {
         messages::read(&graphs(pair), message)
     }
 
+    fn migrations(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<MigrationDraft> {
+        migration::migrations(&graphs(pair), renamed)
+    }
+
     fn expand_contract(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<ExpandContract> {
-        migration::expand_contract(&graphs(pair), renamed)
+        let main_text = |mut texts: BTreeMap<u32, String>| {
+            let main = texts.remove(&0).unwrap_or_else(|| pair.reader.source.main().into());
+            texts.is_empty().then_some(main)
+        };
+        let narrowed = |it: MigrationDraft| {
+            Some(ExpandContract { expand: main_text(it.expand)?, contract: main_text(it.contract)?, moved: it.moved })
+        };
+        self.migrations(pair, renamed).into_iter().filter_map(narrowed).collect()
     }
 
     fn variations(&self, side: Side<Schema>, _: &Settings) -> Vec<Variation> {
@@ -157,13 +176,15 @@ impl Format for JsonSchema {
         let senders = match settings.undeclared_properties {
             true => "Producers may send properties that their schema does not declare, wherever an object is open.",
             false => {
-                "Producers are taken to send only the properties that their schema declares, even where an object is open."
+                "Skew assumes that producers send only the properties that their schema declares. An open object that \
+                 declares none may hold anything."
             }
         };
         let format = match settings.enforce_format {
-            true => "`format` is enforced: a string that misses it is rejected.",
-            false => "`format` is not enforced. Some validators do enforce it.",
+            true => "Skew enforces `format`: a string that doesn't match it is rejected.",
+            false => "Skew doesn't enforce `format`, although some validators do.",
         };
-        vec![senders.into(), format.into()]
+        let tolerant = "Consumers ignore unknown properties, even where their schema is closed.";
+        [senders, format].into_iter().chain(settings.tolerant.then_some(tolerant)).map(Into::into).collect()
     }
 }

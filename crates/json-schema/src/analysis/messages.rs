@@ -6,7 +6,7 @@ use skew_model::{
     text::{clip, code},
 };
 
-use super::{Graphs, sendable, solver, strict::lists_properties};
+use super::{Graphs, sendable, solver};
 use crate::{
     base::{
         graph::Id,
@@ -40,8 +40,8 @@ pub fn example_through(pair: &Graphs, through: Option<&str>) -> Option<Witness> 
 
 fn cannot_check(doubt: Doubt) -> String {
     match doubt {
-        Doubt::Keyword(word) => format!("Skew cannot check this message against the schema's {}.", code(word)),
-        _ => "Checking this message would take the validator too long or too deep.".into(),
+        Doubt::Keyword(word) => format!("Skew can't check this message against the schema's {}.", code(word)),
+        _ => "This message is too large or too deeply nested for Skew to validate.".into(),
     }
 }
 
@@ -50,9 +50,9 @@ pub fn witness(pair: &Graphs, written: Value, route: &[Step]) -> Witness {
     let (pointer, error) =
         match validate(pair.reader.schema, pair.settings.enforce_format, &written, &route::pointer(route)) {
             Ok(None) => {
-                let mut marks = Vec::new();
+                let mut marks = Marks::default();
                 mark_differences(pair, (vec![ROOT], vec![ROOT]), &written, &mut Vec::new(), &mut marks);
-                return Witness { read: Some(written.clone()), written, marks, ..Witness::default() };
+                return Witness { read: Some(written.clone()), written, marks: marks.found, ..Witness::default() };
             }
             Ok(Some(rejection)) if rejection.pointer.is_empty() => (rejection.pointer, rejection.reason),
             Ok(Some(rejection)) => {
@@ -66,9 +66,47 @@ pub fn witness(pair: &Graphs, written: Value, route: &[Step]) -> Witness {
     rejected(written, if is_child { own } else { pointer }, error)
 }
 
+/// For a message that the reader accepts, and from which it gets nothing at `route`. The value may lie at `from`.
+pub fn lost(pair: &Graphs, written: Value, route: &[Step], from: Option<&[Step]>) -> Witness {
+    let (path, from_pointer) = (route::path(route), from.map(route::pointer));
+    let text = match from {
+        Some(from) => format!("{} never arrives as {}", code(route::path(from)), code(&path)),
+        None => format!("{} never arrives", code(&path)),
+    };
+    let mut marks = Marks { found: Vec::new(), explained: [Some(path), from.map(route::path)] };
+    mark_differences(pair, (vec![ROOT], vec![ROOT]), &written, &mut Vec::new(), &mut marks);
+    let lost = Mark { kind: MarkKind::Lost, written: from_pointer, read: None, text };
+    let mut witness = witness(pair, written, route);
+    if witness.error.is_none() {
+        witness.marks = marks.found;
+    }
+    witness.marks.insert(0, lost);
+    witness
+}
+
 pub fn rejected(written: Value, pointer: String, error: String) -> Witness {
     let mark = Mark { kind: MarkKind::Error, written: Some(pointer), read: None, text: error.clone() };
     Witness { written, error: Some(error), marks: vec![mark], ..Witness::default() }
+}
+
+#[derive(Default)]
+struct Marks {
+    found: Vec<Mark>,
+    /// Paths that get a mark of another kind.
+    explained: [Option<String>; 2],
+}
+
+impl Marks {
+    fn room(&self) -> usize {
+        MOST_MARKS - self.found.len()
+    }
+
+    fn add(&mut self, path: String, kind: MarkKind, pointer: Option<String>, fate: &str) {
+        let text = format!("{} {fate}", code(&path));
+        if !self.explained.contains(&Some(path)) {
+            self.found.push(Mark { kind, written: pointer.clone(), read: pointer, text });
+        }
+    }
 }
 
 /// Marks the properties that only one side knows.
@@ -77,7 +115,7 @@ fn mark_differences(
     (sent, known): (Vec<Id>, Vec<Id>),
     value: &Value,
     at: &mut Vec<Step>,
-    marks: &mut Vec<Mark>,
+    marks: &mut Marks,
 ) {
     let (writer, reader) = (pair.writer.schema, pair.reader.schema);
     let inner: Vec<(Step, &Value)> = match value {
@@ -91,32 +129,26 @@ fn mark_differences(
         let sent = writer.step(&sent, &step).unwrap_or_default();
         at.push(step);
         match below {
-            _ if marks.len() >= MOST_MARKS => {}
+            _ if marks.room() == 0 => {}
             Some(known) => mark_differences(pair, (sent, known), inner, at, marks),
-            None if is_named && lists_properties(reader, &known) => {
-                let text = format!("{} is unknown to {}, which ignores it", code(route::path(at)), pair.reader.name);
-                marks.push(Mark {
-                    kind: MarkKind::Skipped,
-                    written: Some(route::pointer(at)),
-                    read: Some(route::pointer(at)),
-                    text,
-                });
+            None if is_named && reader.lists_properties(&known) => {
+                let fate = format!("is ignored, because {} doesn't know it", pair.reader.name);
+                marks.add(route::path(at), MarkKind::Skipped, Some(route::pointer(at)), &fate);
             }
             None => {}
         }
         at.pop();
     }
-    if value.is_object() && marks.len() < MOST_MARKS {
+    if value.is_object() && marks.room() > 0 {
         let declared = writer.properties(&sent);
         let new = reader
             .properties(&known)
             .into_iter()
             .filter(|(name, _)| !declared.contains_key(name) && value.get(&**name).is_none());
-        for (name, ids) in new.take(MOST_MARKS - marks.len()) {
+        for (name, ids) in new.take(marks.room()) {
             let has_default = reader.about(ids).iter().any(|&id| reader[id].default.is_some());
-            let aside = if has_default { "; a validator does not fill in its default" } else { "" };
-            let text = format!("{} is absent{aside}", code(route::join(&route::path(at), &name)));
-            marks.push(Mark { kind: MarkKind::Defaulted, written: None, read: None, text });
+            let fate = if has_default { "is absent, and validators don't fill in its default" } else { "is absent" };
+            marks.add(route::join(&route::path(at), &name), MarkKind::Defaulted, None, fate);
         }
     }
 }
@@ -127,7 +159,7 @@ fn parse(bytes: &[u8]) -> Result<Value, String> {
     if document.comments.is_empty() {
         Ok(document.root.to_value())
     } else {
-        Err("A JSON message cannot hold comments.".into())
+        Err("A JSON message can't hold comments.".into())
     }
 }
 

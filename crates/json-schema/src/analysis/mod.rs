@@ -3,17 +3,23 @@
 //! An issue `fails` only once the validator has accepted its message for the writer and rejected it for the reader.
 //! Past the limit on witnesses, a pair that already fails lists further issues on the solver's word.
 
+mod coverage;
 pub mod messages;
+mod places;
 mod refusals;
+mod renames;
 mod strict;
 mod walk;
 
 pub use refusals::with_refusals;
+pub use renames::Rename;
 use serde_json::Value;
-use skew_model::{Pair, Reading, Wire};
+use skew_format_kit::findings::{Ranked, sort_worst_first};
+use skew_model::{Pair, Reading, Settings, Wire};
 
 use crate::{
     base::{
+        Name,
         graph::Id,
         route::{self, Step},
     },
@@ -42,11 +48,13 @@ pub enum Cause {
     /// An optional property was added to an open object.
     OpenObject,
     /// Only the registry minds.
-    Refused,
-    /// The writer does not have a path that is needed.
+    RegistryOnly,
+    /// The writer does not have a path that a consumer depends on.
     Absent,
     /// A strict reader does not know a property.
-    Strange,
+    UnknownProperty,
+    /// The writer sends a value under a name that the reader has given up for another.
+    Renamed,
 }
 
 impl Cause {
@@ -85,23 +93,57 @@ pub struct Issue {
     pub condition: Option<(Id, &'static str)>,
     pub message: Option<Value>,
     pub doubt: Option<Doubt>,
-    /// The registry's name for it, if the registry refuses it.
+    /// The registry's name for it, if the registry rejects it.
     pub code: Option<String>,
+    pub rename: Option<Rename>,
 }
 
 impl Issue {
     fn new(cause: Cause, wire: Wire, route: Vec<Step>, keyword: &'static str, reader: Id) -> Issue {
-        let (writer, holders, condition, message, doubt, code) = Default::default();
-        Issue { cause, wire, route, keyword, reader, writer, holders, condition, message, doubt, code }
+        let (writer, holders, condition, message, doubt, code, rename) = Default::default();
+        Issue { cause, wire, route, keyword, reader, writer, holders, condition, message, doubt, code, rename }
     }
 
     pub fn path(&self) -> String {
         route::path(&self.route)
     }
 
+    /// Where the writer sends the value of a renamed property.
+    pub fn old_route(&self) -> Option<&[Step]> {
+        self.rename.as_ref().map(|rename| &rename.from[..])
+    }
+
+    /// The writer's name for a property that is renamed within its object.
+    pub fn old_name(&self) -> Option<&Name> {
+        let (last, parent) = self.old_route()?.split_last()?;
+        last.name().filter(|_| Some(parent) == self.route.split_last().map(|it| it.1))
+    }
+
+    fn doubted(self, doubt: Doubt) -> Issue {
+        Issue { cause: Cause::Unproven, wire: Wire::Unknown, doubt: Some(doubt), rename: None, ..self }
+    }
+
+    /// With the message that shows it. `None` if there is proved to be none.
+    fn shown_by(self, outcome: Outcome) -> Option<Issue> {
+        match outcome {
+            Ok(message) => message.is_some().then_some(Issue { message, ..self }),
+            Err(doubt) => Some(self.doubted(doubt)),
+        }
+    }
+
     /// The value at fault.
     pub fn value(&self) -> Option<&Value> {
         route::follow(&self.route, self.message.as_ref()?)
+    }
+}
+
+impl Ranked for Issue {
+    fn wire(&self) -> Wire {
+        self.wire
+    }
+
+    fn is_rejected(&self) -> bool {
+        self.code.is_some()
     }
 }
 
@@ -129,6 +171,12 @@ fn breaking(pair: &Graphs, solver: &Solver, goal: Goal) -> Outcome {
     (!is_valid(pair, solver, pair.reader.schema, &message)?).then_some(Some(message)).ok_or(Doubt::Unconfirmed)
 }
 
+/// A message that the validator accepts for both.
+fn readable(pair: &Graphs, solver: &Solver, goal: Goal) -> Outcome {
+    let Some(message) = sendable(pair, solver, goal.with([Claim::reader(ROOT)]))? else { return Ok(None) };
+    is_valid(pair, solver, pair.reader.schema, &message)?.then_some(Some(message)).ok_or(Doubt::Unconfirmed)
+}
+
 /// The pair's own question, which both [`wire`] and [`issues`] start from, so that they agree.
 fn any_breaking(pair: &Graphs, solver: &Solver) -> Outcome {
     let (written, read) = (pair.writer.source, pair.reader.source);
@@ -136,6 +184,12 @@ fn any_breaking(pair: &Graphs, solver: &Solver) -> Outcome {
         return Ok(None);
     }
     breaking(pair, solver, Goal::of([!Claim::reader(ROOT)]))
+}
+
+/// Whether it is proved that no message at all is valid.
+pub fn accepts_nothing(schema: &Graph) -> bool {
+    Solver::new(schema, schema, &Settings::default()).sending_undeclared().find(&Goal::of([Claim::writer(ROOT)]))
+        == Ok(None)
 }
 
 fn rejections(pair: &Graphs, focus: &str) -> Vec<Issue> {
@@ -147,27 +201,33 @@ fn rejections(pair: &Graphs, focus: &str) -> Vec<Issue> {
 /// The worst issue first.
 pub fn issues(pair: &Graphs, reading: Reading) -> Vec<Issue> {
     let mut issues = match reading {
-        Reading::Whole | Reading::Path("") => rejections(pair, ""),
+        Reading::Whole => at_path(pair, ""),
         Reading::Strict => strict::issues(pair),
-        Reading::Path(path) => {
-            let mut issues = rejections(pair, path);
-            issues.extend(absence(pair, path).filter(|_| issues.iter().all(|issue| issue.wire != Wire::Fails)));
-            issues
-        }
+        Reading::Path(path) => at_path(pair, path),
     };
-    issues.sort_by_key(|issue| std::cmp::Reverse(issue.wire));
+    sort_worst_first(&mut issues);
+    issues
+}
+
+fn at_path(pair: &Graphs, path: &str) -> Vec<Issue> {
+    let mut issues = rejections(pair, path);
+    if !path.is_empty() && issues.iter().all(|issue| issue.wire != Wire::Fails) {
+        issues.extend(absence(pair, path));
+    }
+    renames::add(pair, path, &mut issues);
     issues
 }
 
 fn absence(pair: &Graphs, path: &str) -> Option<Issue> {
-    let (route, nodes) =
-        pair.reader.schema.find(ROOT, path).filter(|_| pair.writer.schema.find(ROOT, path).is_none())?;
-    let parent = Goal::default().at(&route[..route.len() - 1]);
+    let (route, nodes) = pair.reader.schema.find(ROOT, path)?;
+    let issue = Issue::new(Cause::Absent, Wire::Misreads, route, "", nodes.first().copied().unwrap_or(ROOT));
+    if pair.writer.schema.find(ROOT, path).is_some() {
+        let outcome = coverage::never_sent(pair, &solver(pair), &issue.route);
+        return issue.shown_by(outcome);
+    }
+    let parent = Goal::default().at(&issue.route[..issue.route.len() - 1]);
     let message = messages::example(pair, parent).or_else(|| messages::example(pair, Goal::default()));
-    Some(Issue {
-        message,
-        ..Issue::new(Cause::Absent, Wire::Misreads, route, "", nodes.first().copied().unwrap_or(ROOT))
-    })
+    Some(Issue { message, ..issue })
 }
 
 pub fn wire(pair: &Graphs, reading: Reading) -> Wire {
@@ -176,9 +236,12 @@ pub fn wire(pair: &Graphs, reading: Reading) -> Wire {
         return worst(issues(pair, reading));
     }
     let solver = solver(pair);
-    match any_breaking(pair, &solver) {
-        Ok(found) => found.map_or(Wire::Safe, |_| Wire::Fails),
-        // One hard place must not hide a plain break in another.
-        doubt => worst(walk::issues(pair, solver, doubt, "")),
+    let whole = any_breaking(pair, &solver);
+    if matches!(whole, Ok(Some(_))) {
+        return Wire::Fails;
     }
+    // One hard place must not hide a plain break in another.
+    let mut issues = walk::issues(pair, solver, whole, "");
+    renames::add(pair, "", &mut issues);
+    worst(issues)
 }

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use super::Name;
+use skew_format_kit::pointer;
+
+use super::{Name, types::Types};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
@@ -16,6 +18,11 @@ pub enum Step {
 impl Step {
     pub fn name(&self) -> Option<&Name> {
         if let Step::Name(name) | Step::Key(name) = self { Some(name) } else { None }
+    }
+
+    /// The type of the value that it leads into.
+    pub fn container(&self) -> Types {
+        if self.name().is_some() { Types::OBJECT } else { Types::ARRAY }
     }
 
     pub fn take<'a>(&self, value: &'a Value) -> Option<&'a Value> {
@@ -56,22 +63,17 @@ pub fn splits(path: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 pub fn pointer(route: &[Step]) -> String {
-    let token = |step: &Step| match step {
-        Step::Name(name) | Step::Key(name) => format!("/{}", pointer_token(name)),
-        Step::Index(index) => format!("/{index}"),
-    };
-    route.iter().map(token).collect()
-}
-
-pub fn pointer_token(name: &str) -> String {
-    name.replace('~', "~0").replace('/', "~1")
+    route.iter().fold(String::new(), |base, step| match step {
+        Step::Name(name) | Step::Key(name) => pointer::child(&base, name),
+        Step::Index(index) => format!("{base}/{index}"),
+    })
 }
 
 pub fn of_pointer(pointer: &str, message: &Value) -> Vec<Step> {
     let mut route = Vec::new();
-    for token in pointer.split('/').skip(1) {
-        let index = token.parse().ok().filter(|_| follow(&route, message).is_some_and(Value::is_array));
-        route.push(index.map_or_else(|| Step::Name(token.replace("~1", "/").replace("~0", "~").into()), Step::Index));
+    for key in pointer::keys(pointer) {
+        let index = key.parse().ok().filter(|_| follow(&route, message).is_some_and(Value::is_array));
+        route.push(index.map_or_else(|| Step::Name(key.into()), Step::Index));
     }
     route
 }

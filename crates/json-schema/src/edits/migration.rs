@@ -1,7 +1,7 @@
 //! Expand and contract for a JSON Schema. Both texts are edits of the new version, which is the pair's reader.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use skew_model::{ExpandContract, Pair, Reading};
+use skew_model::{MigrationDraft, Pair, Reading};
 
 use super::{
     patch::{Patch, portable},
@@ -27,6 +27,7 @@ struct Migration<'a> {
     stance: Stance,
     /// The paths whose values the new version rejects in old data, and the old version in new data.
     rejected: &'a [FxHashSet<String>; 2],
+    renamed: &'a [(String, String)],
     expand: Patch<'a>,
     contract: Patch<'a>,
     /// Each path that changes type, with its new path and the path that holds the old value from then on.
@@ -34,13 +35,15 @@ struct Migration<'a> {
     edited: FxHashSet<(Id, Name)>,
 }
 
-pub fn expand_contract(pair: &Graphs, renamed: &[(String, String)]) -> Vec<ExpandContract> {
+pub fn migrations(pair: &Graphs, renamed: &[(String, String)]) -> Vec<MigrationDraft> {
     let rejected =
         [Pair::new(pair.reader, pair.writer, pair.settings), Pair::new(pair.writer, pair.reader, pair.settings)].map(
             |pair| {
                 let issues = analysis::issues(&pair, Reading::Whole).into_iter();
                 issues
-                    .filter(|it| !matches!(it.cause, Cause::Missing | Cause::Forbidden | Cause::Condition))
+                    .filter(|it| {
+                        !matches!(it.cause, Cause::Missing | Cause::Forbidden | Cause::Condition | Cause::Renamed)
+                    })
                     .map(|it| it.path())
                     .collect()
             },
@@ -51,6 +54,7 @@ pub fn expand_contract(pair: &Graphs, renamed: &[(String, String)]) -> Vec<Expan
             pair,
             stance,
             rejected: &rejected,
+            renamed,
             expand,
             contract,
             retyped: Vec::new(),
@@ -64,9 +68,14 @@ pub fn expand_contract(pair: &Graphs, renamed: &[(String, String)]) -> Vec<Expan
             }
         }
         let moved = moves(renamed, &migration.retyped);
-        Some(ExpandContract { expand: migration.expand.main_text()?, contract: migration.contract.main_text()?, moved })
+        MigrationDraft::new(migration.expand.texts(), migration.contract.texts(), moved)
     };
-    [Stance::WriteBoth, Stance::ReadBoth].into_iter().filter_map(candidate).collect()
+    [Stance::WriteBoth, Stance::ReadBoth].into_iter().map(candidate).collect()
+}
+
+/// A path that is renamed to itself has a new meaning, so it gets a successor as if it had a new type.
+pub fn is_redefined(renamed: &[(String, String)], path: &str) -> bool {
+    renamed.iter().any(|(from, to)| from == path && to == path)
 }
 
 /// The renames, led to the new names, and then the retyped paths that they do not speak of.
@@ -115,7 +124,8 @@ impl Migration<'_> {
             }
             let (path, is_required) = (route::join(path, name), reader[holder].required.contains(name));
             let old = old_properties.get(name).and_then(|ids| ids.first().copied());
-            let rejected = self.rejected.each_ref().map(|paths| paths.contains(&path));
+            let rejected =
+                self.rejected.each_ref().map(|paths| paths.contains(&path) || is_redefined(self.renamed, &path));
             let mut required =
                 if write_both { is_required || was_required(name) } else { is_required && was_required(name) };
             match (old, rejected) {

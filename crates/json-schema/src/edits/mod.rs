@@ -1,31 +1,15 @@
-//! Edits to a schema's text: remedies, migrations and typical changes. All keep the user's layout and comments.
+//! Edits to a schema's text: fixes, migrations and typical changes. All keep the user's layout and comments.
 
+pub mod editor;
 pub mod migration;
-mod patch;
-pub mod remedies;
+pub mod patch;
 pub mod variations;
 
-use skew_model::{Finding, Reading};
+use skew_format_kit::names::next_version;
 
-use crate::{
-    analysis::{self, Graphs, Issue},
-    rules,
-};
-
-/// The issues that have the finding's rule and path. A fix has to remove them all.
-pub fn issues_behind(pair: &Graphs, finding: &Finding, whole: Vec<Issue>) -> Vec<Issue> {
-    let others =
-        [Reading::Strict, Reading::Path(&finding.path)].into_iter().map(|reading| analysis::issues(pair, reading));
-    let matching = [whole].into_iter().chain(others).map(|mut issues| {
-        issues.retain(|issue| rules::rule_of(pair, issue).id == finding.rule && issue.path() == finding.path);
-        issues
-    });
-    matching.into_iter().find(|issues| !issues.is_empty()).unwrap_or_default()
-}
-
-/// `name_v2`, or the first such name that is free.
+/// `name_v2` or `someNameV2`, or the first later such name that is free.
 pub fn successor(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let is_camel_case = !name.contains('_') && name.chars().skip(1).any(char::is_uppercase);
-    let mut names = (2..).map(|number| format!("{name}{}{number}", if is_camel_case { "V" } else { "_v" }));
-    names.find(|name| !is_taken(name)).unwrap_or_default()
+    let styled = |next: &str| if is_camel_case { next.replace("_v", "V") } else { next.into() };
+    styled(&next_version(name, |next| !is_taken(&styled(next))))
 }

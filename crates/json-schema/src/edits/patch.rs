@@ -53,6 +53,10 @@ impl<'a> Patch<'a> {
         self.at(id, None).removed.insert(word.into());
     }
 
+    pub fn close(&mut self, id: Id) {
+        self.set(id, "additionalProperties", "false");
+    }
+
     /// Adds to a keyword's list, which is made if it is not there.
     pub fn push(&mut self, id: Id, word: &'static str, json: impl Into<String>) {
         self.at(id, Some(word)).added.push((None, json.into()));

@@ -123,7 +123,8 @@ impl Lowering<'_> {
             kinds.push(("anyOf", Kind::Any(Union::new(self.schema.distinct(branches.iter().copied())))));
         }
         if let Some(branches) = node.list("oneOf") {
-            kinds.push(("oneOf", Kind::One(Union::new(branches.iter().map(|&id| self.schema.meant[id]).collect()))));
+            let union = Union::new(branches.iter().map(|&id| self.schema.meant[id]).collect());
+            kinds.push(("oneOf", if node.branches_may_overlap { Kind::Any(union) } else { Kind::One(union) }));
         }
         kinds.extend(node.slot("not").map(|inner| ("not", Kind::Not(inner))));
         if let Some(test) = node.slot("if") {

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::{Kind, Logic};
 use crate::base::{
-    Name,
     graph::{Id, Print},
+    route::Step,
     values::{ValueSet, key},
 };
 
@@ -18,10 +18,10 @@ pub struct Union {
     by_print: OnceCell<FxHashMap<Print, Vec<usize>>>,
 }
 
-/// What tells the branches apart: a property that they fix to a few values, or else the value itself.
+/// What tells the branches apart: a property or an item that they fix to a few values, or else the value itself.
 #[derive(Default)]
 pub struct Tag {
-    pub property: Option<Name>,
+    pub step: Option<Step>,
     by_value: FxHashMap<String, Vec<usize>>,
     untagged: Vec<usize>,
 }
@@ -59,39 +59,45 @@ impl Union {
     /// The positions of the branches that can accept `value`.
     pub fn candidates(&self, logic: &Logic, value: &Value) -> Vec<usize> {
         let by_tag = self.tag(logic).and_then(|tag| {
-            let found = tag.property.as_ref().map_or(Some(value), |name| value.get(&**name))?;
+            let found = tag.step.as_ref().map_or(Some(value), |step| step.take(value))?;
             Some(tag.branches([found]))
         });
         by_tag.unwrap_or_else(|| (0..self.branches.len()).collect())
     }
 
     fn best_tag(&self, logic: &Logic) -> Option<Tag> {
-        let mut tags: indexmap::IndexMap<Option<Name>, Tag> = indexmap::IndexMap::new();
+        let mut tags: indexmap::IndexMap<Option<Step>, Tag> = indexmap::IndexMap::new();
         for (position, &branch) in self.branches.iter().enumerate() {
-            for (property, values) in fixed_values(logic, branch) {
-                let by_value = &mut tags.entry(property).or_default().by_value;
+            for (step, values) in fixed_values(logic, branch) {
+                let by_value = &mut tags.entry(step).or_default().by_value;
                 values.values().iter().for_each(|value| by_value.entry(key(value)).or_default().push(position));
             }
         }
         let reach =
             |tag: &Tag| tag.by_value.values().map(|positions| positions[0]).collect::<rustc_hash::FxHashSet<_>>().len();
-        let (property, mut tag) = tags.into_iter().rev().max_by_key(|(_, tag)| reach(tag))?;
+        let (step, mut tag) = tags.into_iter().rev().max_by_key(|(_, tag)| reach(tag))?;
         let mut tagged = vec![false; self.branches.len()];
         tag.by_value.values().flatten().for_each(|&position| tagged[position] = true);
         tag.untagged = (0..tagged.len()).filter(|&position| !tagged[position]).collect();
-        Some(Tag { property, ..tag })
+        Some(Tag { step, ..tag })
     }
 }
 
-fn fixed_values(logic: &Logic, branch: Id) -> Vec<(Option<Name>, &ValueSet)> {
+fn fixed_values(logic: &Logic, branch: Id) -> Vec<(Option<Step>, &ValueSet)> {
     let mut found = Vec::new();
     for id in logic.conjuncts(branch) {
         match &logic[id].kind {
             Kind::Values(values) => found.push((None, &**values)),
             Kind::Members(members) => {
                 found.extend(
-                    members.listed.iter().filter_map(|(name, &id)| Some((Some(name.clone()), logic.values(id)?))),
+                    members
+                        .listed
+                        .iter()
+                        .filter_map(|(name, &id)| Some((Some(Step::Name(name.clone())), logic.values(id)?))),
                 );
+            }
+            Kind::Items { first, .. } => {
+                found.extend((0..).zip(first).filter_map(|(at, &id)| Some((Some(Step::Index(at)), logic.values(id)?))));
             }
             _ => {}
         }

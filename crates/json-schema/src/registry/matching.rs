@@ -21,6 +21,15 @@ impl FromIterator<Print> for Prints {
     }
 }
 
+/// The positions of the branches that look like edits of one another: those that the other side lacks, in order.
+pub(super) fn counterparts(these: &Prints, those: &Prints) -> Vec<(usize, usize)> {
+    let changed = |own: &Prints, other: &Prints| -> Vec<usize> {
+        (0..own.all.len()).filter(|&at| !other.positions.contains_key(&own.all[at])).collect()
+    };
+    let (these, those) = (changed(these, those), changed(those, these));
+    if these.len() == those.len() { these.into_iter().zip(those).collect() } else { Vec::new() }
+}
+
 /// Whether each of `these` can have a partner of its own among `those`.
 ///
 /// `fits` is asked as seldom as possible, likely partners first, so that long lists with few changes stay linear.

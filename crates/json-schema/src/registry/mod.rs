@@ -13,7 +13,7 @@ use skew_model::limits;
 
 use crate::base::{Name, graph::Id, route::Step};
 
-/// A difference that makes the registry refuse.
+/// A difference that makes the registry reject a schema.
 #[derive(Clone, Debug)]
 pub struct Refusal {
     /// The registry's own name for it.
@@ -43,6 +43,8 @@ enum Entry<V> {
     Refusal(Refusal),
     /// A pair further in has refusals.
     Inside(Option<Step>, Views<V>),
+    /// The same for a pair of branches, whose refusals the registry reports under this one code.
+    Branch(&'static str, Views<V>),
 }
 
 enum Stop {
@@ -95,8 +97,9 @@ impl<R: Rules> Judge<R> {
     }
 
     fn run(&mut self, pair: Views<R::View>) -> Result<bool, Stop> {
-        let too_many =
-            || Stop::NoAnswer("The registry would compare more pairs of subschemas here than Skew follows.".into());
+        let too_many = || {
+            Stop::NoAnswer("These schemas have too many branches for Skew to work out the registry's answer.".into())
+        };
         self.comparisons = self.comparisons.checked_sub(1).ok_or_else(too_many)?;
         self.pairs.entry(pair).or_insert(Progress::Open { assumed: false });
         self.depth += 1;
@@ -133,19 +136,43 @@ impl<R: Rules> Judge<R> {
         Ok(passes)
     }
 
+    /// Rejects two combinators whose branches do not pair off. The registry only says that they changed, so the reasons
+    /// are taken from the `counterparts` that fail.
+    fn refuse_branches(
+        &mut self,
+        notes: &mut Notes<R::View>,
+        (code, keyword): (&'static str, &'static str),
+        counterparts: impl IntoIterator<Item = Views<R::View>>,
+    ) -> Result<(), Stop> {
+        let before = notes.entries.len();
+        for (writer, reader) in counterparts {
+            if !self.passes(writer, reader)? {
+                notes.entries.push(Entry::Branch(code, (writer, reader)));
+            }
+        }
+        if notes.entries.len() == before {
+            notes.refuse(code, keyword);
+        }
+        Ok(())
+    }
+
     /// A reused pair's refusals are listed at its first use.
     fn refusals(&self, root: Views<R::View>) -> Vec<Refusal> {
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut todo = vec![(root, Vec::new())];
-        while let Some((pair, route)) = todo.pop() {
+        let mut todo = vec![(root, Vec::new(), None)];
+        while let Some((pair, route, outer_code)) = todo.pop() {
             let (true, Some(Progress::Done(entries))) = (seen.insert(pair), self.pairs.get(&pair)) else { continue };
             let below =
                 |steps: &[Step]| route.iter().chain(steps).take(limits::JSON_DEPTH).cloned().collect::<Vec<_>>();
             let first = todo.len();
             for entry in entries {
                 match entry {
-                    Entry::Refusal(refusal) => found.push(Refusal { route: below(&refusal.route), ..refusal.clone() }),
-                    Entry::Inside(step, inner) => todo.push((*inner, below(step.as_slice()))),
+                    Entry::Refusal(refusal) => {
+                        let code = outer_code.map_or_else(|| refusal.code.clone(), String::from);
+                        found.push(Refusal { code, route: below(&refusal.route), ..*refusal });
+                    }
+                    Entry::Inside(step, inner) => todo.push((*inner, below(step.as_slice()), outer_code)),
+                    Entry::Branch(code, inner) => todo.push((*inner, route.clone(), outer_code.or(Some(*code)))),
                 }
             }
             todo[first..].reverse();

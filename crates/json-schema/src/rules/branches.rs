@@ -1,83 +1,140 @@
 //! Unions and conditions.
 
 use skew_model::{
-    Example, Rule,
+    Example, Remedy, Rule,
     text::{code, list},
 };
 
-use super::Told;
-use crate::base::route::Step;
-
-pub const NO_BRANCH: Rule = Rule {
-    id: "json-schema/no-branch-fits",
-    explanation: "The writer can send a value that fits none of the branches of the reader's `anyOf` or `oneOf`.",
-    remedy: "Add the branch to the reader, and deploy the readers before anything sends it.",
-    example: Example {
-        writer: r#"{"oneOf": [{"const": "card"}, {"const": "bank"}, {"const": "cash"}]}"#,
-        reader: r#"{"oneOf": [{"const": "card"}, {"const": "bank"}]}"#,
-        ..Example::PLAIN
+use super::{
+    Check, Scene,
+    definitions::{use_readers_definition, use_readers_keyword, use_writers_definition, use_writers_keyword},
+    values::rejected,
+};
+use crate::{
+    analysis::Cause,
+    base::route::Step,
+    edits::{
+        editor::{Editor, name},
+        patch::portable,
     },
 };
 
-pub fn no_branch(told: &Told) -> String {
-    let Told { reader, writer, issue, .. } = told;
-    format!(
-        "No branch of {reader}'s {} fits some values that {writer} can send for {}{}.",
-        code(issue.keyword),
-        told.subject(),
-        told.such_as()
-    )
+pub static CHECKS: &[&Check] = &[&NO_BRANCH, &OVERLAP, &CONDITION];
+
+static NO_BRANCH: Check = Check {
+    rule: Rule {
+        id: "json-schema/no-branch-fits",
+        explanation: "The writer can send a value that matches none of the branches of the reader's `anyOf` or `oneOf`.",
+        remedy: "Add the branch to the reader, and upgrade consumers before any producer sends it.",
+        example: Example {
+            writer: r#"{"oneOf": [{"const": "card"}, {"const": "bank"}, {"const": "cash"}]}"#,
+            reader: r#"{"oneOf": [{"const": "card"}, {"const": "bank"}]}"#,
+            ..Example::PLAIN
+        },
+    },
+    scope: Cause::NoBranch,
+    say: |scene| {
+        let (Scene { reader, writer, issue, .. }, subject) = (scene, scene.subject());
+        let (keyword, such_as) = (code(issue.keyword), scene.such_as());
+        format!(
+            "Producers on {writer} can send values for {subject} that match no branch of {reader}'s {keyword}{such_as}."
+        )
+    },
+    fixes: &[add_branch, use_writers_definition, use_readers_definition],
+};
+
+fn add_branch(editor: &Editor) -> Option<Remedy> {
+    let (reader, writer, subject) = editor.words();
+    editor.remedy(format!("Add {}'s branch to {subject} in {}", writer.name, reader.name), |it, issue| {
+        let is_one_branch =
+            |id: &usize| ["oneOf", "anyOf"].iter().all(|word| writer.schema.holder(*id, word).is_none());
+        it.reader.push(issue.reader, issue.keyword, portable(writer, issue.writer.filter(is_one_branch)?));
+        Some(())
+    })
 }
 
-pub const OVERLAP: Rule = Rule {
-    id: "json-schema/branches-overlap",
-    explanation: "`oneOf` demands that exactly one branch fits, and a value of the writer's fits two. Registries take \
-                  an added branch for a harmless one.",
-    remedy: "Use `anyOf`, or tell the branches apart with a required `const` property.",
-    example: Example {
-        writer: r#"{"oneOf": [{"type": "integer"}, {"type": "string"}]}"#,
-        reader: r#"{"oneOf": [{"type": "integer"}, {"type": "string"}, {"type": "number"}]}"#,
-        ..Example::PLAIN
+static OVERLAP: Check = Check {
+    rule: Rule {
+        id: "json-schema/branches-overlap",
+        explanation: "A value must match exactly one branch of a `oneOf`, and the writer can send one that matches \
+                      two. Registries assume that adding a branch is harmless.",
+        remedy: "Use `anyOf`, or tell the branches apart with a required `const` property.",
+        example: Example {
+            writer: r#"{"oneOf": [{"type": "integer"}, {"type": "string"}]}"#,
+            reader: r#"{"oneOf": [{"type": "integer"}, {"type": "string"}, {"type": "number"}]}"#,
+            ..Example::PLAIN
+        },
     },
+    scope: Cause::Overlap,
+    say: |scene| {
+        let (Scene { reader, writer, .. }, subject, such_as) = (scene, scene.subject(), scene.such_as());
+        format!(
+            "Producers on {writer} can send values for {subject} that match two branches of {reader}'s `oneOf`{such_as}. \
+             Only one may match."
+        )
+    },
+    fixes: &[use_any_of, use_writers_definition, use_readers_definition],
 };
 
-pub fn overlap(told: &Told) -> String {
-    let Told { reader, writer, .. } = told;
-    format!(
-        "Two branches of {reader}'s `oneOf` fit some values that {writer} can send for {}{}, and only one may.",
-        told.subject(),
-        told.such_as()
-    )
+fn use_any_of(editor: &Editor) -> Option<Remedy> {
+    let (reader, _, subject) = editor.words();
+    editor.remedy(format!("Use `anyOf` for {subject}"), |it, issue| {
+        let written = reader.schema[issue.reader].keyword("oneOf")?;
+        it.reader.replace(written.span, format!("\"anyOf\": {}", reader.source.slice(written.value)));
+        Some(())
+    })
 }
 
-pub const CONDITION: Rule = Rule {
-    id: "json-schema/condition-unmet",
-    explanation: "The reader asks for more when a condition holds (`if` and `then`, or a dependency between \
-                  properties), and the writer does not promise it. Registries do not look inside `if` and `then`.",
-    remedy: "Give the writer the same condition first, and add it to the reader once the older data is gone.",
-    example: Example {
-        writer: r#"{"type": "object", "properties": {"card": {"type": "string"}, "expiry": {"type": "string"}}}"#,
-        reader: r#"{"type": "object", "if": {"required": ["card"]}, "then": {"required": ["expiry"]}}"#,
-        ..Example::PLAIN
+static CONDITION: Check = Check {
+    rule: Rule {
+        id: "json-schema/condition-unmet",
+        explanation: "The reader requires more when a condition holds (`if` and `then`, or a dependency between \
+                      properties), and the writer doesn't guarantee it. Registries don't look inside `if` and `then`.",
+        remedy: "Add the condition to the writer first, and to the reader once the older messages are gone.",
+        example: Example {
+            writer: r#"{"type": "object", "properties": {"card": {"type": "string"}, "expiry": {"type": "string"}}}"#,
+            reader: r#"{"type": "object", "if": {"required": ["card"]}, "then": {"required": ["expiry"]}}"#,
+            ..Example::PLAIN
+        },
     },
+    scope: Cause::Condition,
+    say: condition,
+    fixes: &[
+        make_always_optional,
+        remove_condition,
+        |editor| use_writers_keyword(editor).filter(|_| editor.issues[0].condition.is_none()),
+        |editor| use_readers_keyword(editor).filter(|_| editor.issues[0].condition.is_none()),
+    ],
 };
 
-pub fn condition(told: &Told) -> String {
-    let Told { reader, writer, issue, .. } = told;
-    let Some((id, word)) = issue.condition else { return super::values::rejected(told) };
-    let needed = issue.route.last().and_then(Step::name).filter(|_| id == issue.reader);
-    if let Some(name) = needed {
-        let triggers = told.node().dependent_names.iter().filter(|it| it.1.contains(name)).map(|it| code(it.0));
-        return format!(
-            "{reader} requires {} beside {}, but {writer} can leave it out.",
-            told.subject(),
-            list(triggers)
-        );
+fn condition(scene: &Scene) -> String {
+    let (Scene { reader, writer, issue, .. }, subject) = (scene, scene.subject());
+    let Some((id, word)) = issue.condition else { return rejected(scene) };
+    if let Some(name) = issue.route.last().and_then(Step::name).filter(|_| id == issue.reader) {
+        let triggers = list(scene.node().dependent_names.iter().filter(|it| it.1.contains(name)).map(|it| code(it.0)));
+        return format!("In a message with {triggers}, {reader} requires {subject}, but {writer} can leave it out.");
     }
     let demand = match issue.keyword {
-        "required" => format!("requires {}", told.subject()),
-        "false" => format!("forbids {}", told.subject()),
-        _ => format!("has {} for {}", told.keywords().0, told.subject()),
+        "required" => format!("requires {subject}"),
+        "false" => format!("forbids {subject}"),
+        _ => format!("has {} for {subject}", scene.keywords().0),
     };
-    format!("Depending on its {}, {reader} {demand}, and {writer} does not promise that.", code(word))
+    format!("Depending on its {}, {reader} {demand}, and {writer} doesn't guarantee that.", code(word))
+}
+
+fn make_always_optional(editor: &Editor) -> Option<Remedy> {
+    editor.remedy(format!("Make {} optional in every case", editor.subject), |it, issue| {
+        issue.condition.filter(|it| issue.keyword == "required" && it.0 != issue.reader)?;
+        name(issue).map(|name| it.reader.set_required(issue.reader, name, false))
+    })
+}
+
+fn remove_condition(editor: &Editor) -> Option<Remedy> {
+    let (_, word) = editor.issues[0].condition?;
+    editor.remedy(format!("Remove {} from {}", code(word), editor.pair.reader.name), |it, issue| {
+        let (id, word) = issue.condition?;
+        let outcomes = ["then", "else"].into_iter().filter(|_| word == "if");
+        outcomes.chain([word]).for_each(|word| it.reader.unset(id, word));
+        Some(())
+    })
 }

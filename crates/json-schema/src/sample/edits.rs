@@ -1,33 +1,31 @@
-//! Edits to sample events: remedies and typical changes. A field is changed in every sample at once.
+//! Edits to sample events: the parts of fixes, and typical changes. A field is changed in every sample at once.
 
 use serde_json::Value;
 use skew_json_text::{
     Node as Json,
     edit::{self, Edit, quote},
 };
-use skew_model::{Remedy, Role, Side, Variation, text::code};
+use skew_model::{Side, Variation, text::code};
 
 use super::infer::{events, is_list_of_events};
 use crate::{
-    analysis::{Cause, Graphs, Issue},
     base::{
         graph::Id,
         route::{self, Step},
         types::Types,
     },
     edits::successor,
-    rules::subject,
     schema::{Graph, ROOT},
 };
 
 /// A version's text, and its events.
-struct Samples<'a> {
+pub struct Samples<'a> {
     text: &'a str,
-    events: Vec<Json<'a>>,
+    pub events: Vec<Json<'a>>,
 }
 
 impl<'a> Samples<'a> {
-    fn of(side: Side<'a, Graph>) -> Self {
+    pub fn of(side: Side<'a, Graph>) -> Self {
         let text = side.source.main();
         Samples { text, events: events(text).unwrap_or_default() }
     }
@@ -45,11 +43,11 @@ impl<'a> Samples<'a> {
     }
 
     /// Gives the field to the objects that lack it.
-    fn adding(&self, route: &[Step], name: &str, json: &str) -> String {
+    pub fn adding(&self, route: &[Step], name: &str, json: &str) -> String {
         self.each(route, |object| object.get(name).is_none().then(|| edit::set_member(self.text, object, name, json)))
     }
 
-    fn removing(&self, route: &[Step], name: &str) -> String {
+    pub fn removing(&self, route: &[Step], name: &str) -> String {
         self.each(route, |object| {
             let members = object.as_object().unwrap_or_default();
             edit::remove(
@@ -60,14 +58,23 @@ impl<'a> Samples<'a> {
         })
     }
 
-    /// `rewrite` makes what takes the member's place, from the text of its value.
-    fn rewriting(&self, route: &[Step], name: &str, rewrite: impl Fn(&Json, &str) -> String) -> String {
+    /// `rewrite` makes the members that take this one's place, from the text of its value.
+    pub fn rewriting<'n>(
+        &self,
+        route: &[Step],
+        name: &str,
+        rewrite: impl Fn(&str) -> Vec<(&'n str, String)>,
+    ) -> String {
         self.each(route, |object| {
-            object.member(name).map(|it| edit::replace(it.span, rewrite(object, &self.text[it.value.span.range()])))
+            let member = object.member(name)?;
+            let members = rewrite(&self.text[member.value.span.range()]).into_iter();
+            let spelled: Vec<String> =
+                members.map(|(name, json)| edit::member(self.text, object, name, &json)).collect();
+            Some(edit::replace(member.span, spelled.join(", ")))
         })
     }
 
-    fn with_events(&self, events: &[Value]) -> String {
+    pub fn with_events(&self, events: &[Value]) -> String {
         let spread = self.events.first().is_some_and(|first| self.text[first.span.range()].contains('\n'));
         let added: Vec<String> =
             events.iter().map(|event| if spread { format!("{event:#}") } else { event.to_string() }).collect();
@@ -80,7 +87,7 @@ impl<'a> Samples<'a> {
     }
 
     /// A further sample: the first that has something at `route`, changed there.
-    fn with_variant(&self, route: &[Step], change: impl Fn(&mut Value)) -> Option<String> {
+    pub fn with_variant(&self, route: &[Step], change: impl Fn(&mut Value)) -> Option<String> {
         self.events.iter().find_map(|event| {
             let mut event = event.to_value();
             change(event.pointer_mut(&route::pointer(route))?);
@@ -90,79 +97,9 @@ impl<'a> Samples<'a> {
 }
 
 /// The text of the first value that the samples have at `route`.
-fn first_value<'a>(side: Side<'a, Graph>, route: &[Step]) -> Option<&'a str> {
+pub fn first_value<'a>(side: Side<'a, Graph>, route: &[Step]) -> Option<&'a str> {
     let id = route.iter().try_fold(ROOT, |id: Id, step| side.schema.step(&[id], step)?.first().copied())?;
     Some(side.source.slice(side.schema[id].span))
-}
-
-pub fn remedies(pair: &Graphs, issues: &[Issue]) -> Vec<Remedy> {
-    let Some(issue) = issues.first() else { return Vec::new() };
-    let (reader, writer, subject) = (pair.reader, pair.writer, subject(&issue.route));
-    let (read, written) = (Samples::of(reader), Samples::of(writer));
-    let field = issue.route.split_last().and_then(|(last, parent)| Some((parent, last.name()?)));
-    let mut ideas: Vec<(String, Role, Option<String>)> = Vec::new();
-    match (issue.cause, field) {
-        (Cause::Missing | Cause::Absent, Some((parent, name))) => {
-            let sending = first_value(reader, &issue.route).map(|json| written.adding(parent, name, json));
-            let optional =
-                read.with_variant(parent, |object| _ = object.as_object_mut().map(|it| it.shift_remove(&**name)));
-            ideas.push((format!("Send {subject} in {} too", writer.name), Role::Writer, sending));
-            ideas.push((
-                format!("Make {subject} optional in {}, with a sample that lacks it", reader.name),
-                Role::Reader,
-                optional.filter(|_| issue.cause == Cause::Missing),
-            ));
-        }
-        (Cause::Strange, Some((parent, name))) => {
-            let knowing = read.with_variant(parent, |object| {
-                _ = object
-                    .as_object_mut()
-                    .zip(issue.value())
-                    .map(|(it, value)| it.insert(name.to_string(), value.clone()))
-            });
-            ideas.push((format!("Add a sample with {subject} to {}", reader.name), Role::Reader, knowing));
-            ideas.push((
-                format!("Remove {subject} from {}", writer.name),
-                Role::Writer,
-                Some(written.removing(parent, name)),
-            ));
-        }
-        _ => {
-            for (role, edited, samples, other) in
-                [(Role::Reader, reader, &read, writer), (Role::Writer, writer, &written, reader)]
-            {
-                let Some(((parent, name), kept)) = field.zip(first_value(other, &issue.route)) else { continue };
-                let new_name =
-                    successor(name, |it| edited.schema.find(ROOT, &route::join(&route::path(parent), it)).is_some());
-                let member = |object: &Json, name: &str, json: &str| edit::member(samples.text, object, name, json);
-                let text = samples.rewriting(parent, name, |object, own| {
-                    format!("{}, {}", member(object, name, kept), member(object, &new_name, own))
-                });
-                ideas.push((
-                    format!(
-                        "In {}, keep {subject} as it is in {}, and add {} beside it",
-                        edited.name,
-                        other.name,
-                        code(&new_name)
-                    ),
-                    role,
-                    Some(text),
-                ));
-            }
-            let unread =
-                issue.writer.map_or(Types::ALL, |id| writer.schema.types(id)) & !reader.schema.types(issue.reader);
-            let accepting = match issue.value().filter(|_| unread.words().len() == 1 && issues.len() == 1) {
-                Some(value) => read.with_variant(&issue.route, |own| own.clone_from(value)),
-                None => Some(read.with_events(&written.events.iter().map(Json::to_value).collect::<Vec<_>>())),
-            };
-            ideas.push((
-                format!("Let {} take both types, with a sample of each", reader.name),
-                Role::Reader,
-                accepting,
-            ));
-        }
-    }
-    ideas.into_iter().filter_map(|(title, role, text)| Some(Remedy::new(title, role, 0, text?))).collect()
 }
 
 pub fn variations(side: Side<Graph>) -> Vec<Variation> {
@@ -183,7 +120,7 @@ pub fn variations(side: Side<Graph>) -> Vec<Variation> {
         root.properties.iter().rfind(|(name, id)| test(name, side.schema.types(**id))).map(|it| it.0)
     };
     let set = |name: &str, new_name: &str, json: &dyn Fn(&str) -> String| {
-        Some(samples.rewriting(&[], name, |object, own| edit::member(samples.text, object, new_name, &json(own))))
+        Some(samples.rewriting(&[], name, |own| vec![(new_name, json(own))]))
     };
     if let Some(name) = last(&|name, _| root.required.contains(name)) {
         let new_name = successor(name, |it| root.properties.contains_key(it));

@@ -107,7 +107,7 @@ impl Inference {
     pub fn warnings(&self, source: &Source) -> Vec<Problem> {
         let kinds = [
             (&self.only_null, "The samples hold only `null` for", "so any other value counts as a change of type"),
-            (&self.always_empty, "The samples hold only an empty array for", "so its items are not checked"),
+            (&self.always_empty, "The samples hold only an empty array for", "so Skew can't check its items"),
         ];
         let warning = |(places, start, outcome): (&Vec<(String, Id)>, &str, &str)| {
             let paths =

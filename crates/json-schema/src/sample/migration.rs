@@ -8,13 +8,18 @@ use super::infer::events;
 use crate::{
     analysis::Graphs,
     base::{graph::Id, only, route, types::Types},
-    edits::{migration::moves, successor},
+    edits::{
+        migration::{is_redefined, moves},
+        successor,
+    },
     schema::{Graph, ROOT},
 };
 
 /// How the writer's fields differ from the reader's.
 #[derive(Default)]
 pub struct Differences {
+    /// What the review declares.
+    renamed: Vec<(String, String)>,
     /// Each with its node.
     lost: Vec<(String, Id)>,
     gained: Vec<(String, Id)>,
@@ -37,8 +42,8 @@ fn descendants(shape: &Graph, path: String, id: Id, found: &mut Vec<(String, Id)
 }
 
 impl Differences {
-    pub fn of(pair: &Graphs) -> Differences {
-        let mut differences = Differences::default();
+    pub fn of(pair: &Graphs, renamed: &[(String, String)]) -> Differences {
+        let mut differences = Differences { renamed: renamed.to_vec(), ..Differences::default() };
         differences.compare(pair, "", ROOT, ROOT);
         differences
     }
@@ -55,7 +60,7 @@ impl Differences {
             let own = route::join(path, name);
             match old[was].properties.get(name) {
                 None => descendants(new, own, after, &mut self.gained),
-                Some(&before) if clash(old, before, new, after) => {
+                Some(&before) if clash(old, before, new, after) || is_redefined(&self.renamed, &own) => {
                     let new_path = route::join(
                         path,
                         &successor(name, |it| {
@@ -148,7 +153,7 @@ fn text<'a>(events: impl IntoIterator<Item = &'a Value>, model: &str) -> String 
 }
 
 pub fn expand_contract(pair: &Graphs, renamed: &[(String, String)]) -> Vec<ExpandContract> {
-    let differences = Differences::of(pair);
+    let differences = Differences::of(pair, renamed);
     let (old, mut new) = (values(pair.writer), values(pair.reader));
     let new_paths = differences.retyped.iter().rev().map(|it| (it.0.as_str(), it.1.as_str())).collect();
     new.iter_mut().for_each(|event| give_new_names(event, "", &new_paths));

@@ -1,18 +1,17 @@
 //! Sample events as a format: a shape is inferred, and then judged as a JSON Schema is.
 
 mod convert;
-mod edits;
+pub mod edits;
 mod infer;
 mod migration;
 
 use skew_model::{
     Admission, Conversion, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed,
-    Payload, Problem, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness, text::code,
+    Payload, Problem, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 use crate::{
-    analysis::{self, messages},
-    edits::issues_behind,
+    analysis::{self, Cause, Issue, Rename, messages},
     rules,
     schema::{Graph, ROOT, outline::outline, scrutiny::scrutiny},
 };
@@ -21,6 +20,20 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct JsonSample;
+
+/// A missing field whose value the writer has elsewhere may have moved, which no matcher of names can see.
+fn issues(pair: &Pair<Graph>, reading: Reading) -> Vec<Issue> {
+    let mut issues = analysis::issues(pair, reading);
+    let moves =
+        if issues.is_empty() { Vec::new() } else { migration::Differences::of(pair, &[]).guessed_renames(pair) };
+    for issue in
+        issues.iter_mut().filter(|it| matches!(it.cause, Cause::Missing | Cause::Absent) && it.rename.is_none())
+    {
+        let from = moves.iter().find(|it| it.1 == issue.path()).and_then(|it| pair.writer.schema.find(ROOT, &it.0));
+        issue.rename = from.map(|(from, _)| Rename { from, is_guess: true });
+    }
+    issues
+}
 
 impl Format for JsonSample {
     type Schema = Graph;
@@ -34,7 +47,7 @@ impl Format for JsonSample {
     }
 
     fn rules(&self) -> Vec<&'static Rule> {
-        rules::samples::all()
+        rules::SAMPLES.rules()
     }
 
     fn parse(&self, source: &Source, _: &Settings) -> Parsed<Graph> {
@@ -46,7 +59,8 @@ impl Format for JsonSample {
         inference.add(&events.iter().collect::<Vec<_>>(), "");
         let mut problems = inference.warnings(source);
         if let Some(member) = events[0].member("$schema").filter(|_| events[0].get("properties").is_some()) {
-            let message = "This looks like a JSON Schema, but is read as an event. If it is a schema, choose the format \"JSON Schema\".";
+            let message = "This looks like a JSON Schema, but Skew reads it as an event. If it is a schema, choose the \
+                           format \"JSON Schema\" (`json-schema`).";
             problems.insert(0, Problem::warning(message).at(source, member.span));
         }
         Parsed { schema: Graph::new(inference.nodes, true).ok(), problems }
@@ -72,17 +86,8 @@ impl Format for JsonSample {
     }
 
     fn findings(&self, pair: &Pair<Graph>, reading: Reading) -> Vec<Finding> {
-        let mut findings = rules::findings(pair, &analysis::issues(pair, reading));
-        let guesses =
-            if findings.is_empty() { Vec::new() } else { migration::Differences::of(pair).guessed_renames(pair) };
-        for finding in &mut findings {
-            finding.refuses = reading == Reading::Whole && finding.wire.breaks();
-            finding.guessed_from = guesses.iter().find(|guess| guess.1 == finding.path).map(|guess| guess.0.clone());
-            if let Some(from) = &finding.guessed_from {
-                finding.message +=
-                    &format!(" {} has the same value in {}, so this may be a rename.", pair.writer.name, code(from));
-            }
-        }
+        let mut findings = rules::findings(pair, &issues(pair, reading));
+        findings.iter_mut().for_each(|finding| finding.refuses = reading == Reading::Whole && finding.wire.breaks());
         findings
     }
 
@@ -91,7 +96,7 @@ impl Format for JsonSample {
     }
 
     fn remedies(&self, pair: &Pair<Graph>, finding: &Finding) -> Vec<Remedy> {
-        edits::remedies(pair, &issues_behind(pair, finding, analysis::issues(pair, Reading::Whole)))
+        rules::remedies(pair, finding, issues(pair, Reading::Whole))
     }
 
     fn outline(&self, side: Side<Graph>, _: &Settings) -> Vec<Field> {
@@ -125,9 +130,9 @@ impl Format for JsonSample {
     fn notes(&self, settings: &Settings) -> Vec<String> {
         let senders = match settings.undeclared_properties {
             true => "Producers may also send fields that their samples do not show, with any value.",
-            false => "Producers are taken to send only the fields and types that their samples show.",
+            false => "Skew assumes that producers send only the fields and types that their samples show.",
         };
-        let inferred = "Each version's shape is inferred from its samples: a field that is in all of them is required, one \
+        let inferred = "Skew infers each version's shape from its samples: a field that is in all of them is required, one \
                         that some lack is optional, and objects are open. More samples make a better guess.";
         vec![inferred.into(), senders.into()]
     }

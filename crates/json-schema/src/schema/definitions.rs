@@ -1,11 +1,11 @@
 //! The definitions at the top of a text, as far as no message reaches them.
 
 use serde_json::Value;
+use skew_format_kit::pointer;
 use skew_json_text::{Member, Node as Json};
 use skew_model::{Field, Source};
 
 use super::{Graph, Keyword};
-use crate::base::route;
 
 /// The outline's kind for a definition in a file that has nothing else, while none is picked.
 pub const UNCHECKED: &str = "definition";
@@ -47,7 +47,7 @@ fn flatten(value: &Value, at: &str, traits: &mut Vec<(String, String)>) {
     let is_prose = |(key, value): &(&String, &Value)| {
         value.is_string() && matches!(key.as_str(), "description" | "title" | "$comment")
     };
-    let below = |token: &str| format!("{at}/{}", route::pointer_token(token));
+    let below = |token: &str| pointer::child(at, token);
     match value {
         Value::Object(members) if !members.is_empty() => {
             members.iter().filter(|it| !is_prose(it)).for_each(|(key, value)| flatten(value, &below(key), traits));

@@ -10,6 +10,7 @@ pub mod parse;
 mod read;
 mod resolve;
 pub mod scrutiny;
+mod tolerant;
 mod view;
 
 use std::cell::OnceCell;
@@ -33,7 +34,10 @@ pub struct Graph {
     pub inferred: bool,
     /// For each node, the end of the chain of nodes that only pass the value on.
     pub meant: Vec<Id>,
+    /// Lower for a node than for those that apply it to their own value.
+    ranks: Vec<usize>,
     logic: OnceCell<Logic>,
+    tolerant: OnceCell<Option<Box<Graph>>>,
     validators: [OnceCell<Option<Validator>>; 2],
 }
 
@@ -42,11 +46,13 @@ impl Graph {
     pub fn new(nodes: Vec<Node>, inferred: bool) -> Result<Graph, Span> {
         let edges: Vec<Vec<Id>> = nodes.iter().map(|node| node.in_place().collect()).collect();
         let mut meant: Vec<Id> = (0..nodes.len()).collect();
-        for component in graph::components(&edges) {
+        let mut ranks = vec![0; nodes.len()];
+        for (rank, component) in graph::components(&edges).into_iter().enumerate() {
             let (id, node) = (component[0], &nodes[component[0]]);
             if graph::is_cycle(&component, &edges) {
                 return Err(component.iter().find_map(|&id| nodes[id].keyword("$ref")).map_or(node.span, |it| it.span));
             }
+            ranks[id] = rank;
             let passes_on = |keyword: &Keyword| match keyword.word {
                 "oneOf" => node.list("oneOf").is_some_and(|branches| branches.len() == 1),
                 word => matches!(word, "$ref" | "allOf" | "anyOf"),
@@ -58,11 +64,22 @@ impl Graph {
                 meant[id] = meant[first];
             }
         }
-        Ok(Graph { nodes, inferred, meant, logic: OnceCell::new(), validators: Default::default() })
+        let (logic, tolerant, validators) = Default::default();
+        Ok(Graph { nodes, inferred, meant, ranks, logic, tolerant, validators })
     }
 
     pub fn logic(&self) -> &Logic {
         self.logic.get_or_init(|| Logic::of(self))
+    }
+
+    /// The same nodes, with every closed object opened.
+    pub fn tolerant(&self) -> &Graph {
+        self.tolerant.get_or_init(|| tolerant::opened(self).map(Box::new)).as_deref().unwrap_or(self)
+    }
+
+    /// Puts each schema before those that apply it to their own value.
+    pub fn sort_innermost_first(&self, ids: &mut [Id]) {
+        ids.sort_unstable_by_key(|&id| self.ranks[id]);
     }
 
     /// Compiled when first needed: a pair that is proved safe needs none.

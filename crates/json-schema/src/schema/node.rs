@@ -55,6 +55,8 @@ pub struct Node {
     pub metaschema: Option<Rc<Metaschema>>,
     /// For an array inferred from samples in which it was always empty: it sends no items, and takes any.
     pub no_items_seen: bool,
+    /// Whether its `oneOf` is applied as an `anyOf`, which it then does not have.
+    pub branches_may_overlap: bool,
 }
 
 #[derive(Clone)]
@@ -143,6 +145,15 @@ impl Node {
         let unions = ["anyOf", "oneOf"].into_iter().filter_map(|word| self.list(word)).flatten().copied();
         let outcomes = ["then", "else"].into_iter().filter_map(|word| self.slot("if").and(self.slot(word)));
         unions.chain(outcomes).chain(self.dependent_schemas.values().copied())
+    }
+
+    /// Each branch with the schema that decides whether it applies, and the answer that makes it apply.
+    pub fn guarded_branches(&self) -> impl Iterator<Item = (Id, Id, bool)> {
+        self.branches().map(|branch| match self.slot("if") {
+            Some(test) if self.slot("then") == Some(branch) => (branch, test, true),
+            Some(test) if self.slot("else") == Some(branch) => (branch, test, false),
+            _ => (branch, branch, true),
+        })
     }
 
     /// The schemas that are applied to the very value that this one is.

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
+use skew_format_kit::pointer;
 use skew_model::{Field, Source, Span, limits, text::count};
 
 use super::{Form, Graph, Node, ROOT, Written};
@@ -43,8 +44,7 @@ pub fn outline(schema: &Graph, source: &Source) -> Vec<Field> {
             let (required, sometimes) = (always_required(schema, &ids), required_by(schema, &all));
             let always_declared = schema.properties(&sure);
             for (name, ids) in schema.properties(&all) {
-                let (path, key) =
-                    (route::join(&field.path, &name), format!("{}/{}", field.key, route::pointer_token(&name)));
+                let (path, key) = (route::join(&field.path, &name), pointer::child(&field.key, &name));
                 let span = ids.first().map_or(field.span, |&id| schema[id].place());
                 let mut traits = Vec::new();
                 if sometimes.contains(&name) && !required.contains(&name) {

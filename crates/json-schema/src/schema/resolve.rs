@@ -2,6 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
+use skew_format_kit::pointer;
 use skew_json_text::{Kind, Node as Json};
 use skew_model::{Source, Span};
 use url::Url;
@@ -144,8 +145,7 @@ impl<'a> Resolver<'a> {
             return self.anchors.get(&(resource, fragment)).copied();
         }
         let mut place = Place { json: self.resources[resource].json, resource };
-        for token in fragment.split('/').skip(1) {
-            let token = token.replace("~1", "/").replace("~0", "~");
+        for token in pointer::keys(fragment) {
             let json = match &place.json.kind {
                 Kind::Array(items) => items.get(token.parse::<usize>().ok()?)?,
                 Kind::Object(members) => {

@@ -46,6 +46,15 @@ impl Graph {
         found
     }
 
+    /// Whether code made from these schemas has a fixed set of properties, as opposed to a map or any JSON.
+    pub fn lists_properties(&self, about: &[Id]) -> bool {
+        about.iter().any(|&id| !self[id].properties.is_empty() || (self.inferred && self[id].has("properties")))
+    }
+
+    pub fn has_elements(&self, id: Id) -> bool {
+        !self.elements(&[id]).is_empty()
+    }
+
     /// The schemas of an array's items and a map's values, each with a step that leads to one.
     pub fn elements(&self, about: &[Id]) -> Vec<(Step, Id)> {
         let mut found = Vec::new();

@@ -103,8 +103,7 @@ impl Goal {
 
     /// An object or an array that holds such a value at `step`.
     pub fn under(self, step: &Step) -> Goal {
-        let types = if step.name().is_some() { Types::OBJECT } else { Types::ARRAY };
-        Goal { demands: vec![Demand::Holds(step.clone(), Rc::new(self))], ..Goal::typed(types) }
+        Goal { demands: vec![Demand::Holds(step.clone(), Rc::new(self))], ..Goal::typed(step.container()) }
     }
 
     pub fn at(self, route: &[Step]) -> Goal {

@@ -62,6 +62,9 @@ pub struct Solver<'a> {
     /// Counts the times that a name was ruled out as undeclared although some branch of the writer declares it.
     /// A proof during which this rose holds only for the branches taken so far.
     leanings: Cell<usize>,
+    /// Counts the times that an undeclared name was put into a free-form object. A value during whose search this rose
+    /// holds only if no branch that is still to be taken declares properties for that object.
+    liberties: Cell<usize>,
     novelties: RefCell<Novelties>,
 }
 
@@ -84,6 +87,7 @@ enum Known {
     Done {
         outcome: Outcome,
         leaned: bool,
+        took_liberty: bool,
     },
 }
 
@@ -102,6 +106,7 @@ impl<'a> Solver<'a> {
             stack_start: stack_position(),
             memory: RefCell::default(),
             leanings: Cell::new(0),
+            liberties: Cell::new(0),
             novelties: RefCell::default(),
         };
         solver.reserve.set(QUESTIONS * solver.allowance());
@@ -134,6 +139,11 @@ impl<'a> Solver<'a> {
     pub fn charge(&self, steps: usize) {
         self.reserve.set(self.reserve.get().saturating_sub(steps));
         self.charged.set(self.charged.get() + steps);
+    }
+
+    /// Pays for work that is done outside any question.
+    pub fn afford(&self, steps: usize) -> Result<(), Doubt> {
+        self.ask(|| self.spend(steps))
     }
 
     /// Whether further witnesses would cost too much: each is as large as its schema.
@@ -191,6 +201,10 @@ impl<'a> Solver<'a> {
         (work(), self.leanings.get() != before)
     }
 
+    fn take_liberty(&self) {
+        self.liberties.set(self.liberties.get() + 1);
+    }
+
     fn solve(&self, goal: &Goal) -> Outcome {
         self.spend(1)?;
         if self.contradicts_itself(goal) {
@@ -200,8 +214,9 @@ impl<'a> Solver<'a> {
             return outcome;
         }
         let since = self.memory.borrow().provisional.len();
+        let liberties = self.liberties.get();
         let (outcome, leaned) = self.leaning(|| self.solve_by_type(goal));
-        self.remember(goal, since, &outcome, leaned)?;
+        self.remember(goal, since, &outcome, leaned, self.liberties.get() != liberties)?;
         outcome
     }
 
@@ -214,7 +229,10 @@ impl<'a> Solver<'a> {
     fn recall(&self, goal: &Goal) -> Option<Outcome> {
         let memory = &mut *self.memory.borrow_mut();
         match memory.known.get_mut(goal) {
-            Some(Known::Done { outcome, leaned }) => {
+            Some(Known::Done { outcome, leaned, took_liberty }) => {
+                if *took_liberty {
+                    self.take_liberty();
+                }
                 if *leaned {
                     self.lean();
                 }
@@ -235,7 +253,14 @@ impl<'a> Solver<'a> {
         self.spend(outcome.iter().flatten().map(weight).sum::<usize>() / 2)
     }
 
-    fn remember(&self, goal: &Goal, since: usize, outcome: &Outcome, leaned: bool) -> Result<(), Doubt> {
+    fn remember(
+        &self,
+        goal: &Goal,
+        since: usize,
+        outcome: &Outcome,
+        leaned: bool,
+        took_liberty: bool,
+    ) -> Result<(), Doubt> {
         let memory = &mut *self.memory.borrow_mut();
         let is_proof = *outcome == Ok(None);
         if let Some((goal, Known::Open { assumed })) = memory.known.remove_entry(goal) {
@@ -248,7 +273,8 @@ impl<'a> Solver<'a> {
             }
             // A later question has steps of its own.
             if *outcome != Err(Doubt::Effort) {
-                memory.known.insert(goal, Known::Done { outcome: outcome.clone(), leaned: leaned && is_proof });
+                let (leaned, took_liberty) = (leaned && is_proof, took_liberty && !is_proof);
+                memory.known.insert(goal, Known::Done { outcome: outcome.clone(), leaned, took_liberty });
             }
         }
         self.pay_for(outcome)

@@ -57,23 +57,25 @@ impl Solver<'_> {
             if let Some(values) = self.values(&state) {
                 return self.first_that_fits(&state, values.values());
             }
+            let liberties = self.liberties.get();
             let (outcome, leaned) = self.leaning(|| self.build(&state));
-            match self.next_split(&state, &outcome, leaned) {
+            match self.next_split(&state, &outcome, leaned, self.liberties.get() != liberties) {
                 Some(split) => self.split(state, split),
                 None => outcome,
             }
         })
     }
 
-    fn next_split(&self, state: &State, outcome: &Outcome, leaned: bool) -> Option<Split> {
+    fn next_split(&self, state: &State, outcome: &Outcome, leaned: bool, took_liberty: bool) -> Option<Split> {
         let value = match outcome {
             Ok(None) if !leaned => return None,
             Err(Doubt::Effort) => return None,
             Ok(value) => value.as_ref(),
             Err(_) => None,
         };
-        // A branch that declares more can undo a proof that leaned on what is declared. Nothing else can.
-        let only_declarations = *outcome == Ok(None) || (self.generous && state.kind.is_container());
+        // A branch that declares more can undo a proof that leaned on what is declared, and nothing else can.
+        // It can also end an object's being free-form.
+        let only_declarations = *outcome == Ok(None) || took_liberty || (self.generous && state.kind.is_container());
         let mut order: Vec<usize> = (0..state.pending.len()).collect();
         order.sort_by_key(|&at| self.urgency(state.pending[at]));
         order.into_iter().find_map(|at| match state.pending[at] {

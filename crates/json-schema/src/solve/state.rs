@@ -8,6 +8,8 @@ use super::{Claim, Demand, Doubt, Goal, Solver};
 use crate::{
     base::{
         graph::{Id, Print},
+        only,
+        route::Step,
         types::Types,
         values::ValueSet,
     },
@@ -154,8 +156,8 @@ impl<'a> Solver<'a> {
     pub fn live_branches(&self, state: &State, claim: Claim) -> Result<Vec<(usize, Claim)>, Doubt> {
         let Some(union) = self.union(claim) else { return Ok(Vec::new()) };
         let by_tag = union.tag(self.logic(claim)).and_then(|tag| {
-            let values = match &tag.property {
-                Some(name) => self.values_of_required(state, name),
+            let values = match &tag.step {
+                Some(step) => self.values_at(state, step).filter(|_| self.always_has(state, step)),
                 None => self.values(state),
             };
             Some(tag.branches(values?.values()))
@@ -192,14 +194,34 @@ impl<'a> Solver<'a> {
         sets.min_by_key(|set| set.values().len())
     }
 
-    fn values_of_required(&self, state: &State, name: &str) -> Option<&'a ValueSet> {
-        let affirmed = || state.atoms.iter().filter(|claim| claim.holds).map(|&claim| (claim, &self.term(claim).kind));
-        affirmed().find(|(_, kind)| matches!(kind, Kind::Required(names) if names.contains(name)))?;
-        let sets = affirmed().filter_map(|(claim, kind)| match kind {
-            Kind::Members(members) => self.logic(claim).values(*members.listed.get(name)?),
-            _ => None,
+    fn always_has(&self, state: &State, step: &Step) -> bool {
+        match step {
+            Step::Index(index) => self.lengths(state).is_some_and(|(least, _)| least > *index),
+            Step::Name(name) | Step::Key(name) => state.atoms.iter().any(|&claim| {
+                claim.holds && matches!(&self.term(claim).kind, Kind::Required(names) if names.contains(name))
+            }),
+        }
+    }
+
+    /// The few values that are left for a property or an item, if it is there.
+    fn values_at(&self, state: &State, step: &Step) -> Option<&'a ValueSet> {
+        let sets = state.atoms.iter().filter(|claim| claim.holds).filter_map(|&claim| {
+            let id = match (&self.term(claim).kind, step) {
+                (Kind::Members(members), Step::Name(name)) => members.listed.get(name),
+                (Kind::Items { first, .. }, Step::Index(index)) => first.get(*index),
+                _ => None,
+            };
+            self.logic(claim).values(*id?)
         });
         sets.min_by_key(|set| set.values().len())
+    }
+
+    /// The only branch that a value can fit if it has its tag, even where it may leave the tag out.
+    pub fn branch_by_tag(&self, state: &State, claim: Claim) -> Option<Claim> {
+        let union = self.union(claim)?;
+        let tag = union.tag(self.logic(claim))?;
+        let tagged = tag.branches(self.values_at(state, tag.step.as_ref()?)?.values()).into_iter();
+        only(tagged.map(|at| claim.to(union.branches[at])).filter(|&branch| !self.is_refuted(state, branch)))
     }
 
     /// The ways to meet a choice that are not plainly impossible.

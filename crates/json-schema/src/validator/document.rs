@@ -1,7 +1,8 @@
 //! Writes a graph out for the validator: one text, one draft, and no chain of references that only pass a value on.
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
+use skew_format_kit::pointer;
 
 use super::cost::Irregular;
 use crate::{
@@ -10,7 +11,6 @@ use crate::{
         decimal::Decimal,
         graph::{self, Id},
         pattern::{Pattern, exactly},
-        route::pointer_token,
         types::Types,
     },
     schema::{Form, Graph, Node, ROOT},
@@ -18,6 +18,8 @@ use crate::{
 
 /// From so many nodes on, the document is compiled piece by piece.
 const LARGE: usize = 300;
+
+const IN_FRAGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/');
 
 struct Writer<'a> {
     schema: &'a Graph,
@@ -65,7 +67,7 @@ impl Writer<'_> {
 
     fn child(&mut self, id: Id, parent: &str, tokens: &[&str]) -> Value {
         let encoded =
-            tokens.iter().map(|token| format!("/{}", utf8_percent_encode(&pointer_token(token), NON_ALPHANUMERIC)));
+            tokens.iter().map(|token| utf8_percent_encode(&pointer::child("", token), IN_FRAGMENT).to_string());
         let pointer = if self.schema.nodes.len() >= LARGE {
             parent.to_owned() + &encoded.collect::<String>()
         } else {
@@ -104,9 +106,9 @@ impl Writer<'_> {
             out.insert(word.into(), self.child(id, at, &[word]));
         }
         let listed = |word| node.list(word).unwrap_or_default().to_vec();
-        let (all, any) = (self.schema.distinct(node.conjuncts()), self.schema.distinct(listed("anyOf")));
-        for (word, ids) in [("prefixItems", first.to_vec()), ("allOf", all), ("anyOf", any), ("oneOf", listed("oneOf"))]
-        {
+        let (any, one) = if node.branches_may_overlap { ("oneOf", "anyOf") } else { ("anyOf", "oneOf") };
+        let (all, any) = (self.schema.distinct(node.conjuncts()), self.schema.distinct(listed(any)));
+        for (word, ids) in [("prefixItems", first.to_vec()), ("allOf", all), ("anyOf", any), ("oneOf", listed(one))] {
             if !ids.is_empty() {
                 out.insert(word.into(), self.children(&ids, at, word));
             }

@@ -103,9 +103,9 @@ fn nearest(root: &ValidationError, near: &str) -> Rejection {
         // The library has only seen the pattern's translation.
         ErrorKind::Pattern { got, .. } => format!("{} does not match the pattern", code(clip(got, 60))),
         ErrorKind::FalseSchema => "no value is allowed here".into(),
-        ErrorKind::AnyOf | ErrorKind::OneOf(None) => "the value fits no branch".into(),
-        ErrorKind::OneOf(Some((a, b))) => format!("the value fits branches {} and {} of `oneOf`", a + 1, b + 1),
-        ErrorKind::Not => "the value fits the schema under `not`".into(),
+        ErrorKind::AnyOf | ErrorKind::OneOf(None) => "the value matches no branch".into(),
+        ErrorKind::OneOf(Some((a, b))) => format!("the value matches branches {} and {} of `oneOf`", a + 1, b + 1),
+        ErrorKind::Not => "the value matches the schema under `not`".into(),
         other => clip(&other.to_string().replace('`', "ˋ"), 200),
     };
     Rejection { pointer, reason }

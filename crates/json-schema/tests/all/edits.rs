@@ -1,9 +1,10 @@
 //! Remedies, migrations and variations as texts.
 
 use serde_json::{Value, json};
-use skew_model::{Format, Reading, Wire};
+use skew_json_schema::JsonSchema;
+use skew_model::{Format, Reading, Source, Wire};
 
-use crate::support::{closed, object, schemas};
+use crate::support::{Case, closed, object, samples, schemas};
 
 #[test]
 fn a_fix_keeps_the_layout_and_the_comments() {
@@ -48,6 +49,34 @@ fn a_rename_and_a_new_type_go_through_in_two_steps() {
             let step = schemas(&way.expand, neighbour);
             assert_eq!(if stance == 0 { step.wire() } else { step.reversed().wire() }, Wire::Safe, "{}", way.expand);
         }
+    }
+}
+
+#[test]
+fn a_migration_edits_the_file_that_the_change_is_in() {
+    let main = object(json!({"total": {"$ref": "money.json"}}), &[]).to_string();
+    let source = |kind| {
+        let money = object(json!({"amount": {"type": kind}}), &["amount"]).to_string();
+        Source::new(&main, &[("money.json".into(), money)].into())
+    };
+    let case = Case::<JsonSchema>::of_sources([source("number"), source("string")]);
+    let draft = &case.format.migrations(&case.pair(), &[])[0];
+    assert_eq!(draft.moved, [("total.amount".into(), "total.amount_v2".into())]);
+    let expanded: Value = draft.expand[&1].parse().unwrap();
+    assert_eq!(expanded["properties"], json!({"amount": {"type": "number"}, "amount_v2": {"type": "string"}}));
+    assert_eq!((draft.expand.len(), case.format.remedies(&case.pair(), &case.findings()[0])[0].edits[0].file), (1, 1));
+}
+
+#[test]
+fn a_new_meaning_gets_a_new_name() {
+    let redefined = [("price".to_owned(), "price".to_owned())];
+    let schema = object(json!({"price": {"type": "number"}}), &["price"]);
+    let (case, events) = (schemas(&schema, &schema), samples(json!({"price": 12}), json!({"price": 1200})));
+    for drafts in
+        [case.format.migrations(&case.pair(), &redefined), events.format.migrations(&events.pair(), &redefined)]
+    {
+        assert_eq!(drafts[0].moved, [("price".into(), "price_v2".into())]);
+        assert!(drafts[0].expand[&0].contains("\"price\"") && !drafts[0].contract[&0].contains("\"price\""));
     }
 }
 

@@ -6,6 +6,7 @@ mod messages;
 mod properties;
 mod readings;
 mod registries;
+mod renames;
 mod rules;
 mod samples;
 mod size;

@@ -31,7 +31,10 @@ fn no_message_contradicts_a_safe_and_every_witness_breaks() {
         let (writes, reads) = (judge(&writer), judge(&reader));
         for finding in findings.iter().filter(|it| it.wire == Wire::Fails || it.witness.is_some()) {
             let written = &finding.witness.as_ref().unwrap().written;
-            assert!(writes(written) && !reads(written), "{written} from {writer} to {reader}");
+            assert!(
+                writes(written) && reads(written) == (finding.wire == Wire::Misreads),
+                "{written} from {writer} to {reader}"
+            );
             witnesses += 1;
         }
         unknown += usize::from(findings.iter().any(|it| it.wire == Wire::Unknown));
@@ -71,7 +74,7 @@ fn a_sample_that_the_readers_shape_rejects_is_never_safe() {
         let findings = case.findings();
         assert!(!findings.is_empty() || written.iter().all(&reads), "{written:?} read as {read:?}");
         for finding in &findings {
-            assert!(!reads(&finding.witness.as_ref().unwrap().written));
+            assert!(finding.wire == Wire::Misreads || !reads(&finding.witness.as_ref().unwrap().written));
             assert!(!case.fixes(finding, Reading::Whole).is_empty(), "{finding:?} in {written:?} read as {read:?}");
         }
     }

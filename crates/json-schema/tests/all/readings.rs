@@ -65,3 +65,37 @@ fn a_strict_reader_rejects_what_it_does_not_list_but_takes_a_map() {
     assert_eq!(strict(&line, object(json!({"sku": {}, "note": {"type": "null"}, "more": {}}), &[])), Safe);
     assert_eq!(strict(&line, json!({"type": "object"})), Safe);
 }
+
+/// Events of two kinds, with `id` in those named. `nest` puts it deeper.
+fn events(with_id: &str, nest: fn(Value) -> Value, form: &str) -> Value {
+    let branch = |kind: &str| {
+        let own = if with_id.contains(kind) { json!({"id": {"type": "string"}, "at": {}}) } else { json!({"at": {}}) };
+        json!({"allOf": [object(json!({"kind": {"const": kind}}), &["kind"]), nest(object(own, &[]))]})
+    };
+    match form {
+        "if" => {
+            json!({"type": "object", "if": object(json!({"kind": {"const": "a"}}), &[]), "then": branch("a"), "else": branch("b")})
+        }
+        _ => json!({form: [branch("a"), branch("b")]}),
+    }
+}
+
+#[test]
+fn a_property_that_leaves_or_joins_one_branch_is_noticed_although_another_has_it() {
+    type Nest = fn(Value) -> Value;
+    let nests: [(&str, Nest); 2] = [("id", |it| it), ("data.id", |it| object(json!({"data": it}), &[]))];
+    for (form, (path, nest)) in ["oneOf", "anyOf", "if"].into_iter().flat_map(|form| nests.map(|it| (form, it))) {
+        let case = |writer, reader| schemas(events(writer, nest, form), events(reader, nest, form));
+        let needs = [case("a", "ab"), case("ab", "a"), case("a", "a")].map(|case| case.wire_at(path));
+        assert_eq!(needs, [Misreads, Safe, Safe], "{path} under {form}");
+        let strict = [case("ab", "a"), case("a", "ab"), case("a", "a")].map(|case| worst(&case.read(Reading::Strict)));
+        assert_eq!(strict, [Fails, Safe, Safe], "{path} under {form}");
+        assert_eq!(case("a", "ab").read(Reading::Path(path))[0].witness.as_ref().unwrap().written["kind"], "b");
+    }
+}
+
+#[test]
+fn a_strict_reader_rejects_what_a_free_form_object_may_hold() {
+    let case = schemas(json!({"type": "object"}), object(json!({"sku": {}}), &[]));
+    assert_eq!(worst(&case.read(Reading::Strict)), Fails);
+}

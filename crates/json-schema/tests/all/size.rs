@@ -52,6 +52,14 @@ fn a_break_whose_message_would_be_too_large_or_deep_is_unknown() {
 }
 
 #[test]
+fn what_lies_too_deep_to_check_is_not_called_harmless() {
+    let nested = |leaf| (0..60).fold(object(leaf, &[]), |inner, _| object(json!({"a": inner}), &["a"]));
+    let [old, new] = [json!({"b": {}}), json!({"b": {"type": "null"}, "c": {"type": "null"}})].map(nested);
+    let findings = Case::<JsonSchema>::new(&old.to_string(), &new.to_string()).findings();
+    assert!(findings[0].wire == Wire::Fails || findings.iter().all(|it| it.wire == Wire::Unknown), "{findings:#?}");
+}
+
+#[test]
 fn nesting_up_to_the_limit_is_never_taken_for_safe() {
     let nested = |levels, leaf: Value, wrap: fn(Value) -> Value| (0..levels).fold(leaf, |inner, _| wrap(inner));
     type Wrap = fn(Value) -> Value;

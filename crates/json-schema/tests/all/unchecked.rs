@@ -114,3 +114,9 @@ fn a_property_that_every_branch_requires_is_not_optional() {
     let [_, outline] = outlines(&schemas("{}", json!({"oneOf": [branch("a"), branch("b")]})));
     assert_eq!([&outline[1].kind, &outline[2].kind], ["string", "optional string"]);
 }
+
+#[test]
+fn a_schema_that_accepts_nothing_gets_a_warning() {
+    let listing = |name: &str| json!({"type": "object", "properties": {name: {}}, "required": ["id"], "additionalProperties": false});
+    assert_eq!([listing("Id"), json!(false), listing("id")].map(|it| warnings(it).len()), [1, 1, 0]);
+}

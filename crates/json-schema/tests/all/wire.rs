@@ -97,6 +97,62 @@ fn a_tagged_branch_sends_only_its_own_properties() {
 }
 
 #[test]
+fn an_open_object_that_declares_no_properties_may_hold_anything() {
+    for free in
+        [json!({"type": "object"}), json!({"type": "object", "additionalProperties": true}), object(json!({}), &[])]
+    {
+        for narrower in
+            [closed(json!({})), json!({"additionalProperties": {"type": "string"}}), json!({"maxProperties": 9})]
+        {
+            check(free.clone(), json!({"additionalProperties": {}}), narrower);
+        }
+    }
+}
+
+#[test]
+fn an_object_whose_properties_are_declared_in_a_branch_is_not_free_form() {
+    let event = |data: Value| {
+        let branch = |kind, data| json!({"properties": {"kind": {"const": kind}, "data": {"properties": data}}});
+        let mut envelope = object(json!({"kind": {}, "data": {"type": "object"}}), &["kind"]);
+        envelope["anyOf"] = json!([branch("paid", data), branch("sent", json!({"carrier": {}}))]);
+        envelope
+    };
+    let total = |kind| json!({"total": {"type": kind}, "note": {"type": "string"}});
+    check(event(json!({"total": {"type": "number"}})), event(total("number")), event(total("integer")));
+}
+
+#[test]
+fn a_tolerant_consumer_ignores_unknown_properties_and_nothing_else() {
+    let wire = |writer: &Value, reader: &Value| schemas(writer, reader).with(|it| it.tolerant = true).wire();
+    let line = |properties| json!({"type": "array", "items": closed(object(properties, &[]))});
+    let old = line(json!({"sku": {"type": "string"}}));
+    assert_eq!(wire(&line(json!({"sku": {"type": "string"}, "note": {}})), &old), Safe);
+    assert_eq!(wire(&line(json!({"sku": {}, "note": {}})), &old), Fails);
+    let either =
+        |more: Value| json!({"oneOf": [closed(object(json!({"a": {}, "c": {}}), &["a"])), closed(object(more, &[]))]});
+    assert_eq!(wire(&either(json!({"b": {}, "d": {}})), &either(json!({"b": {}}))), Safe);
+}
+
+#[test]
+fn an_example_keeps_to_the_writers_format_or_says_that_it_does_not() {
+    let witness = |reader| {
+        let id = |schema| object(json!({"id": schema}), &[]);
+        schemas(id(json!({"type": "string", "format": "uuid"})), id(reader)).findings().remove(0).witness.unwrap()
+    };
+    let kept = witness(json!({"pattern": "^[0-9a-f-]+$"}));
+    assert!(kept.written["id"].as_str().unwrap().len() == 36 && kept.notes.is_empty());
+    assert!(witness(json!({"minLength": 36})).notes[0].contains("`enforce_format`"));
+}
+
+#[test]
+fn a_break_in_a_tagged_tuple_is_named_by_its_property() {
+    let message =
+        |tag, id| json!({"type": "array", "items": [{"const": tag}, object(json!({"id": {"type": id}}), &[])]});
+    let stream = |id| json!({"anyOf": [message("insert", id), message("delete", "string")]});
+    assert_eq!(schemas(stream("number"), stream("integer")).findings()[0].path, "id");
+}
+
+#[test]
 fn arrays() {
     let flags = json!({"type": "array", "items": {"type": "boolean"}, "uniqueItems": true});
     check(flags, json!({"maxItems": 2}), json!({"maxItems": 1}));
@@ -121,7 +177,7 @@ fn recursion() {
 
 #[test]
 fn undeclared_properties_count_only_when_the_setting_says_so() {
-    let case = || schemas(object(json!({}), &[]), object(json!({"acres": {"type": "number"}}), &[]));
+    let case = || schemas(object(json!({"plot": {}}), &[]), object(json!({"acres": {"type": "number"}}), &[]));
     assert_eq!(case().wire(), Safe);
     let findings = case().with(|it| it.undeclared_properties = true).findings();
     assert_eq!(

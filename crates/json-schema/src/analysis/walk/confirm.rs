@@ -81,12 +81,7 @@ impl Walk<'_, '_> {
                         && (it.reader, it.keyword, &it.route) == (issue.reader, issue.keyword, &issue.route)
                 };
                 if !self.issues.iter().rev().take(8).any(is_alike) {
-                    self.issues.push(Issue {
-                        cause: Cause::Unproven,
-                        wire: Wire::Unknown,
-                        doubt: Some(doubt),
-                        ..issue
-                    });
+                    self.issues.push(issue.doubted(doubt));
                 }
             }
         }

@@ -74,7 +74,7 @@ impl<'p> Walk<'_, 'p> {
             names.iter().map(|it| (it, Step::Name(it.clone()))).chain(keys.iter().map(|it| (it, Step::Key(it.clone()))))
         {
             let in_a_branch = undecided && (conditional.any_name || conditional.names.contains(name));
-            if object.declares(name) || in_a_branch || self.is_enumerated(state) {
+            if object.may_send(name) || in_a_branch || self.is_enumerated(state) {
                 let sent = object.goal_for(name)?;
                 found.extend(
                     self.solver
@@ -136,6 +136,10 @@ impl<'p> Walk<'_, 'p> {
                         break;
                     }
                 }
+            }
+            // What the branch with the writer's own tag objects to says more than that no branch fits.
+            _ if let Some(likely) = self.solver.branch_by_tag(state, Claim::reader(term)) => {
+                self.visit(&Spot { exact: false, ..spot.narrowed(!Claim::reader(term)) }, likely.id);
             }
             _ => return Some(Cause::NoBranch),
         }

@@ -9,7 +9,12 @@ use parts::{Branches, Part, View};
 use rustc_hash::FxHashMap;
 use skew_model::{Policy, Source};
 
-use super::{Entry, Judge, Notes, Rules, Ruling, Stop, behaviours::Compared, matching::pairs_off, snake_case};
+use super::{
+    Entry, Judge, Notes, Rules, Ruling, Stop,
+    behaviours::Compared,
+    matching::{counterparts, pairs_off},
+    snake_case,
+};
 use crate::{
     base::{decimal::Decimal, types::Types},
     schema::{Keyword, Node, ROOT, parse::Loaded},
@@ -163,7 +168,9 @@ impl Judge<Confluent<'_>> {
             false => pairs_off(new_prints, old_prints, |to, from| fits(from, to))?,
         };
         if !paired {
-            notes.refuse("COMBINED_TYPE_SUBSCHEMAS_CHANGED", keyword);
+            let edited = counterparts(old_prints, new_prints).into_iter().map(|(from, to)| (old[from], new[to]));
+            let alike = edited.filter(|(old, new)| old.part == new.part).map(|it| ((writer.0, it.0), (reader.0, it.1)));
+            self.refuse_branches(notes, ("COMBINED_TYPE_SUBSCHEMAS_CHANGED", keyword), alike)?;
         }
         Ok(())
     }

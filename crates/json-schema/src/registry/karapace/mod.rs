@@ -7,7 +7,7 @@ use skew_model::Policy;
 use super::{
     Entry, Judge, Notes, Rules, Ruling, Stop,
     behaviours::Compared,
-    matching::{Prints, pairs_off},
+    matching::{Prints, counterparts, pairs_off},
     snake_case,
 };
 use crate::{
@@ -161,11 +161,7 @@ impl Judge<Karapace<'_>> {
             }
             (Some(_), None) if old.branches.len() == 1 => vec![(old.branches[0], new.view)],
             _ if old.branches.is_empty() || new.branches.is_empty() => Vec::new(),
-            _ => {
-                return self
-                    .branches(old, new)
-                    .map(|code| code.into_iter().for_each(|code| notes.refuse(code, keyword)));
-            }
+            _ => return self.branches(notes, keyword, old, new),
         };
         for (writer, reader) in attempts {
             if self.passes(writer, reader)? {
@@ -176,14 +172,16 @@ impl Judge<Karapace<'_>> {
         Ok(())
     }
 
-    fn branches(&mut self, old: &Seen, new: &Seen) -> Result<Option<&'static str>, Stop> {
+    fn branches(&mut self, notes: &mut Notes<View>, keyword: &'static str, old: &Seen, new: &Seen) -> Result<(), Stop> {
         let (written, read, is_product) = (&old.branches, &new.branches, new.kind == Kind::Wrapper("allOf"));
-        if new.kind != old.kind && new.kind != Kind::Wrapper("anyOf") {
-            return Ok(Some("combined_type_changed"));
-        } else if is_product && written.len() < read.len() {
-            return Ok(Some("product_type_extended"));
-        } else if !is_product && written.len() > read.len() {
-            return Ok(Some("sum_type_narrowed"));
+        let differences = [
+            (new.kind != old.kind && new.kind != Kind::Wrapper("anyOf"), "combined_type_changed"),
+            (is_product && written.len() < read.len(), "product_type_extended"),
+            (!is_product && written.len() > read.len(), "sum_type_narrowed"),
+        ];
+        if let Some((_, code)) = differences.into_iter().find(|it| it.0) {
+            notes.refuse(code, keyword);
+            return Ok(());
         }
         if written.len().saturating_mul(read.len()) <= ALL_PAIRS {
             read.iter().try_for_each(|&to| written.iter().try_for_each(|&from| self.passes(from, to).map(drop)))?;
@@ -199,7 +197,11 @@ impl Judge<Karapace<'_>> {
             true => pairs_off(&new_prints, &old_prints, |to, from| self.passes(written[from], read[to]))?,
             false => pairs_off(&old_prints, &new_prints, |from, to| self.passes(written[from], read[to]))?,
         };
-        Ok((!paired).then_some("combined_type_subschemas_changed"))
+        if !paired {
+            let edited = counterparts(&old_prints, &new_prints).into_iter().map(|(from, to)| (written[from], read[to]));
+            self.refuse_branches(notes, ("combined_type_subschemas_changed", keyword), edited)?;
+        }
+        Ok(())
     }
 
     fn typed(

@@ -32,6 +32,9 @@ impl Object<'_, '_> {
         if self.declares(name) {
             return solver.solve(&goal);
         }
+        if self.free_form {
+            return Ok(solver.solve(&goal)?.inspect(|_| solver.take_liberty()));
+        }
         let conditional = solver.writer.logic().conditional();
         if (conditional.any_name || conditional.names.contains(name)) && solver.solve(&goal) != Ok(None) {
             solver.lean();

@@ -21,6 +21,8 @@ pub struct Object<'s, 'a> {
     broken: Vec<Claim>,
     /// Whether names need not be declared.
     open: bool,
+    /// Whether the writer declares no properties, so that it may send any.
+    free_form: bool,
 }
 
 impl<'a> Solver<'a> {
@@ -30,7 +32,8 @@ impl<'a> Solver<'a> {
 
     pub fn object<'s>(&'s self, state: &'s State) -> Object<'s, 'a> {
         let (members, required, name_rules, broken) = Default::default();
-        let mut object = Object { solver: self, state, members, required, name_rules, broken, open: self.undeclared };
+        let (open, free_form) = (self.undeclared, false);
+        let mut object = Object { solver: self, state, members, required, name_rules, broken, open, free_form };
         // What the writer negates may force an undeclared name, but missing the other branches of a `oneOf` does not.
         let chose_a_branch =
             state.pending.iter().any(|it| matches!(it, Pending::Exclusion { union, .. } if union.of_writer));
@@ -59,6 +62,10 @@ impl<'a> Solver<'a> {
         }
         // A writer that must send more properties than it declares sends undeclared ones.
         object.open |= least > 0 && !object.is_map() && least > object.declared_names().len();
+        let lists = |(claim, members): &(Claim, &Members)| {
+            claim.of_writer && members.declares_listed && !members.listed.is_empty()
+        };
+        object.free_form = !self.writer.inferred && !object.is_map() && !object.members.iter().any(lists);
         object
     }
 }
@@ -101,7 +108,11 @@ impl<'a> Object<'_, 'a> {
         names
     }
 
-    pub fn declares(&self, name: &str) -> bool {
+    pub fn may_send(&self, name: &str) -> bool {
+        self.free_form || self.declares(name)
+    }
+
+    fn declares(&self, name: &str) -> bool {
         let matches = |side: Claim, pattern| self.solver.check(side.to(pattern), &name.into()) != Some(false);
         let by_members = |&(side, members): &(Claim, &Members)| {
             let listed = || members.listed.contains_key(name) || members.patterns.iter().any(|it| matches(side, it.0));
@@ -125,7 +136,7 @@ impl<'a> Object<'_, 'a> {
     /// One name for each way in which a name that nothing mentions can match the patterns, that of `also` included.
     pub fn unlisted_names(&self, also: Option<Claim>, taken: &Names) -> Result<Vec<Name>, Doubt> {
         let solver = self.solver;
-        if !self.open {
+        if !self.open && !self.free_form {
             let conditional = solver.writer.logic().conditional();
             let is_closed = |&(side, members): &(Claim, &Members)| {
                 members.patterns.is_empty()
