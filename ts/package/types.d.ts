@@ -15,12 +15,19 @@ export interface Review {
   /** What the team decided about the newest version, for the decision record. */
   decision?: string;
   registry?: Registry;
+  /** Confluent's policy for JSON Schema. */
   policy?: Policy;
-  /** Absent means true. */
+  /** The name of a `metadata` property. Confluent compares a version only with those that have the same value for it. */
+  compatibility_group?: string;
+  /** Whether the registry rejects a schema that only lenient parsers read. Absent means true. */
   strict_parse?: boolean;
+  /** The Protobuf message, or the record of an Avro IDL file or protocol, to follow. */
   message?: string;
+  /** How Protobuf is sent. */
   encoding?: Encoding;
+  /** Whether JSON writers may send properties that their schema does not declare. */
   undeclared_properties?: boolean;
+  /** Whether JSON Schema's `format` is asserted. */
   enforce_format?: boolean;
   /** Absent means that data is kept for ever. */
   retention_days?: number;
@@ -34,6 +41,8 @@ export interface Review {
   /** Oldest first. */
   versions: Version[];
   services?: Service[];
+  /** The answers to the three questions about the mode, for a review that lists no services. */
+  deployment?: Answers;
 }
 
 export interface Report {
@@ -50,7 +59,9 @@ export interface Report {
   versions: string[];
   problems: Problem[];
   transitions: Transition[];
+  /** Whether the registry's check passes, by reader and then by writer. */
   registry: (boolean | null)[][];
+  /** What happens to real messages, by reader and then by writer. */
   wire: (Wire | null)[][];
   /** Who cannot read the newest version's data, and whose data it cannot read. */
   concerns: Concern[];
@@ -125,6 +136,7 @@ export type Client =
   | "protobufjs";
 
 export interface Version {
+  /** Absent means `v1`, `v2`… by position. */
   name?: string;
   text: string;
   /** References or imports, by name. */
@@ -133,6 +145,10 @@ export interface Version {
   deleted?: boolean;
   /** The registry already holds it. */
   registered?: boolean;
+  /** The properties that the registry stores beside it. */
+  metadata?: Record<string, string>;
+  /** Where the registry holds each reference that `files` lacks. */
+  missing_references?: Record<string, SubjectVersion>;
   last_written_days_ago?: number;
   /** Old path to new path. `null` denies a guessed rename. */
   renamed?: Record<string, string | null>;
@@ -166,6 +182,13 @@ export interface Service {
   schema?: string;
   /** It ignores unknown JSON properties even where its schema is closed. */
   tolerant?: boolean;
+}
+
+/** Three plain questions, for a review that lists no services. */
+export interface Answers {
+  old_consumers: boolean;
+  old_producers: boolean;
+  replay: boolean;
 }
 
 /** The newest version against what was there before it. Only what this change makes worse counts. */
@@ -221,7 +244,7 @@ export interface Change {
   not_followed?: boolean;
 }
 
-/** Both answers: "The registry accepts v3." "carrier breaks." */
+/** The registry's answer for the whole history, and the `Assessment` in brief. */
 export interface Headline {
   verdict: Verdict;
   registry: string;
@@ -319,7 +342,7 @@ export interface Break {
   wire: Wire;
   message: string;
   share?: number;
-  /** The cause for this consumer, with its witness. */
+  /** The cause for this consumer, with its example message. */
   finding?: Finding;
 }
 
@@ -329,8 +352,10 @@ export interface Step extends Move {
   day: number;
   /** Absent for a wait or a drain. */
   rollback?: Rollback;
-  /** The consumers that are broken during or after it. */
+  /** The consumers that are broken during or after it, and the producers whose version is not registered yet. */
   broken?: string[];
+  /** Why it doesn't work at this point. Only an order that the user chose has any. */
+  problem?: string;
 }
 
 /** How a service fares when the newest version ships. */
@@ -342,6 +367,13 @@ export interface Outcome {
   wire: Wire | null;
   /** Such as "reads it" or "loses `total`". */
   label: string;
+}
+
+/** One version of a subject in a registry. */
+export interface SubjectVersion {
+  subject: string;
+  /** Absent means the latest. */
+  version?: number;
 }
 
 export type ServiceRole =
@@ -373,7 +405,7 @@ export interface Reason {
   pair?: [number, number];
   /** The listed services that it affects. */
   services?: string[];
-  /** The ways to settle it. Every `needs-review` reason has at least one. */
+  /** The ways to settle it. A `needs-review` reason has one, unless it is a mistake in the list of services. */
   answers?: Answer[];
 }
 
@@ -458,7 +490,7 @@ export interface Witness {
 export interface Move {
   action: Action;
   service?: string;
-  /** One name may be listed as both a producer and a consumer. */
+  /** Absent for a service in both roles, which one deploy moves together. */
   role?: ServiceRole;
   version?: string;
   days?: number;

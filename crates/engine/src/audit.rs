@@ -15,7 +15,7 @@ impl Engine {
         audit.format = Some(report.format);
         audit.strongest = strongest(&report);
 
-        let is_retained_older = |&(reader, writer): &Cell| writer < reader && self.is_retained(writer);
+        let is_retained_older = |&(reader, writer): &Cell| writer < reader && self.may_be_on_topic(writer);
         let misread: Vec<Cell> = cells(&report, Wire::Misreads).collect();
         let unreadable: Vec<Cell> = cells(&report, Wire::Fails).filter(is_retained_older).collect();
         let unproven: Vec<Cell> = cells(&report, Wire::Unknown).collect();
@@ -27,31 +27,25 @@ impl Engine {
         let unreadable_tone = if strands_data { Tone::Bad } else { Tone::Warning };
         let flags = [
             not_checked(&report),
-            self.flag(&report, &misread, AuditFlagKind::SilentCorruption, Tone::Bad, "silently misreads"),
-            self.flag(&report, &unreadable, AuditFlagKind::UnreadableData, unreadable_tone, "cannot read retained"),
-            self.flag(&report, &unproven, AuditFlagKind::Unproven, Tone::Warning, "is not proved to read"),
-            modes.approved.or(modes.in_force).and_then(|mode| history_refused(&report, mode)),
+            self.flag(&misread, AuditFlagKind::SilentCorruption, Tone::Bad, "silently misreads"),
+            self.flag(&unreadable, AuditFlagKind::UnreadableData, unreadable_tone, "can't read retained"),
+            self.flag(&unproven, AuditFlagKind::Unproven, Tone::Warning, "may not be able to read"),
+            modes.approved.or(modes.in_force).and_then(|mode| history_rejected(&report, mode)),
         ];
         audit.flags.splice(0..0, flags.into_iter().flatten());
-        skew_model::sort::by_key(&mut audit.flags, |flag| flag.tone != Tone::Bad);
+        audit.flags.sort_by_key(|flag| flag.tone != Tone::Bad);
         audit
     }
 
-    fn is_retained(&self, writer: usize) -> bool {
-        let review = self.review();
-        let ages = review.versions[writer].last_written_days_ago.zip(review.retention_days);
-        ages.is_none_or(|(age, retention)| age < retention)
-    }
-
     /// Explains only the newest of `cells`, since sentences cost far more than verdicts.
-    fn flag(&self, report: &Report, cells: &[Cell], kind: AuditFlagKind, tone: Tone, verb: &str) -> Option<AuditFlag> {
+    fn flag(&self, cells: &[Cell], kind: AuditFlagKind, tone: Tone, verb: &str) -> Option<AuditFlag> {
         let &(reader, writer) =
             cells.iter().max_by_key(|&&(reader, writer)| (reader.max(writer), reader.min(writer)))?;
-        let mut message = format!("{} {verb} {} data", report.versions[reader], report.versions[writer]);
+        let mut message = format!("A consumer on {} {verb} {} data.", self.labels[reader], self.labels[writer]);
         if cells.len() > 1 {
-            message += &format!(", one of {}", text::count(cells.len(), "such pair"));
+            message +=
+                &format!(" The same goes for {} of versions.", text::count(cells.len() - 1, "other combination"));
         }
-        message += ".";
         if let Some(finding) =
             self.pair(reader, writer).findings.into_iter().min_by_key(|it| std::cmp::Reverse(it.wire))
         {
@@ -80,13 +74,13 @@ fn strongest(report: &Report) -> Vec<Mode> {
 
 fn not_checked(report: &Report) -> Option<AuditFlag> {
     let error = report.problems.iter().find(|problem| problem.is_error())?;
-    let what = error.version.and_then(|index| report.versions.get(index)).map_or("This subject", String::as_str);
-    Some(AuditFlag::new(AuditFlagKind::NotChecked, Tone::Bad, format!("{what} is not checked: {}", error.message)))
+    let what = error.version.and_then(|index| report.versions.get(index)).map_or("this subject", String::as_str);
+    Some(AuditFlag::new(AuditFlagKind::NotChecked, Tone::Bad, format!("Skew can't check {what}. {}", error.message)))
 }
 
-fn history_refused(report: &Report, mode: Mode) -> Option<AuditFlag> {
-    let refused = report.transitions.iter().filter(|transition| transition.modes.get(&mode) == Some(&Some(false)));
-    let names = text::list(refused.map(|transition| &report.versions[transition.to]));
-    let message = format!("{mode} would have refused {names}.");
+fn history_rejected(report: &Report, mode: Mode) -> Option<AuditFlag> {
+    let rejected = report.transitions.iter().filter(|transition| transition.modes.get(&mode) == Some(&Some(false)));
+    let names = text::list(rejected.map(|transition| &report.versions[transition.to]));
+    let message = format!("{mode} would have rejected {names}.");
     (!names.is_empty()).then(|| AuditFlag::new(AuditFlagKind::HistoryRefused, Tone::Warning, message))
 }

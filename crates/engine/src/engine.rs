@@ -102,7 +102,6 @@ impl Engine {
     }
 
     /// The same versions as another consumer reads them: with this library, and perhaps ignoring unknown properties.
-    #[allow(dead_code)]
     pub(crate) fn with_reader(&self, client: Option<Client>, tolerant: bool) -> Engine {
         self.successor(Review { client, ..self.review.clone() }, tolerant)
     }

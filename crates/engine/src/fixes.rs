@@ -1,111 +1,214 @@
 //! Tries a format's remedies, and offers those that work.
 
-use skew_model::{Admission, Finding, Fix, FixEdit, Mode, Policy, Remedy, Review, Role, Wire, text};
+use skew_model::{
+    Admission, Finding, Fix, FixEdit, Mode, Policy, Reading, Remedy, Review, Role, Wire, text, text::code,
+};
 
-use crate::Engine;
+use crate::{Engine, pair_report::Proof, services::Fleet};
+
+/// A remedy, tried out.
+struct Attempt<'a> {
+    before: &'a Engine,
+    after: Engine,
+    finding: &'a Finding,
+    rename: Option<&'a Rename>,
+    edits: Vec<FixEdit>,
+}
+
+/// A finding's field has another name in the writer.
+struct Rename {
+    written: String,
+    is_guess: bool,
+}
 
 impl Engine {
     /// The checked fixes for the pair's finding with this rule and path. Those that need no caution come first.
     pub fn fixes(&self, reader: usize, writer: usize, rule: &str, path: &str) -> Vec<Fix> {
-        let findings = self.findings(reader, writer);
-        let Some(finding) = findings.iter().find(|it| it.rule == rule && it.path == path) else { return Vec::new() };
-        let remedies = self.with_pair(reader, writer, |pair| self.format.remedies(pair, finding)).unwrap_or_default();
+        let of = |engine: &Engine| {
+            let findings = engine.findings(reader, writer);
+            Some(engine.fixes_for(findings.iter().find(|it| it.rule == rule && it.path == path)?))
+        };
+        // Only some listed consumer's library may have the finding.
+        of(self).or_else(|| Fleet::new(self).ok()?.other_libraries().find_map(of)).unwrap_or_default()
+    }
+
+    fn fixes_for(&self, finding: &Finding) -> Vec<Fix> {
+        let rename = self.rename_behind(finding);
+        let guessed_from = rename.as_ref().map(|it| it.written.clone());
+        let asked = Finding { guessed_from, ..finding.clone() };
+        let remedies = self.with_pair(finding.reader, finding.writer, |pair| self.format.remedies(pair, &asked));
+        let registered = Fleet::new(self).ok().filter(|_| !self.review.services.is_empty()).map(|it| it.registered);
         let mut fixes: Vec<Fix> = Vec::new();
-        for fix in remedies.into_iter().filter_map(|remedy| self.checked(finding, remedy)) {
-            if !fixes.iter().any(|known| known.edits == fix.edits && known.policy == fix.policy) {
-                fixes.push(fix);
-            }
+        for remedy in remedies.into_iter().flatten() {
+            let fix = self.checked(finding, rename.as_ref(), remedy, registered);
+            fixes.extend(
+                fix.filter(|fix| !fixes.iter().any(|known| known.edits == fix.edits && known.policy == fix.policy)),
+            );
         }
-        let newer = reader.max(writer);
-        let edits_older = |fix: &Fix| fix.edits.iter().any(|edit| edit.version != newer);
-        skew_model::sort::by_key(&mut fixes, |fix| (edits_older(fix), fix.caution.is_some()));
-        if fixes.iter().all(edits_older) {
-            let preface = format!("No edit to {} alone mends this. ", self.names[newer]);
-            fixes.iter_mut().filter_map(|fix| fix.caution.as_mut()).for_each(|caution| caution.insert_str(0, &preface));
-        }
+        let newer = finding.reader.max(finding.writer);
+        fixes.sort_by_key(|fix| (fix.edits.iter().any(|edit| edit.version != newer), fix.caution.is_some()));
         fixes
     }
 
-    fn checked(&self, finding: &Finding, remedy: Remedy) -> Option<Fix> {
-        let (reader, writer) = (finding.reader, finding.writer);
-        let edits: Vec<FixEdit> = (remedy.edits.into_iter())
+    fn rename_behind(&self, finding: &Finding) -> Option<Rename> {
+        let (old, new) = (finding.reader.min(finding.writer), finding.reader.max(finding.writer));
+        let written = |renames: Vec<(String, String)>| {
+            let as_read =
+                renames.into_iter().map(|(from, to)| if finding.reader == new { (to, from) } else { (from, to) });
+            as_read.into_iter().find(|(read, _)| *read == finding.path).map(|(_, written)| written)
+        };
+        let declared = self.renames_between(old, new).filter_map(|(from, to)| Some((from.into(), to?.into())));
+        match written(declared.chain(self.real_renames(new)).collect()) {
+            Some(written) => Some(Rename { written, is_guess: false }),
+            None => {
+                let guess = finding.guessed_from.clone().or_else(|| written(self.renames(old, new)))?;
+                Some(Rename { written: guess, is_guess: true })
+            }
+        }
+    }
+
+    /// `registered` is the last version that the listed services show to be in the registry.
+    fn checked(
+        &self,
+        finding: &Finding,
+        rename: Option<&Rename>,
+        remedy: Remedy,
+        registered: Option<usize>,
+    ) -> Option<Fix> {
+        let Remedy { title, edits, policy } = remedy;
+        let edits: Vec<FixEdit> = (edits.into_iter())
             .map(|edit| {
-                let version = if edit.role == Role::Reader { reader } else { writer };
-                FixEdit {
-                    version,
-                    file: self.parsed[version].source.file_name(edit.file).map(Into::into),
-                    text: edit.text,
-                }
+                let version = if edit.role == Role::Reader { finding.reader } else { finding.writer };
+                let file = self.parsed[version].source.file_name(edit.file).map(Into::into);
+                FixEdit { version, file, text: edit.text }
             })
             .collect();
-        let after = self.variant(applied(self.review.clone(), &edits, remedy.policy));
-        let admitted =
-            |engine: &Engine, index| engine.admission(index, self.review.registry) == Some(&Admission::Admitted);
-        let still_valid = |edit: &FixEdit| admitted(&after, edit.version) || !admitted(self, edit.version);
-        if !edits.iter().all(still_valid) || after.wire(reader, writer)? > self.wire(reader, writer)? {
+        let last_flagged = self.review.versions.iter().rposition(|it| it.registered);
+        let last_registered = last_flagged.max(registered.filter(|_| self.has_registry()));
+        if edits.iter().any(|edit| Some(edit.version) <= last_registered) {
             return None;
         }
-        // Trading a loud error for a silent one, or for another refusal, is no fix.
-        let before = self.findings(reader, writer);
+        let after = self.variant(applied(self.review.clone(), &edits, policy));
+        let attempt = Attempt { before: self, after, finding, rename, edits };
+        if !attempt.removes_the_finding(policy.is_some()) || attempt.spoils_another_version(self.review.mode) {
+            return None;
+        }
+        let (mends, caution) = (attempt.modes_turned_to(true), attempt.caution());
+        Some(Fix { title, policy, effect: attempt.effect(&mends), mends, caution, edits: attempt.edits })
+    }
+
+    fn accepts(&self, version: usize, mode: Mode) -> Option<bool> {
+        self.registration_of(version)?.accepted(self, mode)
+    }
+}
+
+impl Attempt<'_> {
+    fn newer(&self) -> usize {
+        self.finding.reader.max(self.finding.writer)
+    }
+
+    /// Trading a loud error for a silent one, or for another rejection, is no fix.
+    fn removes_the_finding(&self, changes_policy: bool) -> bool {
+        let (before, after, Finding { reader, writer, .. }) = (self.before, &self.after, self.finding);
+        let admitted =
+            |engine: &Engine, index| engine.admission(index, before.review.registry) == Some(&Admission::Admitted);
+        let still_valid = |edit: &FixEdit| admitted(after, edit.version) || !admitted(before, edit.version);
+        let is_no_worse = after.wire(*reader, *writer).is_some_and(|wire| Some(wire) <= before.wire(*reader, *writer));
         let alike = |one: &Finding, other: &Finding| one.rule == other.rule && one.path == other.path;
         let harmful = |it: &Finding| it.refuses || it.wire > Wire::Lossy;
-        let spoils = |it: &Finding| match alike(it, finding) {
-            true => harmful(it) || remedy.policy.is_none(),
-            false => harmful(it) && !before.iter().any(|known| alike(known, it) && harmful(known)),
+        let known = before.findings(*reader, *writer);
+        let spoils = |it: &Finding| match alike(it, self.finding) {
+            true => harmful(it) || !changes_policy,
+            false => harmful(it) && !known.iter().any(|known| alike(known, it) && harmful(known)),
         };
-        if after.findings(reader, writer).iter().any(spoils) {
-            return None;
+        self.edits.iter().all(still_valid)
+            && is_no_worse
+            && self.lost_rename().is_none_or(|rename| rename.is_guess)
+            && !after.findings_with(*reader, *writer, Proof::Unwanted).iter().any(spoils)
+    }
+
+    /// The rename, if the reader still has its field and gets no value for it.
+    fn lost_rename(&self) -> Option<&Rename> {
+        let (after, Finding { reader, writer, path, .. }) = (&self.after, self.finding);
+        let wire = || after.with_pair(*reader, *writer, |pair| after.format.wire(pair, Reading::Path(path)));
+        self.rename.filter(|_| after.has_path(*reader, path) && wire().is_some_and(Wire::breaks))
+    }
+
+    /// Whether `mode` comes to reject a version other than the pair's newer one.
+    fn spoils_another_version(&self, mode: Mode) -> bool {
+        let first_changed = self.edits.iter().map(|edit| edit.version).min().unwrap_or(0);
+        let mut others = self.before.live().filter(|&it| it >= first_changed && it != self.newer());
+        others.any(|it| self.after.accepts(it, mode) == Some(false) && self.before.accepts(it, mode) != Some(false))
+    }
+
+    /// The modes that come to accept the newer version at no cost to the others, or that come to reject it.
+    fn modes_turned_to(&self, accepted: bool) -> Vec<Mode> {
+        let is_turned = |&mode: &Mode| {
+            self.before.accepts(self.newer(), mode) == Some(!accepted)
+                && self.after.accepts(self.newer(), mode) == Some(accepted)
+                && !(accepted && self.spoils_another_version(mode))
+        };
+        Mode::SEVEN.into_iter().filter(is_turned).collect()
+    }
+
+    fn effect(&self, mends: &[Mode]) -> String {
+        let (after, Finding { reader, writer, .. }) = (&self.after, self.finding);
+        let reads = |reader, writer| after.wire(reader, writer).and_then(Wire::can_read) == Some(true);
+        if !reads(*reader, *writer) {
+            return "Fixes this problem. Others remain.".into();
         }
-        let (mends, spoilt) = self.modes_changed(&after, reader.max(writer));
-        let mended = match mends.len() {
-            0 => String::new(),
-            // All but NONE, which refuses nothing.
-            6 => " Every mode accepts it.".into(),
-            _ => format!(" Mends {}.", text::list(&mends)),
-        };
-        let other_way =
-            self.wire(writer, reader).filter(|wire| wire.breaks() && after.wire(writer, reader) == Some(*wire));
-        let remains = other_way.map(|_| format!(" As before, {}.", after.fate_of(writer, reader))).unwrap_or_default();
-        let lead =
-            if after.wire(reader, writer)?.breaks() { "This finding goes, but for other reasons" } else { "Then" };
-        let effect = format!("{lead} {}.{remains}{mended}", after.fate_of(reader, writer));
-        let caution = self.caution(&after, finding, &edits, &spoilt);
-        Some(Fix { title: remedy.title, edits, policy: remedy.policy, mends, effect, caution })
+        if mends.contains(&Mode::FullTransitive) && reads(*writer, *reader) {
+            return "Makes the change fully compatible.".into();
+        }
+        let mut effect = format!("With this fix, {}", after.fate_of(*reader, *writer));
+        if !reads(*writer, *reader) && after.wire(*writer, *reader) <= self.before.wire(*writer, *reader) {
+            effect += &format!(", but {}", after.fate_of(*writer, *reader));
+        }
+        match mends {
+            [] => format!("{effect}."),
+            _ => format!("{effect}. It then passes {}.", text::list(mends)),
+        }
     }
 
-    /// The modes that come to accept `version`, and those that come to refuse it.
-    fn modes_changed(&self, after: &Engine, version: usize) -> (Vec<Mode>, Vec<Mode>) {
-        let answers = |engine: &Engine| {
-            let registration = engine.registration_of(version);
-            Mode::SEVEN.map(|mode| registration.and_then(|it| it.accepted(engine, mode)))
-        };
-        let (was, now) = (answers(self), answers(after));
-        let turned = |to: bool| {
-            (0..7).filter(|&at| was[at] == Some(!to) && now[at] == Some(to)).map(|at| Mode::SEVEN[at]).collect()
-        };
-        (turned(true), turned(false))
-    }
-
-    fn caution(&self, after: &Engine, finding: &Finding, edits: &[FixEdit], spoilt: &[Mode]) -> Option<String> {
-        let (reader, writer) = (finding.reader, finding.writer);
+    fn caution(&self) -> Option<String> {
+        let (before, after, Finding { reader, writer, path, .. }) = (self.before, &self.after, self.finding);
         let mut cautions = Vec::new();
-        if let Some(edit) = edits.iter().find(|edit| Some(edit.version) != self.newest()) {
-            let name = &self.names[edit.version];
-            let role = if edit.version == reader { "consumer" } else { "producer" };
-            cautions.push(format!(
-                "This edits {name}, an older version. If {name} is already out, it helps only once every {role} on \
-                 {name} is redeployed with the edit."
-            ));
+        if let Some(Rename { written, .. }) = self.lost_rename() {
+            let (read, written, data) = (code(path), code(written), &before.labels[*writer]);
+            cautions.push(format!("Warning: if {read} and {written} are one field, its value is lost in {data} data."));
         }
-        if after.wire(writer, reader) > self.wire(writer, reader).max(Some(Wire::Lossy)) {
-            cautions.push(format!("In return, {}.", after.fate_of(writer, reader)));
-        } else if !spoilt.is_empty() {
-            cautions.push(format!("In return, {} would refuse it.", text::list(spoilt)));
+        cautions.extend(self.unhelped_consumers());
+        let rejecting = self.modes_turned_to(false);
+        if after.wire(*writer, *reader) > before.wire(*writer, *reader).max(Some(Wire::Lossy)) {
+            cautions.push(format!("Warning: with this fix, {}.", after.fate_of(*writer, *reader)));
+        } else if !rejecting.is_empty() {
+            cautions.push(format!("Warning: with this fix, it no longer passes {}.", text::list(rejecting)));
         }
-        if after.review.policy != self.review.policy {
+        if let Some(edit) = self.edits.iter().find(|edit| Some(edit.version) != before.newest()) {
+            let name = &before.labels[edit.version];
+            cautions.push(format!("This edits {name}, an older version. That works only if {name} isn't in use yet."));
+        }
+        if after.review.policy != before.review.policy {
             cautions.push("This changes the subject's policy in the registry, for every later version too.".into());
         }
         (!cautions.is_empty()).then(|| cautions.join(" "))
+    }
+
+    /// The listed consumers for which the pair stays broken, because of their library or the fields that they depend on.
+    fn unhelped_consumers(&self) -> Option<String> {
+        let (after, &Finding { reader, writer, .. }) = (&self.after, self.finding);
+        if after.review.services.is_empty() || after.wire(reader, writer)?.breaks() {
+            return None;
+        }
+        let fleet = Fleet::new(after).ok()?;
+        let may_run_it = fleet.listed_consumers().filter(|it| it.runs == reader || fleet.goal(it) == reader);
+        let exposures = may_run_it.filter_map(|it| fleet.exposure(it, reader, [writer].into_iter()));
+        let unhelped: Vec<_> = exposures.filter(|it| it.wire.breaks()).collect();
+        let why = fleet.why(*unhelped.first()?);
+        Some(format!(
+            "Warning: this doesn't help {}. {why}",
+            text::list(unhelped.iter().map(|it| it.consumer.mention()))
+        ))
     }
 }
 

@@ -44,10 +44,3 @@ impl Engine {
         }
     }
 }
-
-#[allow(dead_code)]
-pub(crate) struct WireAnswer {
-    pub sentence: String,
-    pub tone: skew_model::Tone,
-    pub focus: Option<(usize, usize)>,
-}

@@ -1,6 +1,6 @@
-//! Follows a path through the renames that a review declares.
+//! Follows a path through the renames that a review declares, or that its schemas prove.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use rustc_hash::FxHashMap;
 use skew_model::{Field, Finding, Location, Mark, MarkKind, Reading, Version, Wire, text::code};
@@ -31,7 +31,16 @@ pub(crate) fn lies_within(path: &str, ancestor: &str) -> bool {
     ancestor.is_empty() || path.strip_prefix(ancestor).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-/// One version's declared renames, looked up from either end.
+/// A JSON pointer to a path, in a message with no arrays on the way.
+pub(crate) fn pointer_to(path: &str) -> String {
+    format!("/{}", path.replace('.', "/"))
+}
+
+/// By version: the declared renames together with those that the schemas prove, as far as anyone has asked.
+#[derive(Default)]
+pub(crate) struct ProvenRenames(BTreeMap<usize, Renaming>);
+
+/// One version's renames, looked up from either end.
 pub(crate) struct Renaming {
     version: usize,
     new_names: FxHashMap<String, String>,
@@ -40,12 +49,12 @@ pub(crate) struct Renaming {
 
 impl Renaming {
     pub fn of((version, declaring): (usize, &Version)) -> Option<Renaming> {
-        let mut renaming = Renaming { version, new_names: FxHashMap::default(), old_names: FxHashMap::default() };
-        for (old, new) in declaring.renamed.iter().filter_map(|(old, new)| Some((old, new.as_ref()?))) {
-            renaming.new_names.insert(old.clone(), new.clone());
-            renaming.old_names.insert(new.clone(), old.clone());
-        }
-        (!declaring.renamed.is_empty()).then_some(renaming)
+        (!declaring.renamed.is_empty()).then(|| Renaming::new(version, declared(declaring)))
+    }
+
+    fn new(version: usize, renames: impl Iterator<Item = (String, String)>) -> Renaming {
+        let (new_names, old_names) = renames.map(|(old, new)| ((old.clone(), new.clone()), (new, old))).unzip();
+        Renaming { version, new_names, old_names }
     }
 
     fn gives_up(&self, path: &str) -> bool {
@@ -63,6 +72,10 @@ impl Renaming {
     }
 }
 
+fn declared(version: &Version) -> impl Iterator<Item = (String, String)> {
+    version.renamed.iter().filter_map(|(old, new)| Some((old.clone(), new.clone()?)))
+}
+
 /// `path` after the most specific of `renames` that covers it.
 fn rewritten(path: &str, renames: &FxHashMap<String, String>) -> Option<String> {
     let ends = [path.len()].into_iter().chain(path.rmatch_indices('.').map(|(at, _)| at));
@@ -74,9 +87,14 @@ impl Lineage {
         self.names.iter().map(|name| name.path.as_str())
     }
 
+    /// The names that `version` has, oldest first.
+    pub fn names_on(&self, engine: &Engine, version: usize) -> impl DoubleEndedIterator<Item = &str> {
+        self.names.iter().filter(move |name| name.is_on(engine, version)).map(|name| name.path.as_str())
+    }
+
     /// The newest of the names that `version` has.
     pub fn on(&self, engine: &Engine, version: usize) -> Option<&str> {
-        self.names.iter().rfind(|name| name.is_on(engine, version)).map(|name| name.path.as_str())
+        self.names_on(engine, version).next_back()
     }
 }
 
@@ -105,8 +123,30 @@ impl Engine {
 
     /// The lineage of the field that `version` calls `path`, or that others do if it has no such path.
     pub(crate) fn lineage(&self, path: &str, version: usize) -> Lineage {
+        self.trace(path, version, &self.renaming.iter().collect::<Vec<_>>())
+    }
+
+    /// As [`Engine::lineage`], and also through renames that an alias or the spelling proves. Finding those takes a
+    /// comparison of outlines, so it is done only for the versions at which the field would appear or vanish.
+    pub(crate) fn proven_lineage(&self, path: &str, version: usize, known: &mut ProvenRenames) -> Lineage {
+        loop {
+            let only_declared = self.renaming.iter().filter(|it| !known.0.contains_key(&it.version));
+            let mut renamings: Vec<&Renaming> = known.0.values().chain(only_declared).collect();
+            renamings.sort_by_key(|it| it.version);
+            let lineage = self.trace(path, version, &renamings);
+            let is_present: Vec<bool> = (0..self.len()).map(|at| lineage.on(self, at).is_some()).collect();
+            let is_edge = |&at: &usize| is_present[at - 1] != is_present[at];
+            let Some(edge) = (1..self.len()).filter(|at| !known.0.contains_key(at)).find(is_edge) else {
+                return lineage;
+            };
+            let renames = self.real_renames(edge).into_iter().chain(declared(&self.review.versions[edge]));
+            known.0.insert(edge, Renaming::new(edge, renames));
+        }
+    }
+
+    fn trace(&self, path: &str, version: usize, renamings: &[&Renaming]) -> Lineage {
         let mut names = vec![Name::new(path.into())];
-        for renaming in self.renaming.iter().rev() {
+        for renaming in renamings.iter().rev() {
             let oldest = &names[0].path;
             // A later version that gives this name to another field says nothing of this one's past.
             let applies =
@@ -116,7 +156,7 @@ impl Engine {
                 renaming.fence(&mut names[..2]);
             }
         }
-        for renaming in &self.renaming {
+        for renaming in renamings {
             let (index, last) = (renaming.version, names.len() - 1);
             let newer =
                 rewritten(&names[last].path, &renaming.new_names).filter(|_| index > names[last].versions.start);
@@ -146,17 +186,17 @@ impl Engine {
     }
 
     pub(crate) fn lost_rename_findings(&self, reader: usize, writer: usize, proof: Proof) -> Vec<Finding> {
-        let (reader_name, writer_name) = (&self.names[reader], &self.names[writer]);
+        let (reader_name, writer_name) = (&self.labels[reader], &self.labels[writer]);
         let finding = |LostRename { reader_path, writer_path }| {
             let (read, written) = (code(&reader_path), code(&writer_path));
             let message = format!(
-                "{writer_name} writes {written}, but {reader_name} knows that field as {read}, so the value vanishes \
-                 with no error."
+                "The field is called {written} in {writer_name} and {read} in {reader_name}, so its value is lost with \
+                 no error."
             );
             self.with_pair(reader, writer, |pair| {
                 let mut witness = self.example(pair, Some(&writer_path), proof);
                 if let Some(witness) = &mut witness {
-                    let pointer = Some(format!("/{}", writer_path.replace('.', "/")));
+                    let pointer = Some(pointer_to(&writer_path));
                     witness.marks.retain(|mark| mark.written != pointer);
                     let text = format!("{written} never arrives as {read}");
                     witness.marks.insert(0, Mark { kind: MarkKind::Lost, written: pointer, read: None, text });
@@ -172,7 +212,7 @@ impl Engine {
         self.lost_renames(reader, writer).into_iter().filter_map(finding).collect()
     }
 
-    fn field_at(&self, version: usize, path: &str) -> Option<&Field> {
+    pub(crate) fn field_at(&self, version: usize, path: &str) -> Option<&Field> {
         self.outline(version).iter().find(|field| field.path == path)
     }
 

@@ -33,7 +33,8 @@ fn escape_markdown(plain: &str, out: &mut String) {
         match character {
             '_' if inside_word => {}
             '\\' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '~' | '!' | '$' => out.push('\\'),
-            '-' | '+' | '=' if out.is_empty() => out.push('\\'),
+            // At the start of a line, `::` would be a command to a CI log.
+            '-' | '+' | '=' | ':' if out.is_empty() => out.push('\\'),
             '.' | ')' if opens_block() => out.push('\\'),
             // Keeps bare addresses from turning into links.
             ':' if rest.peek() == Some(&'/') => out.push('\\'),
@@ -46,12 +47,6 @@ fn escape_markdown(plain: &str, out: &mut String) {
             out.push('\u{2060}');
         }
     }
-}
-
-/// Encodes all but ASCII letters, digits and `kept`.
-pub(crate) fn percent_encode(text: &str, kept: &str) -> String {
-    let keeps = |byte: u8| byte.is_ascii_alphanumeric() || kept.as_bytes().contains(&byte);
-    text.bytes().map(|byte| if keeps(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
 }
 
 pub(crate) fn escape_html(text: &str) -> String {

@@ -1,94 +1,171 @@
-//! Expand and contract: the way through a change for which no deploy order works.
+//! Expand and contract: the way through a change that can't be rolled out in one step.
 
 use std::collections::BTreeMap;
 
-use skew_model::{Migration, MigrationDraft, Order, Review, Version, text};
+use skew_model::{Action, Migration, MigrationDraft, Order, ReasonKind, Review, Version, text, text::code};
 
-use crate::{Engine, services::reach};
+use crate::{Engine, lineage::lies_within, rollout::Outlook, services::Fleet};
 
-/// A candidate that parses and has an order for both of its steps.
+type Renames = Vec<(String, String)>;
+
+/// Versions to put in place of the newest, with the review that results and its plan.
 struct Route {
+    versions: Vec<Version>,
+    moved: Renames,
+    /// The old fields stay, because some service can't do without them.
+    stops_at_expand: bool,
     engine: Engine,
-    moved: Vec<(String, String)>,
-    refused: bool,
-    has_plan: bool,
+    outlook: Outlook,
 }
 
 impl Engine {
-    /// `None` if some order works for the newest version, or if that is not known.
+    /// A way to make the newest change if no deploy order works for it, or if no plan does. Its versions, once inserted,
+    /// always have a plan.
     pub fn migration(&self) -> Option<Migration> {
         let new = self.newest()?;
-        let old = self.previous(new).filter(|&old| self.order(old, new) == Order::None)?;
-        let renames = self.renames(old, new);
-        let candidates = self.with_pair(new, old, |pair| self.format.migrations(pair, &renames))?;
-        let routes = candidates.into_iter().filter_map(|candidate| self.route(old, new, candidate));
-        let (old_name, new_name) = (&self.names[old], &self.names[new]);
-        let Some(route) = routes.min_by_key(|route| (!route.has_plan, route.refused)) else {
-            return Some(Migration {
-                summary: format!(
-                    "No version can stand between {old_name} and {new_name}, so this change needs a new topic."
-                ),
-                replaces: new,
-                versions: Vec::new(),
-                steps: Vec::new(),
-                new_topic: self.new_topic(old, new),
-            });
-        };
-        let mut summary =
-            format!("No order takes {old_name} to {new_name} in one step. Two steps do: expand, then contract.");
-        if route.refused {
-            summary += &format!(
-                " {} forbids even those: relax the mode while you register them, or use a new topic.",
-                self.review.mode
-            );
+        let old = self.previous(new)?;
+        let fleet = Fleet::new(self).ok()?;
+        let (outlook, has_order) = (fleet.assessed_outlook(), self.order(old, new) != Order::None);
+        let is_deployed = fleet.members.iter().any(|it| it.runs == new);
+        if (outlook.feasible || outlook.search_gave_up) && (has_order || is_deployed) {
+            return None;
         }
-        if !route.has_plan {
-            summary += " Not every listed service can follow yet: insert the versions to see what blocks the plan.";
-        }
-        Some(Migration {
-            summary,
+        let mut migration = Migration {
+            summary: String::new(),
             replaces: new,
-            versions: route.engine.review.versions[new..new + 2].to_vec(),
-            steps: route.steps(old, new),
-            new_topic: if route.refused { self.new_topic(old, new) } else { Vec::new() },
-        })
+            versions: Vec::new(),
+            steps: Vec::new(),
+            new_topic: Vec::new(),
+        };
+        if self.assessment().reasons.iter().any(|it| it.kind == ReasonKind::KeyChanges) {
+            let summary = "A key's schema can't be changed in place. Use a new topic.".into();
+            return Some(Migration { summary, new_topic: self.new_topic(old, new), ..migration });
+        }
+        let is_out = is_deployed || fleet.registered >= new;
+        let routes: Vec<Route> =
+            self.drafts(old, new).into_iter().flat_map(|it| self.routes(new, is_out, it)).collect();
+        let best = routes.iter().min_by_key(|it| (!it.outlook.feasible, it.stops_at_expand, it.relaxes_mode()));
+        match best {
+            Some(route) if route.outlook.feasible => {
+                migration.summary = route.summary(self, old, new);
+                migration.versions.clone_from(&route.versions);
+                migration.steps = route.steps(self.name_if_registered(&fleet, new));
+            }
+            _ if has_order => return None,
+            blocked => {
+                let why =
+                    blocked.and_then(|it| it.outlook.blockers.first()).map(|it| format!(" {it}")).unwrap_or_default();
+                migration.summary =
+                    format!("Skew couldn't generate an in-place migration.{why} Use a new topic instead.");
+            }
+        }
+        if best.is_none_or(|route| !route.outlook.feasible || route.relaxes_mode()) {
+            migration.new_topic = self.new_topic(old, new);
+        }
+        Some(migration)
     }
 
-    fn route(
+    fn name_if_registered(&self, fleet: &Fleet, version: usize) -> Option<&str> {
+        (self.has_registry() && fleet.registered >= version).then(|| self.labels[version].as_str())
+    }
+
+    /// The review with every version's name written out, so that inserting a version renames none.
+    pub(crate) fn review_with_names(&self) -> Review {
+        let mut review = self.review.clone();
+        review.versions.iter_mut().zip(&self.names).for_each(|(version, name)| version.name = Some(name.clone()));
+        review
+    }
+
+    /// The format's drafts, first with a successor for each field whose meaning changed.
+    fn drafts(&self, old: usize, new: usize) -> Vec<MigrationDraft> {
+        let mut renames = self.renames(old, new);
+        renames.extend(self.replacements(old, new, &renames));
+        let kept_their_names = self.review.versions[new].meaning_changed.iter().filter(|path| {
+            self.has_path(old, path) && self.has_path(new, path) && renames.iter().all(|(_, to)| to != *path)
+        });
+        let with_meanings =
+            renames.iter().cloned().chain(kept_their_names.map(|it| (it.clone(), it.clone()))).collect();
+        let mut attempts: Vec<Renames> = vec![with_meanings, renames];
+        attempts.dedup();
+        let ask = |renames: &Renames| self.with_pair(new, old, |pair| self.format.migrations(pair, renames));
+        attempts.iter().filter_map(ask).flatten().filter(|it| it.moved.iter().all(|(from, to)| from != to)).collect()
+    }
+
+    /// Where a record loses one field and gains one, the new one takes over, whatever its type. Writing both for a while
+    /// does no harm if that guess is wrong.
+    fn replacements(&self, old: usize, new: usize, known: &Renames) -> Renames {
+        let declared = self.declared_between(old, new);
+        let is_settled =
+            |path: &String| declared.contains(path) || known.iter().any(|it| it.0 == *path || it.1 == *path);
+        let only_in = |version, other| {
+            let outline = self.outline(version);
+            let mut by_parent: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
+            for field in
+                outline.iter().filter(|it| it.is_field && !is_settled(&it.path) && !self.has_path(other, &it.path))
+            {
+                by_parent.entry(field.parent.map_or("", |it| &outline[it].path)).or_default().push(&field.path);
+            }
+            by_parent
+        };
+        let gained = only_in(new, old);
+        let replaced = |(parent, lost): (&str, Vec<&String>)| match (&lost[..], &gained.get(parent)?[..]) {
+            (&[from], &[to]) => Some((from.clone(), to.clone())),
+            _ => None,
+        };
+        only_in(old, new).into_iter().filter_map(replaced).collect()
+    }
+
+    /// The whole migration and, if that has no plan, its first half. A version that `is_out` stays in the history as it
+    /// is, soft-deleted.
+    fn routes(
         &self,
-        old: usize,
         new: usize,
+        is_out: bool,
         MigrationDraft { expand, contract, moved, .. }: MigrationDraft,
-    ) -> Option<Route> {
-        let proposed = &self.review.versions[new];
-        let mut names = (1..).map(|attempt| format!("{}-expand{}", self.names[new], "+".repeat(attempt - 1)));
+    ) -> Vec<Route> {
+        let proposed = Version { name: Some(self.names[new].clone()), ..self.review.versions[new].clone() };
         let denied = proposed.renamed.clone().into_iter().filter(|(_, to)| to.is_none());
         let expand = Version {
-            name: names.find(|name| !self.names.contains(name)),
+            name: Some(self.free_name(new, "expand")),
             renamed: denied.chain(moved.iter().map(|(from, to)| (from.clone(), Some(to.clone())))).collect(),
             ..self.edited(new, expand)
         };
-        let Version { text, files, .. } = self.edited(new, contract);
+        // A field with a successor keeps its old meaning to the end.
+        let is_moved = |path: &&String| moved.iter().any(|(from, to)| lies_within(path, from) || lies_within(path, to));
         let contract = Version {
-            name: Some(self.names[new].clone()),
-            text,
-            files,
-            renamed: Default::default(),
-            ..proposed.clone()
+            name: Some(if is_out { self.free_name(new, "contract") } else { self.names[new].clone() }),
+            meaning_changed: proposed.meaning_changed.iter().filter(|it| !is_moved(it)).cloned().collect(),
+            reviewed: proposed.reviewed.clone(),
+            ..self.edited(new, contract)
         };
-        let mut review: Review = self.review.clone();
-        // Names that came from a position must not shift.
-        review.versions.iter_mut().zip(&self.names).for_each(|(version, name)| version.name = Some(name.clone()));
-        review.versions.splice(new..=new, [expand, contract]);
+        let withdrawn = is_out.then_some(Version { deleted: true, ..proposed });
+        let route = |steps: Vec<Version>| self.route(new, withdrawn.iter().cloned().chain(steps).collect(), &moved);
+        let Some(whole) = route(vec![expand.clone(), contract]) else { return Vec::new() };
+        let half = (!whole.outlook.feasible && !moved.is_empty()).then(|| route(vec![expand])).flatten();
+        [whole].into_iter().chain(half).collect()
+    }
+
+    /// `None` unless the versions parse, have an order for each step, and write each moved field under both names.
+    fn route(&self, replaces: usize, versions: Vec<Version>, moved: &Renames) -> Option<Route> {
+        let mut review = self.review_with_names();
+        review.versions.splice(replaces..=replaces, versions.iter().cloned());
         let engine = self.variant(review);
-        let steps = [(old, new), (new, new + 1)];
-        let has_order = steps.iter().all(|&(from, to)| !matches!(engine.order(from, to), Order::None | Order::Unknown));
-        let writes_both = moved.iter().all(|(from, to)| engine.has_path(new, from) && engine.has_path(new, to));
-        let refuses = |&(_, to): &(usize, usize)| {
-            engine.registration_of(to).and_then(|it| it.accepted(&engine, self.review.mode)) == Some(false)
+        let added: Vec<usize> = engine.live().filter(|&it| it >= replaces).collect();
+        let has_order = |&to: &usize| {
+            engine.previous(to).is_some_and(|from| !matches!(engine.order(from, to), Order::None | Order::Unknown))
         };
-        let refused = self.has_registry() && steps.iter().any(refuses);
-        (has_order && writes_both).then(|| Route { has_plan: engine.plan().feasible, engine, moved, refused })
+        let expand = *added.first()?;
+        let writes_both = moved.iter().all(|(from, to)| engine.has_path(expand, from) && engine.has_path(expand, to));
+        if !writes_both || !added.iter().all(has_order) {
+            return None;
+        }
+        let outlook = Fleet::new(&engine).ok()?.assessed_outlook();
+        Some(Route { versions, moved: moved.clone(), stops_at_expand: added.len() == 1, engine, outlook })
+    }
+
+    fn free_name(&self, version: usize, suffix: &str) -> String {
+        let mut names = (0..).map(|attempt| format!("{}-{suffix}{}", self.names[version], "+".repeat(attempt)));
+        names.find(|name| !self.names.contains(name)).unwrap_or_default()
     }
 
     /// The texts of `version`, with some files replaced.
@@ -105,7 +182,7 @@ impl Engine {
     }
 
     fn new_topic(&self, old: usize, new: usize) -> Vec<String> {
-        let (old, new) = (&self.names[old], &self.names[new]);
+        let (old, new) = (&self.labels[old], &self.labels[new]);
         vec![
             format!("Create a new topic, with {new} as the first version of its own subject."),
             format!(
@@ -119,23 +196,47 @@ impl Engine {
 }
 
 impl Route {
-    fn steps(&self, old: usize, expand: usize) -> Vec<String> {
-        let engine = &self.engine;
-        let [old_name, expand_name, contract_name] = [old, expand, expand + 1].map(|index| &engine.names[index]);
+    fn relaxes_mode(&self) -> bool {
+        self.outlook.moves.iter().any(|it| it.action == Action::SetMode)
+    }
+
+    fn summary(&self, original: &Engine, old: usize, new: usize) -> String {
+        let added: Vec<&String> =
+            self.engine.live().filter(|&it| it >= new).map(|it| &self.engine.labels[it]).collect();
+        let (expand, contract, proposed) = (added[0], added[added.len() - 1], &original.labels[new]);
         let listed = |paths: Vec<&String>, otherwise: &str| {
-            if paths.is_empty() { otherwise.into() } else { text::list(paths.into_iter().map(text::code)) }
+            if paths.is_empty() { otherwise.into() } else { text::list(paths.into_iter().map(code)) }
         };
         let was = listed(self.moved.iter().map(|it| &it.0).collect(), "the old fields");
         let now = listed(self.moved.iter().map(|it| &it.1).collect(), "the new fields");
-        let order = |from, to| engine.order(from, to).label();
-        let reach = engine.review.services.iter().filter_map(|service| reach(&engine.review, service)).max();
-        let how_long = reach.map(|days| format!(": {} at most", text::count(days, "day"))).unwrap_or_default();
-        vec![
-            format!("Expand: {expand_name} adds {now} beside {was} ({}).", order(old, expand)),
-            format!("Deploy the producers on {expand_name}, and have them fill in both."),
-            format!("Wait until no consumer can still read {old_name} data{how_long}."),
-            format!("Move each consumer to {now}."),
-            format!("Contract: {contract_name} removes {was} ({}).", order(expand, expand + 1)),
-        ]
+        let mut summary = format!("Going from {} to {proposed} in one step isn't safe. ", original.labels[old]);
+        summary += &match (self.stops_at_expand, self.moved.is_empty()) {
+            (true, _) => format!(
+                "Ship {expand} instead, which adds {now} beside {was}. Keep writing both for as long as some service \
+                 can't be upgraded."
+            ),
+            (false, true) => {
+                format!("Do it in two: {expand} works with both, and {contract} then finishes the change.")
+            }
+            (false, false) => {
+                format!("Do it in two: {expand} adds {now} beside {was}, and {contract} then removes {was}.")
+            }
+        };
+        if self.versions[0].deleted {
+            summary +=
+                &format!(" As {proposed} is already in use, it stays in the history unchanged, marked as deleted.");
+        }
+        if self.relaxes_mode() {
+            let mode = self.engine.review.mode;
+            summary +=
+                &format!(" {mode} rejects this too, so relax the mode while you register it, or use a new topic.");
+        }
+        summary
+    }
+
+    /// The plan that the review has once the versions are inserted.
+    fn steps(&self, to_withdraw: Option<&str>) -> Vec<String> {
+        let withdrawal = to_withdraw.map(|name| format!("Soft-delete {name} in the registry."));
+        withdrawal.into_iter().chain(self.engine.simulate(&self.outlook.moves).into_iter().map(|it| it.text)).collect()
     }
 }

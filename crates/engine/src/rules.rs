@@ -2,7 +2,7 @@
 
 use skew_model::{Example, Rule};
 
-pub(crate) const ALL: &[&Rule] = &[&RENAME_LOST, &MEANING_CHANGED];
+pub(crate) const ALL: &[&Rule] = &[&RENAME_LOST, &MEANING_CHANGED, &crate::services::NEEDED_FIELD_CHANGED];
 
 pub(crate) const RENAME_LOST: Rule = Rule {
     id: "review/renamed-field-lost",

@@ -85,7 +85,7 @@ impl Session {
                 done(records.iter().map(json).collect::<Vec<_>>().join("\n"))
             }
             Request::Plan => done(self.loaded()?.plan()),
-            Request::Rehearse(moves) => done(self.engine(&[])?.rehearse(&moves)),
+            Request::Rehearse(moves) => done(self.engine(&[])?.simulate(&moves)),
             Request::Migration => done(self.engine(&[])?.migration()),
             Request::Advice(answers) => done(self.engine(&[])?.advice(answers)),
             Request::Record { date, link, html } => {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Mode;
+use crate::{Mode, Review};
 
 /// Three plain questions, for a review that lists no services.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,23 +20,32 @@ impl Answers {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Advice {
-    /// The weakest mode that protects everyone.
+    /// The weakest mode that suits how the services are deployed.
     pub mode: Mode,
     pub reasons: Vec<String>,
     /// One for each mode that falls short.
     pub loopholes: Vec<Loophole>,
     pub names: Vec<ModeName>,
+    /// Names the listed consumers that the newest version breaks although `mode` accepts it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<String>,
 }
 
 /// A change that a weaker mode lets through, and whom it breaks.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Loophole {
     pub mode: Mode,
     pub message: String,
     pub breaks: Vec<String>,
     /// The main texts of the versions that would follow the newest. Empty if no such change was found.
     pub texts: Vec<String>,
+    /// A review of its own that shows the break.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub example: Option<Box<Review>>,
 }
+
+/// An example's only floats are shares that the engine has checked, so none is NaN.
+impl Eq for Loophole {}
 
 /// A mode as one registry spells it, with the request that sets it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

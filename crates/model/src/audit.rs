@@ -74,7 +74,7 @@ impl SubjectAudit {
             let (tone, how) = if in_force.covers(approved) {
                 (Tone::Warning, "is stricter than")
             } else {
-                (Tone::Bad, "falls short of")
+                (Tone::Bad, "doesn't cover")
             };
             let message = format!("The mode in force, {in_force}, {how} the approved {approved}.");
             flags.push(AuditFlag::new(AuditFlagKind::ModeDiffers, tone, message));

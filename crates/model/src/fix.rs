@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Mode, Policy, Version};
+use crate::{Mode, Policy, Review, Version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -45,11 +45,11 @@ pub struct Fix {
     pub edits: Vec<FixEdit>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub policy: Option<Policy>,
-    /// The modes that refuse the pair's newer version now, and accept it afterwards.
+    /// The modes that reject the pair's newer version now and accept it afterwards, and come to reject no other.
     pub mends: Vec<Mode>,
     /// What it achieves, in a sentence.
     pub effect: String,
-    /// Present if it edits a version that is already out, or has another cost. Show it beside the button.
+    /// Present if it edits an older version, doesn't help a listed consumer, or has another cost. Show it beside the button.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub caution: Option<String>,
 }
@@ -113,15 +113,31 @@ pub struct ExpandContract {
     pub moved: Vec<(String, String)>,
 }
 
-/// A way to make a change for which no deploy order works.
+/// A way to make a change that can't be rolled out in one step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Migration {
     pub summary: String,
     /// The index of the version that `versions` take the place of.
     pub replaces: usize,
-    /// The checked expand and contract versions. Empty if there are none.
+    /// The checked expand version, and the contract version unless some service can't follow it. Before them comes the
+    /// replaced version, soft-deleted, if it is already in use. Empty if Skew found none that have a plan.
     pub versions: Vec<Version>,
+    /// The plan that the review has with these versions.
     pub steps: Vec<String>,
     /// The steps of the route through a new topic, where the mode forbids the others or there are none.
     pub new_topic: Vec<String>,
+}
+
+impl Migration {
+    /// Puts the versions into the review that the migration was made for.
+    pub fn apply(&self, review: &mut Review) {
+        if self.versions.is_empty() || self.replaces >= review.versions.len() {
+            return;
+        }
+        // A name that came from a position must not shift.
+        for index in self.replaces..review.versions.len() {
+            review.versions[index].name = Some(review.name_of(index));
+        }
+        review.versions.splice(self.replaces..=self.replaces, self.versions.iter().cloned());
+    }
 }

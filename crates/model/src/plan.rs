@@ -34,7 +34,7 @@ pub struct Break {
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub share: Option<f64>,
-    /// The cause for this consumer, with its witness.
+    /// The cause for this consumer, with its example message.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub finding: Option<Finding>,
 }
@@ -69,7 +69,7 @@ pub struct Move {
     pub action: Action,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub service: Option<String>,
-    /// One name may be listed as both a producer and a consumer.
+    /// Absent for a service in both roles, which one deploy moves together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub role: Option<ServiceRole>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -90,9 +90,12 @@ pub struct Step {
     /// Absent for a wait or a drain.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rollback: Option<Rollback>,
-    /// The consumers that are broken during or after it.
+    /// The consumers that are broken during or after it, and the producers whose version is not registered yet.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub broken: Vec<String>,
+    /// Why it doesn't work at this point. Only an order that the user chose has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use skew_model::{Loophole, Mode, Review, Service, Variation, Version, text};
+use skew_model::{Loophole, Mode, Review, Service, ServiceRole, Variation, Version, text, text::code};
 
 use super::Demand;
 use crate::{Engine, services::Fleet};
@@ -34,7 +34,7 @@ impl Future {
 
     /// The demand's consumers that break: those that stay on today's version, or those that move and meet its data.
     /// One that cannot run today's version at all is left out, as the edit is not what breaks it.
-    fn victims(&self, review: &Engine, demand: &Demand) -> Vec<String> {
+    fn victims(&self, review: &Engine, demand: &Demand) -> Vec<Service> {
         let (last, newest) = (self.titles.len(), review.newest().unwrap_or_default());
         let (reader, writer) = if demand.mode.checks_forward() { (0, last) } else { (last, 0) };
         if last > 1 && !demand.mode.is_transitive()
@@ -50,8 +50,28 @@ impl Future {
         let services = demand.consumers.iter().filter_map(today).collect();
         let engine = self.engine.variant(Review { services, ..self.engine.review.clone() });
         let Ok(fleet) = Fleet::new(&engine) else { return Vec::new() };
-        let broken = fleet.consumers().filter(|(_, consumer)| fleet.reading(consumer, reader, writer).0.breaks());
-        broken.map(|(_, consumer)| consumer.name.clone()).collect()
+        let broken = fleet.listed_consumers().filter(|consumer| fleet.reading(consumer, reader, writer).0.breaks());
+        broken.map(|consumer| engine.review.services[consumer.service].clone()).collect()
+    }
+
+    /// These versions as a review of their own, with the victims deployed so that the break happens.
+    fn example(&self, mode: Mode, victims: Vec<Service>, they_stay: bool) -> Review {
+        let today = &self.engine.names[0];
+        let is_taken = |name: &String| victims.iter().any(|it| it.name == *name);
+        let name = (0..).map(|attempt| format!("producer{}", "+".repeat(attempt))).find(|name| !is_taken(name));
+        let producer =
+            Service { pinned: !they_stay, ..Service::new(name.unwrap_or_default(), ServiceRole::Producer, today) };
+        let version = if they_stay { today } else { Service::LATEST };
+        let victims = victims.into_iter().map(|it| Service { version: version.into(), pinned: they_stay, ..it });
+        Review {
+            subject: Some(format!("Example: what {mode} lets through")),
+            mode,
+            services: [producer].into_iter().chain(victims).collect(),
+            owner: None,
+            reason: None,
+            decision: None,
+            ..self.engine.review.clone()
+        }
     }
 }
 
@@ -75,10 +95,11 @@ impl Engine {
             futures.find_map(|future| through(self, future, mode, advised, demands)).unwrap_or_else(|| Loophole {
                 mode,
                 message: format!(
-                    "{mode} checks less than {advised}, though no typical edit of this schema shows the gap."
+                    "{mode} checks less than {advised}, but Skew found no typical edit of this schema that shows it."
                 ),
                 breaks: Vec::new(),
                 texts: Vec::new(),
+                example: None,
             })
         };
         Mode::SEVEN.into_iter().filter(falls_short).map(loophole).collect()
@@ -90,22 +111,18 @@ fn through(review: &Engine, future: &Future, mode: Mode, advised: Mode, demands:
         return None;
     }
     let unmet = demands.iter().filter(|demand| !mode.covers(demand.mode));
-    let (demand, breaks) =
+    let (demand, victims) =
         unmet.map(|demand| (demand, future.victims(review, demand))).find(|(_, victims)| !victims.is_empty())?;
-    let today = &future.engine.names[0];
-    let when = if demand.mode.checks_forward() {
-        format!("still on {today} or older")
-    } else {
-        format!("on reading {today} data")
-    };
+    let (today, they_stay) = (&future.engine.labels[0], demand.mode.checks_forward());
+    let when = if they_stay { format!("still on {today} or older") } else { format!("when reading {today} data") };
+    let breaks: Vec<String> = victims.iter().map(|it| it.name.clone()).collect();
+    let is_listed = review.review.services.iter().any(|it| breaks.contains(&it.name));
+    let who = text::list(breaks.iter().map(|name| if is_listed { code(name) } else { name.clone() }));
     Some(Loophole {
         mode,
-        message: format!(
-            "{mode} lets you {}. That breaks {}, {when}.",
-            future.titles.join(", and next time "),
-            text::list(&breaks)
-        ),
+        message: format!("{mode} lets you {}. That breaks {who}, {when}.", future.titles.join(", and next time ")),
         breaks,
         texts: future.engine.review.versions[1..].iter().map(|version| version.text.clone()).collect(),
+        example: Some(Box::new(future.example(mode, victims, they_stay))),
     })
 }

@@ -1,11 +1,12 @@
 //! A mode in each registry's own words, with the command that sets it.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use skew_model::{Mode, ModeName};
 
-use crate::markup::percent_encode;
+const OUTSIDE_A_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 pub(super) fn of(mode: Mode, subject: &str) -> Vec<ModeName> {
-    let segment = percent_encode(subject, "-_.~");
+    let segment = utf8_percent_encode(subject, OUTSIDE_A_SEGMENT);
     let glue = mode.name().replace("_TRANSITIVE", "_ALL");
     let pulsar = if mode == Mode::None { "ALWAYS_COMPATIBLE" } else { mode.name() };
     // Glue compares back to a checkpoint, which must be given with the mode.

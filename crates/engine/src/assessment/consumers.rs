@@ -17,13 +17,16 @@ use crate::{
 };
 
 impl Proposal<'_> {
-    /// `None` if no consumer is listed.
+    /// `None` if no service is listed.
     pub(super) fn impact_on_consumers(&self) -> Option<Impact> {
-        self.engine.review.services.iter().find(|it| it.role == ServiceRole::Consumer)?;
+        self.engine.review.services.first()?;
         let fleet = match Fleet::new(self.engine) {
             Ok(fleet) => fleet,
             Err(problems) => return Some(self.without_services(problems)),
         };
+        if fleet.listed_consumers().next().is_none() {
+            return Some(self.with_only_producers(&fleet.outlook()));
+        }
         let (exposures, outlook) = (Exposures::of(&fleet, self.old, self.new), fleet.outlook());
         let mut impact = match outlook.feasible {
             true => self.with_plan(&fleet, &exposures, &outlook.moves),
@@ -35,6 +38,20 @@ impl Proposal<'_> {
             impact.caveats.push(format!("Even without this change, {} today.", harm(&exposures.already_broken)));
         }
         Some(impact)
+    }
+
+    /// The versions' own order holds, unless the producers can't follow it, as when one is pinned.
+    fn with_only_producers(&self, outlook: &Outlook) -> Impact {
+        let mut impact = self.impact_on_versions();
+        let is_explained = impact.grounds.iter().any(|it| it.reason.status > Status::Ordered)
+            || !self.engine.review.versions[self.new].meaning_changed.is_empty();
+        if !outlook.feasible && !is_explained {
+            let advice =
+                format!("Check the producers before you ship {}: Skew found no plan for them.", self.new_name());
+            let ground = Ground::new(ReasonKind::Unproven, Status::NeedsReview, outlook.blockers.join(" "), advice);
+            impact.grounds.extend(self.unless_reviewed(ground, "rollout", "I have a plan"));
+        }
+        impact
     }
 
     fn without_services(&self, problems: Vec<Problem>) -> Impact {
@@ -55,7 +72,8 @@ impl Proposal<'_> {
         review.services.retain(|it| it.role != ServiceRole::Consumer || !broken.contains(&it.name.as_str()));
         let engine = self.engine.variant(review);
         let proposal = Proposal::of(&engine, self.new);
-        proposal.impact_on_consumers().unwrap_or_else(|| proposal.impact_on_versions())
+        let has_consumers = engine.review.services.iter().any(|it| it.role == ServiceRole::Consumer);
+        has_consumers.then(|| proposal.impact_on_consumers()).flatten().unwrap_or_else(|| proposal.impact_on_versions())
     }
 
     fn with_plan(&self, fleet: &Fleet, exposures: &Exposures, moves: &[Move]) -> Impact {

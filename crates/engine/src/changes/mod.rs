@@ -94,7 +94,6 @@ impl Engine {
     }
 
     /// What `version` renames by an alias, a kept number or a new spelling, as old and new paths.
-    #[allow(dead_code)]
     pub(crate) fn real_renames(&self, version: usize) -> Vec<(String, String)> {
         let is_real = |rename| matches!(rename, Rename::Known | Rename::Respelled);
         version.checked_sub(1).map(|old| self.renames_where(old, version, is_real)).unwrap_or_default()

@@ -1,6 +1,12 @@
 //! A document of sentences, written as Markdown or HTML.
 
-use crate::markup::{Markup, escape_html, html, markdown, percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use crate::markup::{Markup, escape_html, html, markdown};
+
+/// What could end a link early, in Markdown or in HTML.
+const OUTSIDE_A_LINK: &AsciiSet =
+    &CONTROLS.add(b' ').add(b'"').add(b'\'').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'`');
 
 pub(super) struct Document {
     markup: Markup,
@@ -23,11 +29,16 @@ impl Document {
         );
     }
 
-    /// One paragraph for each line of `text`.
+    /// A line break inside it, as in a name, becomes a space.
     pub fn paragraph(&mut self, text: &str) {
-        for line in text.lines().filter(|line| !line.trim().is_empty()) {
-            self.push(|| markdown(line), || format!("<p>{}</p>", html(line)));
+        if !text.trim().is_empty() {
+            self.push(|| markdown(text), || format!("<p>{}</p>", html(text)));
         }
+    }
+
+    /// What the user wrote, with a paragraph for each line.
+    pub fn free_text(&mut self, text: &str) {
+        text.lines().for_each(|line| self.paragraph(line));
     }
 
     pub fn list(&mut self, numbered: bool, items: &[String]) {
@@ -55,7 +66,12 @@ impl Document {
             format!("| {} |", cells.iter().map(|cell| markdown(cell)).collect::<Vec<_>>().join(" | "))
         };
         let rule = format!("|{}", " --- |".repeat(header.len()));
-        let body = || rows.iter().map(|row| format!("<tr>{}</tr>", tagged("td", row))).collect::<String>();
+        // A narrow screen shows each cell under its own label.
+        let cell = |(label, text): (&String, &String)| {
+            format!("<td data-label=\"{}\">{}</td>", escape_html(label), html(text))
+        };
+        let row = |cells: &Vec<String>| format!("<tr>{}</tr>", header.iter().zip(cells).map(cell).collect::<String>());
+        let body = || rows.iter().map(row).collect::<String>();
         self.push(
             || [line(&header), rule].into_iter().chain(rows.iter().map(line)).collect::<Vec<_>>().join("\n"),
             || format!("<table><thead><tr>{}</tr></thead><tbody>{}</tbody></table>", tagged("th", &header), body()),
@@ -65,7 +81,7 @@ impl Document {
     /// An address that is not a web or file address is left out.
     pub fn link(&mut self, label: &str, address: &str) {
         if ["https://", "http://", "file://"].iter().any(|scheme| address.starts_with(scheme)) {
-            let address = percent_encode(address, "-_.~:/?#=&%+,;@");
+            let address = utf8_percent_encode(address, OUTSIDE_A_LINK).to_string();
             self.push(
                 || format!("[{}]({address})", markdown(label)),
                 || format!("<p><a href=\"{}\">{}</a></p>", escape_html(&address), html(label)),

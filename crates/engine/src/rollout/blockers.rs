@@ -2,59 +2,95 @@
 
 use skew_model::text;
 
-use super::{puzzle::Puzzle, search};
-use crate::services::{Fleet, Member};
+use super::{problem::RolloutProblem, search};
+use crate::services::{Exposure, FOREVER, Fleet, Log, Member};
 
 /// Past this many, more reasons help nobody.
 const MOST: usize = 10;
 
 impl Fleet<'_> {
-    /// Consumers that would be broken even after everyone had moved and all old data had gone.
+    /// Consumers that would be broken even after everyone had moved and all old data that can go had gone.
     pub(super) fn blockers_at_the_end(&self) -> Vec<String> {
         let mut written: Vec<usize> = self.producers().map(|(_, producer)| self.goal(producer)).collect();
-        skew_model::sort::by(&mut written, |one, other| other.cmp(one));
+        written.sort_unstable_by(|one, other| other.cmp(one));
         written.dedup();
-        let blocker = |consumer: &Member| {
-            let exposure = self.exposure(consumer, self.goal(consumer), written.iter().copied());
-            let exposure = exposure.filter(|it| it.wire.can_read() != Some(true))?;
-            let pinned: Vec<_> = self
-                .producers()
-                .filter(|(_, it)| it.pinned && it.runs == exposure.writer)
-                .map(|(_, it)| &it.name)
-                .collect();
-            let (name, reader, writer) = (&consumer.name, self.name(exposure.reader), self.name(exposure.writer));
-            let obstacle = match pinned.len() {
-                0 if consumer.pinned => format!("{name} is pinned to {reader}, and must read {writer} data."),
-                0 => format!("{name} cannot move to {reader}."),
-                1 => format!("{} is pinned to {writer}, whose data {name} must read on {reader}.", pinned[0]),
-                _ => format!("{} are pinned to {writer}, whose data {name} must read on {reader}.", text::list(pinned)),
-            };
-            Some(format!("{obstacle} {}", self.why(exposure)))
-        };
+        let today = Log::today(self);
+        let blocker =
+            |consumer| self.lasting_blocker(consumer, &written).or_else(|| self.compaction_blocker(consumer, &today));
         self.consumers().filter_map(|(_, consumer)| blocker(consumer)).take(MOST).collect()
+    }
+
+    /// The worst of some writers' data, unless the consumer is proved to read it.
+    fn obstacle<'m>(
+        &self,
+        consumer: &'m Member,
+        reader: usize,
+        writers: impl IntoIterator<Item = usize>,
+    ) -> Option<Exposure<'m>> {
+        self.exposure(consumer, reader, writers.into_iter()).filter(|it| it.wire.can_read() != Some(true))
+    }
+
+    fn lasting_blocker(&self, consumer: &Member, written: &[usize]) -> Option<String> {
+        let exposure = self.obstacle(consumer, self.goal(consumer), written.iter().copied())?;
+        let pinned = self.producers().filter(|(_, it)| it.pinned && it.runs == exposure.writer);
+        let pinned = text::list(pinned.map(|(_, it)| it.mention()));
+        let (who, data) = (consumer.mention(), self.name(exposure.writer));
+        let schema = self.schema_name(consumer, exposure.reader);
+        let obstacle = match (pinned.is_empty(), consumer.pinned) {
+            (true, true) => format!("{who} stays on {schema}, and would have to read {data} data."),
+            (true, false) => format!("Upgrading {who} to {schema} would break it."),
+            (false, _) => {
+                format!("{pinned} will keep writing {data} data, which {who} would have to read on {schema}.")
+            }
+        };
+        Some(format!("{obstacle} {}", self.why(exposure)))
+    }
+
+    fn compaction_blocker(&self, consumer: &Member, today: &Log) -> Option<String> {
+        let kept = today.within(FOREVER).filter(|_| consumer.reach == FOREVER);
+        let exposure = self.obstacle(consumer, self.goal(consumer), kept)?;
+        let (who, data) = (consumer.mention(), self.name(exposure.writer));
+        Some(format!(
+            "The topic is compacted, so {data} data never ages out, and {who} replays it. {} Waiting can't help. \
+             Rewrite every key with a newer version, let compaction run, and then remove {data} from this review.",
+            self.why(exposure)
+        ))
     }
 
     /// Consumers for which no order works even alone; failing that, the clash among them.
     pub(super) fn blockers_on_the_way(&self) -> Vec<String> {
-        let stuck = |(index, _): &(usize, &Member)| search::solve(&Puzzle::new(self, &[*index], false)).none_proved;
-        let blocker = |(_, consumer): (usize, &Member)| {
-            let written = self.producers().map(|(_, producer)| producer.runs);
-            let staying = self.exposure(consumer, consumer.runs, [self.newest].into_iter());
-            let moving = self.exposure(consumer, self.newest, written).filter(|_| !consumer.pinned);
-            let causes = [("If it stays", staying), ("If it moves first", moving)].into_iter().filter_map(
-                |(choice, exposure)| {
-                    Some(format!(" {choice}: {}", self.why(exposure.filter(|it| it.wire.can_read() != Some(true))?)))
-                },
-            );
-            format!("No order works for {}.{}", consumer.name, causes.collect::<String>())
-        };
-        let mut blockers: Vec<String> = self.consumers().filter(stuck).take(MOST).map(blocker).collect();
+        let stuck =
+            |(index, _): &(usize, &Member)| search::solve(&RolloutProblem::new(self, &[*index], false)).none_proved;
+        let mut blockers: Vec<String> =
+            self.consumers().filter(stuck).take(MOST).map(|(_, it)| self.dilemma(it)).collect();
         if blockers.is_empty() {
-            blockers.push(
-                "Each consumer could be taken there alone, but no one sequence of producer versions suits them all."
-                    .into(),
-            );
+            blockers.push("Each consumer could be upgraded on its own, but no order of deploys suits them all.".into());
         }
         blockers
+    }
+
+    fn dilemma(&self, consumer: &Member) -> String {
+        let who = consumer.mention();
+        let written = self.producers().map(|(_, producer)| producer.runs);
+        let staying = self.obstacle(consumer, consumer.runs, [self.newest]);
+        let moving = self.obstacle(consumer, self.newest, written).filter(|_| !consumer.pinned);
+        match (moving.or(staying), consumer.follows, consumer.twin) {
+            (Some(exposure), true, _) => {
+                format!("{who} follows the newest version, so its upgrade can't be timed. {}", self.why(exposure))
+            }
+            (Some(exposure), _, Some(_)) => format!(
+                "{who} both writes and reads this topic, so its old and new instances read each other's data while it \
+                 is deployed. {}",
+                self.why(exposure)
+            ),
+            (Some(exposure), ..) if exposure.is_about_meaning() => {
+                format!("No deploy order works for {who}. {}", self.why(exposure))
+            }
+            _ => {
+                let orders = [("Producers", staying), ("Consumers", moving)].into_iter();
+                let causes = orders.filter_map(|(first, it)| Some(format!(" {first} first: {}", self.why(it?))));
+                format!("No deploy order works for {who}.{}", causes.collect::<String>())
+            }
+        }
     }
 }

@@ -1,16 +1,18 @@
 //! Rollout plans: every unpinned service reaches the newest version, and no consumer is broken on the way.
 
 mod blockers;
-mod puzzle;
+mod problem;
 mod registering;
-mod rehearsal;
+mod rollback;
 mod schedule;
 mod search;
+mod simulation;
 mod state;
+mod step_text;
 
-use skew_model::{Action, Move, Plan, Step, Wire, text};
+use skew_model::{Action, Move, Plan, Status, Step, Wire, text};
 
-use self::{puzzle::Puzzle, search::Solution};
+use self::{problem::RolloutProblem, search::Solution};
 use crate::{
     Engine,
     services::{Exposure, Fleet, Log},
@@ -28,18 +30,26 @@ pub(crate) struct Outlook {
 
 impl Engine {
     pub fn plan(&self) -> Plan {
-        match Fleet::new(self) {
+        let plan = match Fleet::new(self) {
             Ok(fleet) => fleet.plan(),
-            Err(problems) => {
-                Plan { summary: "There is nothing to plan until this is mended.".into(), problems, ..Plan::default() }
-            }
-        }
+            Err(problems) => Plan {
+                summary: "There is nothing to plan until the errors are fixed.".into(),
+                problems,
+                ..Plan::default()
+            },
+        };
+        Plan { assessment: self.assessment(), ..plan }
     }
 
     /// Plays `moves` in the order given, and says who is broken at each. Moves that name no service or version are
     /// left out.
+    pub fn simulate(&self, moves: &[Move]) -> Vec<Step> {
+        Fleet::new(self).map(|fleet| fleet.simulate(moves)).unwrap_or_default()
+    }
+
+    #[deprecated(note = "renamed to `simulate`")]
     pub fn rehearse(&self, moves: &[Move]) -> Vec<Step> {
-        Fleet::new(self).map(|fleet| fleet.rehearse(moves)).unwrap_or_default()
+        self.simulate(moves)
     }
 }
 
@@ -51,16 +61,29 @@ impl Fleet<'_> {
             already_broken: broken(self.exposures_today()),
             unproven: self.as_breaks(self.unproven()),
             outcomes: self.outcomes(),
-            problems: self.warnings.clone(),
+            problems: [self.engine.version_problems(), self.warnings.clone()].concat(),
             ..Plan::default()
         };
-        let Outlook { feasible, search_gave_up, moves, blockers } = self.outlook();
-        (plan.feasible, plan.blockers, plan.steps) = (feasible, blockers, self.rehearse(&moves));
-        plan.summary = match feasible {
-            true => self.summary(&plan.steps, !search_gave_up),
-            false => format!("No plan takes every service to {} without breaking a consumer.", self.name(self.newest)),
+        let Outlook { feasible, search_gave_up, moves, blockers } = self.assessed_outlook();
+        (plan.feasible, plan.blockers, plan.steps) = (feasible, blockers, self.simulate(&moves));
+        let newest = self.name(self.newest);
+        plan.summary = match self.engine.assessment().status {
+            _ if feasible => self.summary(&plan.steps, !search_gave_up),
+            Status::Safe | Status::Ordered => {
+                format!("No plan gets every service working on {newest}, but not because of this change.")
+            }
+            Status::NeedsReview => format!("Skew can't prove that any way to roll out {newest} is safe."),
+            _ => format!("There is no safe way to roll out {newest} as it is."),
         };
         plan
+    }
+
+    /// The outlook, unless the assessment finds the change unsafe for a reason that no search sees, as with a key.
+    pub(crate) fn assessed_outlook(&self) -> Outlook {
+        let (outlook, reasons) = (self.outlook(), self.engine.assessment().reasons);
+        let blockers: Vec<String> =
+            reasons.into_iter().filter(|it| it.status == Status::Unsafe).map(|it| it.message).collect();
+        if outlook.feasible && !blockers.is_empty() { Outlook { blockers, ..Outlook::default() } } else { outlook }
     }
 
     pub(crate) fn outlook(&self) -> Outlook {
@@ -70,12 +93,13 @@ impl Fleet<'_> {
             return blocked(blockers);
         }
         match self.solve() {
-            (puzzle, Solution { best: Some(state), fewest_proved, .. }) => Outlook {
-                feasible: true,
-                search_gave_up: !fewest_proved,
-                moves: self.with_registrations(self.moves(&puzzle, &state)),
-                blockers,
-            },
+            (problem, Solution { best: Some(state), fewest_proved, .. }) => {
+                let moves = self.with_registrations(self.moves(&problem, &state));
+                match self.needless_mode_change(&moves) {
+                    Some(blocker) => blocked(vec![blocker]),
+                    None => Outlook { feasible: true, search_gave_up: !fewest_proved, moves, blockers },
+                }
+            }
             (_, Solution { none_proved: true, .. }) => blocked(self.blockers_on_the_way()),
             _ => Outlook {
                 search_gave_up: true,
@@ -84,15 +108,15 @@ impl Fleet<'_> {
         }
     }
 
-    /// A consumer that is broken already is deployed first, unless only the producers' moves can mend it.
-    fn solve(&self) -> (Puzzle<'_>, Solution) {
+    /// A consumer that is broken already is deployed first, unless only the producers' moves can fix it.
+    fn solve(&self) -> (RolloutProblem<'_>, Solution) {
         let consumers: Vec<usize> = self.consumers().map(|(index, _)| index).collect();
-        let mending = Puzzle::new(self, &consumers, true);
-        let solution = search::solve(&mending);
-        if solution.best.is_some() || !mending.mends_anyone() {
-            return (mending, solution);
+        let repairing = RolloutProblem::new(self, &consumers, true);
+        let solution = search::solve(&repairing);
+        if solution.best.is_some() || !repairing.repairs_anyone() {
+            return (repairing, solution);
         }
-        let waiting = Puzzle::new(self, &consumers, false);
+        let waiting = RolloutProblem::new(self, &consumers, false);
         let solution = search::solve(&waiting);
         (waiting, solution)
     }
@@ -100,7 +124,7 @@ impl Fleet<'_> {
     /// The unknown readings that a direct rollout would rest on.
     fn unproven(&self) -> Vec<Exposure<'_>> {
         let today = Log::today(self);
-        let unknown = self.consumers().filter_map(|(_, consumer)| {
+        let unknown = self.listed_consumers().filter_map(|consumer| {
             let writers = || today.within(consumer.reach).chain([self.newest]);
             let readings = [consumer.runs, self.goal(consumer)]
                 .into_iter()
@@ -113,18 +137,26 @@ impl Fleet<'_> {
     }
 
     fn summary(&self, steps: &[Step], fewest_proved: bool) -> String {
-        if self.members.is_empty() {
-            let advice = self.engine.previous(self.newest).map(|old| self.engine.order_advice(old, self.newest) + " ");
-            return format!("{}List the services for a plan of their own.", advice.unwrap_or_default());
-        }
-        let deploys = steps.iter().filter(|step| step.what.action == Action::Deploy).count();
+        let count = |action| steps.iter().filter(|step| step.what.action == action).count();
         let (name, days) = (self.name(self.newest), steps.last().map_or(0, |step| step.day));
         let waiting = if days == 0 { "no waiting".into() } else { format!("{} of waiting", text::count(days, "day")) };
-        let caveat = if fewest_proved { "" } else { " The search reached its limit, so a shorter plan may exist." };
-        let who = if self.members.iter().any(|it| it.pinned) { "Every unpinned service" } else { "Every service" };
-        match deploys {
-            0 if days == 0 => format!("{who} is on {name} already."),
-            _ => format!("{who} reaches {name} in {}, with {waiting}.{caveat}", text::count(deploys, "deploy")),
-        }
+        let who = if self.members.iter().any(|it| it.pinned) {
+            "Every service that can be upgraded"
+        } else {
+            "Every service"
+        };
+        let outcome = match count(Action::Deploy) {
+            0 if days == 0 => "There is nothing to deploy.".into(),
+            _ if self.engine.review.services.is_empty() => {
+                format!("These steps roll out {name} without breaking a consumer.")
+            }
+            deploys => format!("{who} reaches {name} in {}, with {waiting}.", text::count(deploys, "deploy")),
+        };
+        let mode = self.engine.review.mode;
+        let relaxed = format!("{mode} rejects a version in this plan, so the plan works only if you relax the mode.");
+        let limit = "The search reached its limit, so a shorter plan may exist.".into();
+        let sentences =
+            [(count(Action::SetMode) > 0).then_some(relaxed), Some(outcome), (!fewest_proved).then_some(limit)];
+        sentences.into_iter().flatten().collect::<Vec<String>>().join(" ")
     }
 }

@@ -1,86 +1,75 @@
 //! A plan's registry steps: each new version is registered just before it is first deployed.
 
-use skew_model::{Action, Admission, Mode, Move, text};
+use skew_model::{Action, Admission, Mode, Move};
 
 use super::schedule::bare;
-use crate::{
-    registration::Registration,
-    services::{Fleet, Log},
-};
+use crate::services::Fleet;
 
 impl Fleet<'_> {
-    /// The live versions after the last that has ever been written.
-    fn unregistered(&self) -> Vec<&Registration> {
-        if !self.engine.has_registry() {
-            return Vec::new();
-        }
-        let today = Log::today(self);
-        let written = (0..self.engine.len()).rfind(|&version| today.ever_written(version));
-        let known = written.or(self.engine.previous(self.newest)).unwrap_or(self.newest);
-        let registrations = self.engine.registrations(self.engine.review.registry);
-        registrations.iter().filter(|it| it.to > known && it.repeats.is_none()).collect()
+    /// The live versions that the registry has yet to get. Followers wait for each, even if it adds nothing there.
+    fn unregistered(&self) -> impl Iterator<Item = usize> {
+        let (engine, is_followed) = (self.engine, self.followers().next().is_some());
+        let is_new =
+            |version| engine.has_registry() && engine.registration_of(version).is_none_or(|it| it.repeats.is_none());
+        engine.live().filter(move |&version| version > self.registered && (is_followed || is_new(version)))
+    }
+
+    /// `None` if the registry has no answer. A subject's first version is accepted in any mode.
+    pub(super) fn accepts(&self, version: usize, mode: Mode) -> Option<bool> {
+        let registration = self.engine.registration_of(version).filter(|_| self.engine.has_registry());
+        registration.map_or(Some(true), |it| it.accepted(self.engine, mode))
     }
 
     /// Versions whose text no mode lets in.
     pub(super) fn unregistrable(&self) -> Vec<String> {
         let registry = self.engine.review.registry;
-        let refused =
-            |it: &&Registration| matches!(self.engine.admission(it.to, registry), Some(Admission::Refused(_)));
-        let blocker = |it: &Registration| {
+        let is_rejected = |&it: &usize| matches!(self.engine.admission(it, registry), Some(Admission::Refused(_)));
+        let blocker = |version| {
             format!(
-                "{} refuses the text of {} in every mode. Mend its warnings first.",
+                "{} rejects the text of {} in every mode. Fix its warnings first.",
                 registry.label(),
-                self.name(it.to)
+                self.name(version)
             )
         };
-        self.unregistered().into_iter().filter(refused).map(blocker).collect()
+        self.unregistered().filter(is_rejected).map(blocker).collect()
+    }
+
+    /// Relaxing the mode is not worth it for a version that no service would move to.
+    pub(super) fn needless_mode_change(&self, moves: &[Move]) -> Option<String> {
+        let has = |action| moves.iter().any(|it| it.action == action);
+        let (mode, newest) = (self.engine.review.mode, self.name(self.newest));
+        (has(Action::SetMode) && !has(Action::Deploy) && self.followers().next().is_none())
+            .then(|| format!("{mode} rejects this change, and no listed service can be upgraded to {newest}."))
     }
 
     pub(super) fn with_registrations(&self, moves: Vec<Move>) -> Vec<Move> {
-        let mut waiting = self.unregistered().into_iter().peekable();
+        let mut waiting = self.unregistered().peekable();
         let mut all = Vec::new();
         for next in moves.into_iter().map(Some).chain([None]) {
-            let needed = match &next {
-                Some(next) => next.version.as_deref().and_then(|name| self.engine.review.index_of(name)),
-                None => Some(self.newest),
-            };
-            while let Some(registration) = waiting.next_if(|it| Some(it.to) <= needed) {
-                all.extend(self.register(registration));
+            let needed = next.as_ref().map_or(Some(self.newest), |it| self.version_in(it));
+            while let Some(version) = waiting.next_if(|&it| Some(it) <= needed) {
+                all.extend(self.register(version));
             }
-            all.extend(next);
+            all.extend(next.filter(|it| it.action != Action::Register));
         }
         all
     }
 
-    fn register(&self, registration: &Registration) -> Vec<Move> {
+    pub(super) fn version_in(&self, what: &Move) -> Option<usize> {
+        self.engine.names.iter().rposition(|name| Some(name) == what.version.as_ref())
+    }
+
+    fn register(&self, version: usize) -> Vec<Move> {
         let chosen = self.engine.review.mode;
-        let register = Move { version: Some(self.name(registration.to).into()), ..bare(Action::Register) };
-        if registration.accepted(self.engine, chosen) != Some(false) {
+        let register = Move { version: Some(self.engine.names[version].clone()), ..bare(Action::Register) };
+        if self.accepts(version, chosen) != Some(false) {
             return vec![register];
         }
-        let accepting = Mode::SEVEN.into_iter().filter(|&mode| registration.accepted(self.engine, mode) == Some(true));
+        let accepting = Mode::SEVEN.into_iter().filter(|&mode| self.accepts(version, mode) == Some(true));
         let kept = |mode: Mode| Mode::SEVEN.into_iter().filter(|&it| chosen.covers(it) && mode.covers(it)).count();
         let closest = accepting
             .max_by_key(|&mode| (kept(mode), mode != Mode::None, mode.is_transitive() == chosen.is_transitive()));
         let set = |mode| Move { mode: Some(mode), ..bare(Action::SetMode) };
         vec![set(closest.unwrap_or(Mode::None)), register, set(chosen)]
     }
-}
-
-/// The sentence for a change from the review's `chosen` mode to `mode`, or back.
-pub(super) fn set_mode_text(chosen: Mode, mode: Mode) -> String {
-    if mode == chosen {
-        return format!("Set the mode back to {chosen}.");
-    }
-    let given_up = [
-        (chosen == Mode::Disabled, "the ban on new versions"),
-        (chosen.checks_backward() && !mode.checks_backward(), "the check that new readers can read old data"),
-        (chosen.checks_forward() && !mode.checks_forward(), "the check that old readers can read new data"),
-        (
-            chosen.is_transitive() && !mode.is_transitive() && mode != Mode::None,
-            "the checks against all but the last version",
-        ),
-    ];
-    let given_up = text::list(given_up.into_iter().filter(|(lost, _)| *lost).map(|(_, what)| what));
-    format!("Set the mode to {mode}, as {chosen} refuses the next version. That gives up {given_up}.")
 }

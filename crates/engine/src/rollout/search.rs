@@ -7,9 +7,10 @@
 use std::{collections::BTreeMap, rc::Rc};
 
 use super::{
-    puzzle::Puzzle,
-    state::{Score, State},
+    problem::RolloutProblem,
+    state::{Layout, Mover, Score, State},
 };
+use crate::services::FOREVER;
 
 /// For the narrowest sweep, which usually finds the best plan.
 const FIRST_WORK: usize = 400_000_000;
@@ -34,10 +35,10 @@ enum Producers {
 }
 
 /// The states to continue from, by how far the producers have come and then by where they are.
-type Frontier = BTreeMap<(usize, Vec<(usize, u32)>), Vec<Rc<State>>>;
+type Frontier = BTreeMap<(usize, Layout), Vec<Rc<State>>>;
 
 struct Search<'a> {
-    puzzle: &'a Puzzle<'a>,
+    problem: &'a RolloutProblem<'a>,
     start: Rc<State>,
     best: Option<Rc<State>>,
     work_left: usize,
@@ -46,15 +47,22 @@ struct Search<'a> {
 }
 
 /// The caller has checked that every class, at its goal, reads what is written in the end.
-pub(super) fn solve(puzzle: &Puzzle) -> Solution {
-    let start = Rc::new(State::start(puzzle));
-    if start.has_arrived(puzzle) {
-        return Solution { best: Some(start), fewest_proved: true, none_proved: false };
+pub(super) fn solve(problem: &RolloutProblem) -> Solution {
+    let start = Rc::new(State::start(problem));
+    if start.has_arrived(problem) {
+        let best = Some(start).filter(|it| it.bound.0 < FOREVER);
+        return Solution { fewest_proved: true, none_proved: best.is_none(), best };
     }
-    let mut search = Search { puzzle, start, best: None, work_left: FIRST_WORK, width: 1, dropped_any: false };
+    let mut search = Search { problem, start, best: None, work_left: FIRST_WORK, width: 1, dropped_any: false };
+    if !problem.groups.is_empty() {
+        // Each group multiplies the layouts, so a sweep needs a plan to prune with, and may not finish.
+        search.work_left = FURTHER_WORK;
+        search.dive();
+    }
     let gathered_exact = search.sweep(Producers::Gathered) || search.widen(Producers::Gathered);
-    let hopeless = search.best.is_none() && gathered_exact && puzzle.producers_can_gather();
-    let exact = if puzzle.producers.len() == 1 || hopeless { gathered_exact } else { search.widen(Producers::Free) };
+    let hopeless =
+        search.best.is_none() && gathered_exact && problem.groups.is_empty() && problem.producers_can_gather();
+    let exact = if problem.producers.len() <= 1 || hopeless { gathered_exact } else { search.widen(Producers::Free) };
     Solution { fewest_proved: exact, none_proved: exact && search.best.is_none(), best: search.best }
 }
 
@@ -73,11 +81,26 @@ impl Search<'_> {
     }
 
     fn could_improve(&self, bound: Score) -> bool {
-        self.best.as_ref().is_none_or(|best| bound < best.bound)
+        bound.0 < FOREVER && self.best.as_ref().is_none_or(|best| bound < best.bound)
+    }
+
+    /// Makes the longest move that is open, again and again. That finds a plan at once in most fleets.
+    fn dive(&mut self) {
+        let (problem, mut state) = (self.problem, Rc::clone(&self.start));
+        while !state.has_arrived(problem) {
+            let moves = self.moves(&state, Producers::Free).into_iter().take_while(|_| self.spend());
+            let openings = moves.filter_map(|(mover, to)| state.opening(problem, mover, to));
+            let Some(next) = openings.map(|it| state.after(problem, &it, it.days[0])).find(|it| it.bound.0 < FOREVER)
+            else {
+                return;
+            };
+            state = Rc::new(next);
+        }
+        self.best = Some(state);
     }
 
     fn spend(&mut self) -> bool {
-        self.work_left = self.work_left.saturating_sub(STATE_WORK + self.puzzle.classes.len() * self.puzzle.stops());
+        self.work_left = self.work_left.saturating_sub(STATE_WORK + self.problem.classes.len() * self.problem.stops());
         self.dropped_any |= self.work_left == 0;
         self.work_left > 0
     }
@@ -89,11 +112,11 @@ impl Search<'_> {
         self.keep(&mut frontier, Rc::clone(&self.start));
         while let Some((_, states)) = frontier.pop_first() {
             for state in states {
-                for (from, to) in self.moves(&state, producers) {
+                for (mover, to) in self.moves(&state, producers) {
                     if !self.could_improve(state.bound) || !self.spend() {
                         break;
                     }
-                    self.try_move(&mut frontier, &state, from, to);
+                    self.try_move(&mut frontier, &state, mover, to);
                 }
             }
         }
@@ -101,18 +124,31 @@ impl Search<'_> {
     }
 
     /// The longest first, since a direct move is often the best plan and prunes the rest.
-    fn moves(&self, state: &State, producers: Producers) -> Vec<(usize, usize)> {
-        let stops = || state.producers.iter().map(|&(stop, _)| stop);
-        let mut moves: Vec<_> = match (&state.producers[..], producers) {
-            (&[(behind, _), .., (ahead, _)], Producers::Gathered) => vec![(behind, ahead)],
-            _ => (0..self.puzzle.stops()).rev().flat_map(|to| stops().map(move |from| (from, to))).collect(),
+    fn moves(&self, state: &State, producers: Producers) -> Vec<(Mover, usize)> {
+        let (problem, layout) = (self.problem, &state.layout);
+        let gathering = match (&layout.producers[..], producers) {
+            (&[(behind, _), .., (ahead, _)], Producers::Gathered) => Some((behind, ahead)),
+            _ => None,
         };
-        moves.retain(|&(from, to)| from < to && self.puzzle.live[to]);
+        let registered = layout.registered(problem);
+        let mut moves = Vec::new();
+        if let Some(followers) = problem.followers {
+            let next = (registered + 1..problem.stops()).find(|&stop| problem.live[stop]);
+            moves.extend(next.map(|to| (Mover::Group(followers), to)));
+        }
+        for to in (0..=registered).rev().filter(|&stop| problem.live[stop]) {
+            let stops = layout.producers.iter().map(|&(from, _)| from);
+            let behind = stops.filter(|&from| from < to && gathering.is_none_or(|only| only == (from, to)));
+            moves.extend(behind.map(|from| (Mover::Producers(from), to)));
+            let groups = layout.groups.iter().enumerate().filter(|(group, _)| Some(*group) != problem.followers);
+            let behind = groups.filter(|(_, at)| at.reads <= to && at.writes <= Some(to) && **at != at.moved_to(to));
+            moves.extend(behind.map(|(group, _)| (Mover::Group(group), to)));
+        }
         moves
     }
 
-    fn try_move(&mut self, frontier: &mut Frontier, state: &Rc<State>, from: usize, to: usize) {
-        let Some(opening) = state.opening(self.puzzle, from, to) else { return };
+    fn try_move(&mut self, frontier: &mut Frontier, state: &Rc<State>, mover: Mover, to: usize) {
+        let Some(opening) = state.opening(self.problem, mover, to) else { return };
         for (tried, &day) in opening.days.iter().enumerate() {
             if !self.could_improve((day, 0)) {
                 return;
@@ -121,7 +157,7 @@ impl Search<'_> {
             if tried >= self.width && tried + 1 < opening.days.len() {
                 self.dropped_any = true;
             } else if self.spend() {
-                self.keep(frontier, Rc::new(state.after(self.puzzle, &opening, day)));
+                self.keep(frontier, Rc::new(state.after(self.problem, &opening, day)));
             }
         }
     }
@@ -130,12 +166,11 @@ impl Search<'_> {
         if !self.could_improve(state.bound) {
             return;
         }
-        if state.has_arrived(self.puzzle) {
+        if state.has_arrived(self.problem) {
             self.best = Some(state);
             return;
         }
-        let progress = state.producers.iter().map(|&(stop, count)| stop * count as usize).sum();
-        let states = frontier.entry((progress, state.producers.clone())).or_default();
+        let states = frontier.entry((state.layout.progress(), state.layout.clone())).or_default();
         if states.iter().any(|known| known.dominates(&state)) {
             return;
         }
@@ -144,7 +179,7 @@ impl Search<'_> {
         states.insert(states.partition_point(|known| known.bound <= state.bound), state);
         if states.len() > self.width + 1 {
             // Of the two that look worst, keep the one with more ways left: it may be the only one that gets through.
-            let [one, other] = [self.width, self.width + 1].map(|at| states[at].commitment(self.puzzle));
+            let [one, other] = [self.width, self.width + 1].map(|at| states[at].commitment(self.problem));
             states.remove(self.width + usize::from(one <= other));
             self.dropped_any = true;
         }

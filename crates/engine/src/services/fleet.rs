@@ -1,38 +1,61 @@
 //! The services of a review, checked and resolved against its versions.
 
-use skew_model::{Decodes, Problem, Review, Service, ServiceRole, text::code};
+use rustc_hash::FxHashMap;
+use skew_model::{Problem, Service, ServiceRole, text::code};
 
-use super::reading::{Habits, Readings};
+use super::{
+    decoder::Decoder,
+    profile::ConsumerProfile,
+    retention::{days_kept, reach},
+};
 use crate::Engine;
 
 pub(crate) struct Fleet<'a> {
     pub engine: &'a Engine,
     pub newest: usize,
-    /// In the review's order. If it lists no producer, one that stands in for them comes last.
+    /// The last version that the registry is known to hold.
+    pub registered: usize,
+    /// One for each service, in the review's order. An assumed producer or consumer comes last.
     pub members: Vec<Member>,
     pub warnings: Vec<Problem>,
-    pub(super) readings: Readings,
+    pub(super) decoders: Vec<Decoder>,
 }
 
+/// One service in one role.
 pub(crate) struct Member {
     pub name: String,
+    /// Its index among the members and, unless it is `assumed`, among the review's services.
+    pub service: usize,
+    /// It stands in for a role that the review lists nobody in.
+    pub assumed: bool,
     pub runs: usize,
+    /// No plan moves it.
     pub pinned: bool,
+    /// It moves to each version as soon as that is registered.
+    pub follows: bool,
+    /// The same program in its other role. One deploy moves both.
+    pub twin: Option<usize>,
     pub share: Option<f64>,
     /// `None` for a producer.
-    pub habits: Option<Habits>,
+    pub profile: Option<ConsumerProfile>,
     /// Data this many days old, or older, is out of its reach.
     pub reach: u32,
-}
-
-/// How many days back a service replays, as far as the topic still has the data.
-pub(crate) fn reach(review: &Review, service: &Service) -> Option<u32> {
-    service.replay_days.map(|days| days.min(review.retention_days.unwrap_or(days)))
+    /// It would replay further back, if the topic kept the data.
+    pub replays_all: bool,
 }
 
 impl Member {
     pub fn is_consumer(&self) -> bool {
-        self.habits.is_some()
+        self.profile.is_some()
+    }
+
+    pub fn role(&self) -> ServiceRole {
+        if self.is_consumer() { ServiceRole::Consumer } else { ServiceRole::Producer }
+    }
+
+    /// What a sentence calls it.
+    pub fn mention(&self) -> String {
+        if self.assumed { format!("the {}s", self.role()) } else { code(&self.name) }
     }
 }
 
@@ -43,80 +66,145 @@ impl<'a> Fleet<'a> {
         let Some(newest) = engine.newest().filter(|_| !problems.iter().any(Problem::is_error)) else {
             return Err(problems);
         };
+        let current = engine.predecessor(newest).unwrap_or(newest);
+        let registered = last_registered(engine, current);
         let mut fleet =
-            Fleet { engine, newest, members: Vec::new(), warnings: Vec::new(), readings: Readings::default() };
-        for service in &engine.review.services {
-            if let Err(message) = fleet.enlist(service) {
+            Fleet { engine, newest, registered, members: Vec::new(), warnings: Vec::new(), decoders: Vec::new() };
+        let services = &engine.review.services;
+        let mut listed = FxHashMap::default();
+        for (index, service) in services.iter().enumerate() {
+            if listed.insert((service.name.as_str(), service.role), index).is_some() && !service.name.trim().is_empty()
+            {
+                let message =
+                    format!("Two {}s are called {}. Give each its own name.", service.role, code(&service.name));
                 problems.push(Problem::error(message));
             }
+        }
+        for service in services {
+            let mut other_roles = ServiceRole::ALL.iter().filter(|&&role| role != service.role);
+            let twin = other_roles.find_map(|&role| listed.get(&(service.name.as_str(), role)).copied());
+            problems.extend(fleet.enlist(service, twin).err().map(Problem::error));
         }
         if problems.iter().any(Problem::is_error) {
             return Err(problems);
         }
-        if !fleet.members.is_empty() && fleet.members.iter().all(Member::is_consumer) {
-            // Otherwise nothing would be written, and every consumer would look safe.
-            let runs = engine.previous(newest).unwrap_or(newest);
-            let name = "the unlisted producer".into();
-            fleet.members.push(Member { name, runs, pinned: false, share: None, habits: None, reach: 0 });
-            fleet.warn(format!("No producer is listed, so Skew assumes one on {}.", engine.names[runs]));
+        // With nobody to write or nobody to read, any change would look safe.
+        let is_missing = |role: &ServiceRole| services.iter().all(|it| it.role != *role);
+        let missing: Vec<_> = [ServiceRole::Producer, ServiceRole::Consumer].into_iter().filter(is_missing).collect();
+        missing.iter().for_each(|&role| fleet.assume(role, current));
+        let current = fleet.name(current);
+        match missing[..] {
+            [] => {}
+            [role] => fleet.warn(format!("No {role} is listed, so Skew assumes one on {current}.")),
+            _ => fleet.warn(format!("No services are listed, so Skew assumes producers and consumers on {current}.")),
         }
         Ok(fleet)
     }
 
-    fn warn(&mut self, message: String) {
+    pub(super) fn warn(&mut self, message: String) {
         self.warnings.push(Problem::warning(message));
     }
 
-    fn enlist(&mut self, service: &Service) -> Result<(), String> {
-        let (engine, name) = (self.engine, &service.name);
-        if name.trim().is_empty() {
+    fn assume(&mut self, role: ServiceRole, runs: usize) {
+        let profile = (role == ServiceRole::Consumer).then(|| self.assumed_profile(runs));
+        self.members.push(Member {
+            name: format!("the unlisted {role}"),
+            service: self.members.len(),
+            assumed: true,
+            runs,
+            pinned: false,
+            follows: false,
+            twin: None,
+            share: None,
+            profile,
+            reach: 0,
+            replays_all: false,
+        });
+    }
+
+    fn enlist(&mut self, service: &Service, twin: Option<usize>) -> Result<(), String> {
+        let review = &self.engine.review;
+        if service.name.trim().is_empty() {
             return Err("A service has no name.".into());
         }
-        if self.members.iter().any(|it| it.name == *name && it.is_consumer() == (service.role == ServiceRole::Consumer))
-        {
-            return Err(format!("Two {}s are called {}. Give each its own name.", service.role, code(name)));
-        }
         if service.share.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
-            return Err(format!("The share of {name} must lie between 0 and 1: write 20% as 0.2."));
+            return Err(format!("The share of {} must be between 0 and 1. Write 20% as 0.2.", code(&service.name)));
         }
-        let runs = match (0..engine.len()).filter(|&index| engine.names[index] == service.version).collect::<Vec<_>>()[..]
-        {
-            [runs] => runs,
-            [] => return Err(format!("{name} runs {}, but no version has that name.", code(&service.version))),
-            _ => return Err(format!("{name} runs {}, but several versions have that name.", code(&service.version))),
+        let roles = || [service].into_iter().chain(twin.map(|index| &review.services[index]));
+        let keeps_own_schema = |it: &Service| it.role == ServiceRole::Consumer && it.schema.is_some();
+        let is_latest = roles().any(|it| follows_latest(self.engine, it));
+        let runs = match is_latest {
+            true => self.engine.live().rfind(|&it| it <= self.registered).unwrap_or(self.registered),
+            false => self.version_of(service)?,
         };
-        let habits =
-            (service.role == ServiceRole::Consumer).then(|| self.readings.habits(engine, service, runs)).transpose()?;
-        if habits.is_some() && service.decodes == Decodes::Needed && service.needs.is_empty() {
-            self.warn(format!(
-                "{name} decodes only what it needs but lists no needs, so Skew takes it to decode everything."
-            ));
-        }
+        let pinned = keeps_own_schema(service) || !is_latest && roles().any(|it| it.pinned);
+        let follows = is_latest && !pinned;
+        let twin = twin.filter(|_| !roles().any(keeps_own_schema));
+        let is_consumer = service.role == ServiceRole::Consumer;
+        let profile = is_consumer.then(|| self.profile(service, runs, follows || twin.is_some())).transpose()?;
         self.members.push(Member {
-            name: name.clone(),
+            name: service.name.clone(),
+            service: self.members.len(),
+            assumed: false,
             runs,
-            pinned: service.pinned,
+            pinned,
+            follows,
+            twin,
             share: service.share,
-            habits,
-            reach: reach(&engine.review, service).unwrap_or(0),
+            profile,
+            reach: if is_consumer { reach(review, service) } else { 0 },
+            replays_all: days_kept(review).is_some_and(|kept| service.replay_days >= Some(kept)),
         });
         Ok(())
+    }
+
+    fn version_of(&self, service: &Service) -> Result<usize, String> {
+        let mut named = (0..self.engine.len()).filter(|&index| self.engine.names[index] == service.version);
+        let error = |why| Err(format!("{} runs {}, but {why} that name.", code(&service.name), code(&service.version)));
+        match (named.next(), named.next()) {
+            (Some(runs), None) => Ok(runs),
+            (None, _) => error("no version has"),
+            _ => error("several versions have"),
+        }
     }
 
     pub fn consumers(&self) -> impl Iterator<Item = (usize, &Member)> {
         self.members.iter().enumerate().filter(|(_, member)| member.is_consumer())
     }
 
+    pub fn listed_consumers(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| member.is_consumer() && !member.assumed)
+    }
+
     pub fn producers(&self) -> impl Iterator<Item = (usize, &Member)> {
         self.members.iter().enumerate().filter(|(_, member)| !member.is_consumer())
     }
 
-    pub fn name(&self, version: usize) -> &str {
-        &self.engine.names[version]
+    pub fn followers(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| member.follows)
+    }
+
+    /// What a sentence calls a version.
+    pub fn name(&self, version: usize) -> &'a str {
+        &self.engine.labels[version]
     }
 
     /// Where a plan must leave it.
     pub fn goal(&self, member: &Member) -> usize {
         if member.pinned { member.runs } else { self.newest }
     }
+}
+
+/// A version that is really called "latest" wins over the keyword.
+fn follows_latest(engine: &Engine, service: &Service) -> bool {
+    service.version == Service::LATEST && !engine.names.contains(&service.version)
+}
+
+/// Whatever has been written was registered first. If no producer's version is given, they are on `current`.
+fn last_registered(engine: &Engine, current: usize) -> usize {
+    let review = &engine.review;
+    let producers = review.services.iter().filter(|it| it.role == ServiceRole::Producer);
+    let written = producers.filter_map(|it| engine.names.iter().position(|name| *name == it.version)).max();
+    let known = review.versions.iter().rposition(|it| it.registered || it.last_written_days_ago.is_some());
+    written.unwrap_or(current).max(known.unwrap_or(0))
 }

@@ -1,6 +1,6 @@
 //! The topic at one moment of a rollout: who runs what, and how old each version's data is.
 
-use super::Fleet;
+use super::{FOREVER, Fleet};
 
 #[derive(Clone)]
 pub(crate) struct Log {
@@ -62,10 +62,6 @@ impl Log {
         matches!(self.data[version], Data::Written(_))
     }
 
-    pub fn ever_written(&self, version: usize) -> bool {
-        self.data[version] != Data::Never
-    }
-
     /// How many days ago it was last written, if it was and no longer is.
     pub fn age(&self, version: usize) -> Option<u32> {
         if let Data::DaysOld(age) = self.data[version] { Some(age) } else { None }
@@ -76,7 +72,7 @@ impl Log {
         (0..self.data.len()).rev().filter(move |&version| match self.data[version] {
             Data::Never => false,
             Data::Written(_) | Data::InFlight => true,
-            Data::DaysOld(age) => age < reach,
+            Data::DaysOld(age) => age < reach || reach == FOREVER,
         })
     }
 }

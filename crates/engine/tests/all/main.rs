@@ -1,6 +1,12 @@
+mod advice;
+mod consistency;
+mod fixes;
+mod migrations;
 mod modes;
 mod planner;
+mod readers;
 mod reviews;
+mod rollouts;
 mod services;
 mod table;
 mod written;

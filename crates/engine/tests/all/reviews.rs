@@ -1,10 +1,10 @@
 //! Whole design reviews. A new test is a new file in `tests/reviews`; read its snapshot as product copy.
 
 use serde_json::json;
-use skew_engine::{Engine, Markup};
-use skew_model::{Answers, ChangeClass, Framing, Mode, Order, Review, Wire};
+use skew_engine::Markup;
+use skew_model::{Answers, ChangeClass, Framing, Mode, Order, Wire};
 
-use crate::written::{avro, json_schema, load, open, proto};
+use crate::written::{avro, json_schema, load, migrated, open, proto};
 
 #[test]
 fn every_review_gives_its_record() {
@@ -12,14 +12,6 @@ fn every_review_gives_its_record() {
         let engine = load(serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap());
         insta::assert_snapshot!(engine.record("2026-01-31", "https://example.org/#review=x", Markup::Markdown));
     });
-}
-
-fn migrated(engine: &Engine) -> Engine {
-    let migration = engine.migration().unwrap();
-    let mut review: Review = engine.review().clone();
-    assert_eq!(migration.versions.len(), 2, "{}", migration.summary);
-    review.versions.splice(migration.replaces..=migration.replaces, migration.versions);
-    load(review)
 }
 
 #[test]
@@ -98,7 +90,7 @@ fn changes_are_classed_and_ask_about_meaning() {
         rows,
         [("wait_s", ChangeClass::Breaking, true), ("id", ChangeClass::Risky, true), ("note", ChangeClass::Safe, false)]
     );
-    assert_eq!(changes[0].effect, "v1 fails on v2 data");
+    assert_eq!((changes[0].new_reads_old, changes[0].old_reads_new), (Wire::Safe, Wire::Fails));
 }
 
 #[test]
@@ -130,13 +122,13 @@ fn only_the_version_that_drops_a_field_is_told_to_keep_it() {
 }
 
 #[test]
-fn a_fix_that_mends_every_mode_does_not_list_them() {
+fn a_fix_that_passes_every_mode_does_not_list_them() {
     let version = |kind| json!({"text": avro(json!([{"name": "id", "type": kind}]))});
     let engine = open(json!({"versions": [version("string"), version("int")]}));
     let finding = &engine.pair(1, 0).findings[0];
     let fixes = engine.fixes(1, 0, &finding.rule, &finding.path);
     let fix = fixes.iter().find(|fix| fix.mends.len() == 6).unwrap();
-    assert_eq!(fix.effect, "Then v2 reads v1 data. Every mode accepts it.");
+    assert_eq!(fix.effect, "Makes the change fully compatible.");
 }
 
 #[test]
@@ -176,10 +168,9 @@ fn markup_in_a_review_stays_text_in_the_record() {
         "versions": [{"name": markup, "text": avro(json!([]))}],
         "services": [{"name": markup, "owner": markup, "role": "consumer", "version": markup}]}));
     let markdown = engine.record(markup, "javascript:alert(1)", Markup::Markdown);
-    assert!(
-        !markdown.replace("\\<", "").contains('<') && !markdown.contains("[a](") && !markdown.contains("\n# c"),
-        "{markdown}"
-    );
+    let outside_code: String = markdown.split('`').step_by(2).collect();
+    assert!(!outside_code.replace("\\<", "").contains('<') && !outside_code.contains("[a]("), "{markdown}");
+    assert!(!markdown.contains("\n# c"), "{markdown}");
     let html = engine.record(markup, "https://example.org/\"><img>", Markup::Html);
     assert!(html.contains("&lt;img") && !html.contains("<img") && !markdown.contains("javascript"), "{html}");
 }
@@ -211,5 +202,5 @@ fn the_matrix_sees_what_lies_between_two_versions_as_a_lone_pair_does() {
 fn a_repeated_version_is_not_taken_for_a_gap_in_the_mode() {
     let version = json!({"text": avro(json!([{"name": "id", "type": "string"}]))});
     let summary = open(json!({"versions": [version, version]})).pair(1, 0).summary;
-    assert_eq!(summary, "v2 reads v1 data. v2 equals v1, so Confluent has nothing new to check.");
+    assert!(summary.contains("nothing to check"), "{summary}");
 }

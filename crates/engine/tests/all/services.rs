@@ -41,7 +41,7 @@ fn a_harmless_removal_breaks_the_consumer_that_needs_the_field() {
     for (format, with, without) in with_and_without_a_note() {
         let fate = |needs| outcome(format, &with, json!({"text": without}), json!({"needs": [needs]}));
         assert_eq!([fate("id"), fate("note")], ["reads it", "loses `note`"], "{format}");
-        assert_eq!(fate("nose"), "c needs `nose`, which is in no version.", "{format}");
+        assert_eq!(fate("nose"), "`c` depends on `nose`, but no version has that field.", "{format}");
     }
 }
 

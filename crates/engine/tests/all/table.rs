@@ -112,10 +112,6 @@ impl Format for Table {
         Witness::default()
     }
 
-    fn expand_contract(&self, _: &Pair<Row>, _: &[(String, String)]) -> Vec<ExpandContract> {
-        vec![]
-    }
-
     fn variations(&self, _: Side<Row>, _: &Settings) -> Vec<Variation> {
         vec![]
     }
