@@ -11,7 +11,7 @@ pub(crate) struct Registration {
     /// An earlier live version that it equals. Then it is accepted unchecked and adds nothing.
     pub repeats: Option<usize>,
     registry: Registry,
-    /// The distinct live versions before it, oldest first.
+    /// The distinct live versions before it in its compatibility group, oldest first.
     registered: Vec<usize>,
 }
 
@@ -50,7 +50,7 @@ impl Registration {
             _ if self.repeats.is_some() => &[],
             Mode::None | Mode::Disabled => &[],
             _ if mode.is_transitive() => &self.registered,
-            _ => &self.registered[self.registered.len() - 1..],
+            _ => &self.registered[self.registered.len().saturating_sub(1)..],
         }
     }
 
@@ -109,17 +109,31 @@ impl Engine {
     fn register_all(&self, registry: Registry) -> Vec<Registration> {
         let mut live = self.live();
         let Some(mut from) = live.next() else { return Vec::new() };
-        let mut registered = vec![from];
+        let (mut registered, groups) = (vec![from], self.groups(registry));
         let register = |to: usize| {
             // A registry does hold one text twice if its metadata or rules differ.
             let may_repeat = |_: &usize| !self.review.versions[to].registered;
             let repeats = registered.iter().copied().take_while(may_repeat).find(|&it| self.same(to, it, registry));
-            let registration = Registration { from, to, repeats, registry, registered: registered.clone() };
+            let in_group = registered.iter().copied().filter(|&it| groups[it] == groups[to]);
+            let registration = Registration { from, to, repeats, registry, registered: in_group.collect() };
             registered.extend(repeats.is_none().then_some(to));
             from = to;
             registration
         };
         live.map(register).collect()
+    }
+
+    /// Each version's value of the metadata property that divides the history. A proposal with no metadata inherits.
+    fn groups(&self, registry: Registry) -> Vec<Option<&String>> {
+        let property = self.review.compatibility_group.as_ref().filter(|_| registry.has_compatibility_groups());
+        let mut group = None;
+        let groups = self.review.versions.iter().map(|version| {
+            if version.registered || !version.metadata.is_empty() {
+                group = property.and_then(|property| version.metadata.get(property));
+            }
+            group
+        });
+        groups.collect()
     }
 
     /// The first version of the proposal, if there is one that follows registered versions.

@@ -89,13 +89,18 @@ impl FormatId {
 struct RegistryProfile {
     label: &'static str,
     checks_newest_first: bool,
+    has_compatibility_groups: bool,
 }
 
 impl Registry {
     fn profile(self) -> RegistryProfile {
         match self {
-            Registry::Confluent => RegistryProfile { label: "Confluent", checks_newest_first: true },
-            Registry::Karapace => RegistryProfile { label: "Karapace", checks_newest_first: false },
+            Registry::Confluent => {
+                RegistryProfile { label: "Confluent", checks_newest_first: true, has_compatibility_groups: true }
+            }
+            Registry::Karapace => {
+                RegistryProfile { label: "Karapace", checks_newest_first: false, has_compatibility_groups: false }
+            }
         }
     }
 
@@ -106,6 +111,11 @@ impl Registry {
     /// Whether a transitive mode starts with the newest version. That decides which one a rejection names.
     pub fn checks_newest_first(self) -> bool {
         self.profile().checks_newest_first
+    }
+
+    /// Whether it honours [`Review::compatibility_group`](crate::Review::compatibility_group).
+    pub fn has_compatibility_groups(self) -> bool {
+        self.profile().has_compatibility_groups
     }
 
     #[deprecated(note = "there may be more than two: filter `Registry::ALL`")]

@@ -193,3 +193,17 @@ fn a_name_that_could_pass_for_a_word_is_set_as_code() {
     let assessment = assess(&[&old, &new], json!({"versions": [{}, {"name": "proposed"}]}));
     assert_eq!(assessment.readers.unwrap().text, "v1 can't read `proposed` data.");
 }
+
+#[test]
+fn a_version_is_compared_only_within_its_compatibility_group() {
+    let (old, new) = (avro(json!([])), avro(json!([required("depot", "string")])));
+    let accepted = |registry: &str, metadata: Value| {
+        let versions = json!([{"registered": true, "metadata": {"major": "1"}}, {"metadata": metadata}]);
+        let keys = json!({"registry": registry, "compatibility_group": "major", "versions": versions});
+        load(review(&[&old, &new], keys)).report().accepted
+    };
+    assert_eq!(accepted("confluent", json!({"major": "2"})), Some(true));
+    assert_eq!(accepted("confluent", json!({"major": "1"})), Some(false));
+    assert_eq!(accepted("confluent", json!({})), Some(false));
+    assert_eq!(accepted("karapace", json!({"major": "2"})), Some(false));
+}
