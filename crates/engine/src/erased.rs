@@ -5,7 +5,7 @@ use std::any::Any;
 use serde_json::Value;
 use skew_model::{
     Admission, Conversion, Edit, Field, Finding, Format, FormatId, Message, MigrationDraft, Misfit, Pair, Parsed,
-    Payload, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
+    Payload, Reading, Remedy, Rule, Scrutiny, ServiceRole, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 pub(crate) struct Schema(Box<dyn Any>);
@@ -145,6 +145,10 @@ impl<F: Format> Format for Erased<F> {
 
     fn roots(&self, schema: &Schema) -> Vec<String> {
         self.0.roots(schema.typed())
+    }
+
+    fn services(&self, schema: &Schema) -> Vec<(String, ServiceRole)> {
+        self.0.services(schema.typed())
     }
 
     fn conversions(&self, schema: &Schema) -> Vec<Conversion> {

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, rc::Rc};
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
-use skew_model::{Block, Finding, Mode, Pair, PairReport, Reading, VersionReport, Witness};
+use skew_model::{Block, Finding, Mode, Pair, PairReport, Reading, Service, VersionReport, Witness};
 
 use crate::{Engine, erased::Schema, registration::Effort};
 
@@ -135,12 +135,15 @@ impl Engine {
         };
         let mut seen = FxHashSet::default();
         let fields = self.outline(index).iter().filter(|field| field.is_field && seen.insert(&field.path));
+        let (named, runs) = (self.format.services(side.schema).into_iter(), &self.names[previous.unwrap_or(index)]);
+        let is_unlisted = |(name, _): &(String, _)| self.review.services.iter().all(|it| it.name != *name);
         VersionReport {
             previous,
             changes: previous.map(|old| self.changes(old, index)).unwrap_or_default(),
             findings: pairs.into_iter().flat_map(without_witnesses).collect(),
             paths: fields.map(|field| field.path.clone()).collect(),
             roots: self.format.roots(side.schema),
+            services: named.filter(is_unlisted).map(|(name, role)| Service::new(name, role, runs)).collect(),
             conversions: self.format.conversions(side.schema),
         }
     }

@@ -5,7 +5,8 @@ use skew_model::{Admission, Problem, Severity, text::code};
 use crate::Engine;
 
 impl Engine {
-    pub(crate) fn version_problems(&self) -> Vec<Problem> {
+    /// The errors and warnings about the versions themselves, with no comparison made.
+    pub fn version_problems(&self) -> Vec<Problem> {
         let mut problems: Vec<Problem> = self.refusal.iter().cloned().collect();
         let proposal = self.proposal();
         for index in 0..self.len() {

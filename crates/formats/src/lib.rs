@@ -16,24 +16,18 @@ pub const AVRO: Backend =
     Backend { engine: EngineId::Avro, format: FormatId::Avro, new: || Engine::new(skew_avro::Avro::default()) };
 
 #[cfg(feature = "avro-idl")]
-pub const AVRO_IDL: Backend = Backend {
-    engine: EngineId::AvroIdl,
-    format: FormatId::Avro,
-    new: || Engine::new(skew_avro_idl::AvroIdl::default()),
-};
+pub const AVRO_IDL: Backend =
+    Backend { engine: EngineId::AvroIdl, format: FormatId::Avro, new: with_documents::<skew_avro_idl::AvroIdl> };
 
 #[cfg(feature = "protobuf")]
-pub const PROTOBUF: Backend = Backend {
-    engine: EngineId::Protobuf,
-    format: FormatId::Protobuf,
-    new: || Engine::new(skew_protobuf::Protobuf::default()),
-};
+pub const PROTOBUF: Backend =
+    Backend { engine: EngineId::Protobuf, format: FormatId::Protobuf, new: with_documents::<skew_protobuf::Protobuf> };
 
 #[cfg(feature = "json-schema")]
 pub const JSON_SCHEMA: Backend = Backend {
     engine: EngineId::JsonSchema,
     format: FormatId::JsonSchema,
-    new: || Engine::new(skew_json_schema::JsonSchema::default()),
+    new: with_documents::<skew_json_schema::JsonSchema>,
 };
 
 #[cfg(feature = "json-schema")]
@@ -52,4 +46,10 @@ pub fn engine(id: EngineId, format: Option<FormatId>) -> Engine {
     let of_build = || ALL.iter().filter(|backend| backend.engine == id);
     let backend = of_build().find(|backend| Some(backend.format) == format).or_else(|| of_build().next());
     (backend.expect("every build has a format").new)()
+}
+
+/// Plain Avro does without, so that the page's first download holds no YAML parser.
+#[cfg(any(feature = "avro-idl", feature = "protobuf", feature = "json-schema"))]
+fn with_documents<F: skew_model::Format + Default + 'static>() -> Engine {
+    Engine::new(skew_documents::WithDocuments::<F>::default())
 }

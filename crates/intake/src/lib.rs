@@ -6,6 +6,7 @@
 mod config;
 mod container;
 mod detect;
+mod documents;
 mod files;
 mod identity;
 mod layout;
@@ -29,8 +30,9 @@ mod summary;
 mod terminal;
 mod tidy;
 
+pub use documents::{holds_api_document, place_subjects, split_subjects};
 pub use layout::indent;
 pub use open::{Options, open, open_with};
 pub use order::{natural_order, sort_files};
 pub use place::place;
-pub use prepare::{Prepared, prepare};
+pub use prepare::{Prepared, prepare, prepare_plain};

@@ -26,9 +26,7 @@ pub fn unsupported_schema(text: &str, sniffed: Sniffed) -> Option<Problem> {
     let text = scan::skip_blank(text);
     let is_sample = sniffed.formats.first() == Some(&FormatId::JsonSample);
     let is_struct = members(text).take(2).any(|(key, value)| key == "type" && string(value) == Some("struct"));
-    let message = if let Some(kind) = api_document(text, sniffed) {
-        format!("This is {kind} document. Skew can't read those yet, so copy out the schema of one message.")
-    } else if !is_sample && !is_struct {
+    let message = if !is_sample && !is_struct {
         return None;
     } else if get(text, "payload").is_some() && get(text, "schema").and_then(table_schema).is_some() {
         format!(
@@ -45,21 +43,6 @@ pub fn unsupported_schema(text: &str, sniffed: Sniffed) -> Option<Problem> {
     let is_whole = !scan::is_container(text)
         || serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().all(|it| it.is_ok());
     is_whole.then(|| Problem::error(message))
-}
-
-/// By the key that gives its specification's version, in JSON or YAML.
-fn api_document(text: &str, sniffed: Sniffed) -> Option<&'static str> {
-    let kind = |(key, value): (&str, &str)| match key {
-        _ if !value.trim_start_matches([' ', '"', '\'']).starts_with(|it: char| it.is_ascii_digit()) => None,
-        "asyncapi" => Some("an AsyncAPI"),
-        "openapi" | "swagger" => Some("an OpenAPI"),
-        _ => None,
-    };
-    match sniffed.formats.first() {
-        Some(FormatId::Avro | FormatId::Protobuf) => None,
-        _ if scan::is_container(text) => members(text).take(LOOKED_AT).find_map(kind),
-        _ => text.lines().filter_map(|line| line.split_once(':')).find_map(kind),
-    }
 }
 
 /// A list of typed columns, bare or under `fields`.

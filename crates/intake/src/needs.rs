@@ -25,6 +25,7 @@ impl Needs {
         let mut needs = Needs::default();
         if !scan::is_container(text) {
             needs.note_imports(text);
+            needs.paths.extend(skew_documents::referenced_files(text).map(str::to_owned));
         } else if let Ok(document) = skew_json_text::parse(text, 0) {
             let root = &document.root;
             if sniff(text).formats.first() == Some(&FormatId::Avro) {

@@ -33,7 +33,7 @@ pub fn shared_folders(a: &str, b: &str) -> usize {
 
 /// What lies beside schemas in a folder and cannot be one.
 pub fn is_clutter(path: &str) -> bool {
-    const EXTENSIONS: &str = "java kt scala py go rs js ts cs class jar xml yaml yml toml gradle properties lock sh html \
+    const EXTENSIONS: &str = "java kt scala py go rs js ts cs class jar xml toml gradle properties lock sh html \
         png jpg svg pdf db ini bazel";
     let name = base_name(path);
     let is_hidden = name.starts_with('.') && !name.ends_with(".json") && format_by_extension(name).is_none();

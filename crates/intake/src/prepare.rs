@@ -11,8 +11,20 @@ pub struct Prepared {
     pub problems: Vec<Problem>,
 }
 
-/// Enforces the limits, tidies and unwraps each text, and fills in `review.format` if it is absent.
+/// Enforces the limits, tidies and unwraps each text, and fills in `review.format` if it is absent. For API documents
+/// it also settles the subject, in `review.message`.
 pub fn prepare(review: &mut Review) -> Prepared {
+    let mut prepared = prepare_plain(review);
+    let is_plain = prepared.engine == EngineId::Avro || prepared.problems.iter().any(Problem::is_error);
+    if !is_plain {
+        prepared.problems.extend(skew_documents::settle(review));
+        prepared.engine = engine_for(review.format.unwrap_or_default(), true);
+    }
+    prepared
+}
+
+/// [`prepare`] for a build with no YAML parser. What it returns is final only if the engine is [`EngineId::Avro`].
+pub fn prepare_plain(review: &mut Review) -> Prepared {
     if let Some(problem) = review_file::too_new(review.skew.into()).or_else(|| limits::exceeded_by(review)) {
         return Prepared { engine: engine_for(review.format.unwrap_or_default(), false), problems: vec![problem] };
     }
@@ -39,7 +51,7 @@ pub fn prepare(review: &mut Review) -> Prepared {
             if let Err(problem) = unwrap(text, holds_samples) {
                 problems.push(Problem { file: Some(name.clone()), ..problem.in_version(index) });
             }
-            is_idl |= name.ends_with(".avdl") || name.ends_with(".avpr");
+            is_idl |= [".avdl", ".avpr", ".yaml", ".yml"].iter().any(|extension| name.ends_with(extension));
         }
     }
     let stated = review.format.is_some();

@@ -1,5 +1,6 @@
 //! What one text could be, from as little of it as will tell.
 
+use skew_documents::Syntax;
 use skew_model::FormatId::{self, Avro, JsonSample, JsonSchema, Protobuf};
 
 use crate::scan::{self, among, items, members, skip_blank, string};
@@ -8,7 +9,7 @@ use crate::scan::{self, among, items, members, skip_blank, string};
 pub struct Sniffed {
     /// The formats that the text could be meant as, the likeliest first. Empty when it gives no sign.
     pub formats: &'static [FormatId],
-    /// Avro IDL or a protocol.
+    /// If it is Avro, it is no plain schema: it is IDL, a protocol, YAML, or inside an API document.
     pub is_idl: bool,
     /// How much it would say if it were read as JSON Schema.
     pub asserts: Asserts,
@@ -42,11 +43,23 @@ const ASSERTIONS: &str = "type properties required additionalProperties patternP
 
 /// Whether the text starts as some schema or sample does, and not as prose.
 pub fn opens_as_code(text: &str) -> bool {
-    let text = skip_blank(text);
-    text.starts_with(['{', '[', '"']) || language(text) != NO_SIGN
+    skip_blank(text).starts_with(['{', '[', '"'])
+        || language(skip_blank(text)) != NO_SIGN
+        || skew_documents::syntax(text).is_some()
 }
 
 pub fn sniff(text: &str) -> Sniffed {
+    let plain = plain(text);
+    // Only what is plainly Avro is spared the second look, since a long history is sniffed on each keystroke.
+    match (plain.formats != [Avro]).then(|| skew_documents::syntax(text)).flatten() {
+        None => plain,
+        Some(Syntax::Api) => Sniffed { is_idl: true, ..one_of(&[JsonSchema, Avro, Protobuf]) },
+        Some(Syntax::Yaml(Avro)) => IDL,
+        Some(Syntax::Yaml(_)) => one_of(&[JsonSchema]),
+    }
+}
+
+fn plain(text: &str) -> Sniffed {
     let text = skip_blank(text);
     match text.as_bytes().first() {
         Some(b'{') => object(text),

@@ -76,6 +76,23 @@ pub fn among_files<'a>(files: &[&'a InputFile]) -> BTreeSet<&'a str> {
     doubtful.into_iter().map(|file| file.path).collect()
 }
 
+/// Most YAML is configuration. These are the YAML files that neither look like a schema nor are referred to.
+pub fn other_yaml(files: &[InputFile]) -> BTreeSet<&str> {
+    let is_other =
+        |file: &&InputFile| among(&extension(&file.path), "yaml yml") && sniff(text_of(file)).formats.is_empty();
+    let mut other: BTreeSet<&str> = files.iter().filter(is_other).map(|file| &*file.path).collect();
+    if !other.is_empty() {
+        let referred = files.iter().flat_map(|file| skew_documents::referenced_files(text_of(file)));
+        let referred: BTreeSet<&str> = referred.map(base_name).collect();
+        other.retain(|path| !referred.contains(base_name(path)));
+    }
+    other
+}
+
+fn text_of(file: &InputFile) -> &str {
+    str::from_utf8(&file.bytes).unwrap_or_default().trim_start_matches('\u{feff}')
+}
+
 /// The format that most of the schemas are in, or several if they tie. Sample events count only where there is no
 /// history of schemas, since many folders keep examples beside their schemas.
 fn main_formats(files: &[Candidate], has_versions: impl Fn(&Candidate) -> bool) -> Vec<FormatId> {
@@ -93,7 +110,7 @@ fn main_formats(files: &[Candidate], has_versions: impl Fn(&Candidate) -> bool) 
 impl<'a> Candidate<'a> {
     fn of(file: &'a InputFile) -> Self {
         let (path, extension) = (&*file.path, extension(&file.path));
-        let text = str::from_utf8(&file.bytes).unwrap_or_default().trim_start_matches('\u{feff}');
+        let text = text_of(file);
         let is_aside =
             path.ends_with('~') || among(&extension, BACKUP_EXTENSIONS) || among(base_name(path), TOOL_FILES);
         let content = match format_by_extension(path) {

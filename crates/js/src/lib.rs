@@ -4,10 +4,12 @@
 //! links one, so that the page downloads only the formats that it meets. A request that makes no sense is answered
 //! with `Failed`, never with a panic.
 
+mod intake;
 mod loaded;
 mod pace;
 mod session;
 #[cfg(test)]
 mod tests;
 
+pub use intake::Intake;
 pub use session::Session;

@@ -10,7 +10,7 @@ use skew_model::{
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_time::Instant;
 
-use crate::{loaded::Loaded, pace};
+use crate::{Intake, loaded::Loaded, pace};
 
 /// Why a request has no answer here.
 enum Unanswered {
@@ -28,6 +28,7 @@ impl From<String> for Unanswered {
 pub struct Session {
     /// The formats that this build has.
     backends: &'static [Backend],
+    intake: Intake,
     /// The last `Load`'s review as the user has it, before intake tidied it.
     sent: Review,
     loaded: Option<Loaded>,
@@ -46,8 +47,8 @@ impl Session {
 }
 
 impl Session {
-    pub fn new(backends: &'static [Backend]) -> Self {
-        Session { backends, sent: Review::new(Vec::new()), loaded: None, cells: pace::FIRST_CELLS }
+    pub fn new(backends: &'static [Backend], intake: Intake) -> Self {
+        Session { backends, intake, sent: Review::new(Vec::new()), loaded: None, cells: pace::FIRST_CELLS }
     }
 
     /// Takes a [`Request`] and gives a [`Reply`], both as JSON.
@@ -64,11 +65,16 @@ impl Session {
         let request = serde_json::from_str(request).map_err(|error| format!("The request cannot be read: {error}."))?;
         Ok(match request {
             Request::Load { review, kept } => done(self.load(*review, &kept)?),
-            Request::Open(files) => open(files),
-            Request::OpenSubject { files, subject } => {
-                done(skew_intake::open_with(&files, &skew_intake::Options::default().subject(Some(&subject))))
+            Request::Open(mut files) => {
+                // A browser hands over dropped files in no useful order.
+                skew_intake::sort_files(&mut files);
+                done((self.intake_for(&files)?.split_subjects)(skew_intake::open(&files)))
             }
-            Request::Place(arrival) => done(skew_intake::place(*arrival)),
+            Request::OpenSubject { files, subject } => {
+                let options = skew_intake::Options::default().subject(Some(&subject));
+                done((self.intake_for(&files)?.split_subjects)(skew_intake::open_with(&files, &options)))
+            }
+            Request::Place(arrival) => done((self.intake_for(&arrival.files)?.place)(*arrival)),
             Request::More => done(self.more()?),
             Request::FullReport => done(self.loaded()?.report(Engine::report)),
             Request::Version(index) => done(self.engine(&[index])?.version(index)),
@@ -113,7 +119,7 @@ impl Session {
     }
 
     fn prepare(&self, mut review: Review, earlier: Option<Loaded>) -> Result<Loaded, Unanswered> {
-        let prepared = skew_intake::prepare(&mut review);
+        let prepared = (self.intake.prepare)(&mut review);
         let format = review.format.unwrap_or_default();
         // Any engine can say that a review is unusable, which saves a download.
         if prepared.problems.iter().any(|problem| problem.is_error()) {
@@ -121,6 +127,10 @@ impl Session {
         }
         let backend = self.backends.iter().find(|it| it.engine == prepared.engine && it.format == format);
         Ok(Loaded::new(review, prepared.problems, earlier, backend.ok_or(Unanswered::Needs(prepared.engine))?))
+    }
+
+    fn intake_for(&self, files: &[InputFile]) -> Result<&Intake, Unanswered> {
+        self.intake.better_for(files).map_or(Ok(&self.intake), |engine| Err(Unanswered::Needs(engine)))
     }
 
     fn more(&mut self) -> Result<Report, Unanswered> {
@@ -142,12 +152,6 @@ impl Session {
             None => Ok(engine),
         }
     }
-}
-
-fn open(mut files: Vec<InputFile>) -> String {
-    // A browser hands over dropped files in no useful order.
-    skew_intake::sort_files(&mut files);
-    done(skew_intake::open(&files))
 }
 
 /// WebAssembly's memory grows 64 KB at a time, and each step is slow. What is freed stays, so this makes it one step.

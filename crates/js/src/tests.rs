@@ -10,7 +10,7 @@ const ID_AND_SKU: &str =
 const PROTO: &str = "syntax = \"proto3\";\nmessage Order { string id = 1; }";
 
 fn session() -> Session {
-    Session::new(&[skew_formats::AVRO])
+    Session::new(&[skew_formats::AVRO], crate::Intake::PLAIN)
 }
 
 fn ask(session: &mut Session, request: Value) -> Value {

@@ -3,7 +3,7 @@ use serde_json::Value;
 
 use crate::{
     Edit, ExpandContract, Field, Finding, FormatId, Message, MigrationDraft, Misfit, Pair, Payload, Problem, Reading,
-    Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
+    Remedy, Rule, Scrutiny, ServiceRole, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 /// A schema language. It knows readers and writers, and nothing of old and new, modes or services.
@@ -99,6 +99,11 @@ pub trait Format {
 
     /// The values that `settings.message` may take.
     fn roots(&self, _schema: &Self::Schema) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The producers and consumers that the text itself names, to offer for the review's `services`.
+    fn services(&self, _schema: &Self::Schema) -> Vec<(String, ServiceRole)> {
         Vec::new()
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Assessment, Change, Conversion, Finding, FormatId, Mode, Problem, Wire, Witness};
+use crate::{Assessment, Change, Conversion, Finding, FormatId, Mode, Problem, Service, Wire, Witness};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -215,6 +215,9 @@ pub struct VersionReport {
     pub paths: Vec<String>,
     /// The values that the review's `message` may take.
     pub roots: Vec<String>,
+    /// The services that its text names, such as an AsyncAPI document's operations, and that the review doesn't list.
+    #[serde(default)]
+    pub services: Vec<Service>,
     /// For sample events, the inferred schema in each format that can take over from them.
     pub conversions: Vec<Conversion>,
 }

@@ -3,5 +3,6 @@
 mod assessment;
 mod changes;
 mod contract;
+mod documents;
 mod mutations;
 mod support;

@@ -18,7 +18,6 @@ use crate::{
     records::{self, Record, Schema},
     registry::{EXPORT_BYTES, Registry},
     review_file,
-    scan::among,
     sniff::sniff,
     strays, terminal, tidy,
 };
@@ -112,7 +111,10 @@ struct Intake {
 
 impl Intake {
     fn take_all(&mut self, inputs: &[InputFile], listed: &BTreeSet<String>) -> Result<(), Problem> {
-        let is_clutter = |input: &InputFile| inputs.len() > 1 && paths::is_clutter(&input.path);
+        let other_yaml = strays::other_yaml(inputs);
+        let is_clutter = |input: &InputFile| {
+            inputs.len() > 1 && (paths::is_clutter(&input.path) || other_yaml.contains(&*input.path))
+        };
         let candidates: Vec<_> = inputs.iter().filter(|input| !is_clutter(input)).collect();
         if candidates.len() > MOST_FILES {
             return Err(Problem::error(format!(
@@ -124,9 +126,8 @@ impl Intake {
         let is_stray = |input: &InputFile| strays.contains(&*input.path) && listed.contains(&input.path);
         let (skipped, wanted): (Vec<_>, Vec<_>) = inputs.iter().partition(|it| is_clutter(it) || is_stray(it));
         self.skipped = skipped.iter().map(|input| code(&input.path)).collect();
-        // YAML is mostly configuration, but a team may keep its JSON Schemas in it.
-        for input in skipped.iter().filter(|it| among(&paths::extension(&it.path), "yaml yml")) {
-            let message = format!("The file {} is left out, because Skew does not read YAML.", code(&input.path));
+        for path in other_yaml.iter().filter(|&&path| inputs.len() > 1 && !listed.contains(path)) {
+            let message = format!("The file {} is left out, because it doesn't look like a schema.", code(path));
             self.warnings.push(Problem::warning(message));
         }
         for input in wanted {

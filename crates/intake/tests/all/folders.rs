@@ -109,7 +109,9 @@ fn several_main_files_are_several_subjects() {
 fn clutter_is_skipped_and_named() {
     let opened = open(&[file("s/.DS_Store", [0xFF]), file("s/README.md", "# Orders"), file("s/v1.avsc", ORDER)]);
     assert_eq!(opened.understood, "Read 1 version in Avro from 1 file. Skipped `s/.DS_Store` and `s/README.md`.");
-    assert!(open_files(&[("v1.json", JSON_SCHEMA), ("v2.yaml", "type: object")]).problems[0].message.contains("YAML"));
+    assert!(
+        open_files(&[("v1.json", JSON_SCHEMA), ("buf.yaml", "version: v2")]).problems[0].message.contains("buf.yaml")
+    );
 }
 
 #[test]

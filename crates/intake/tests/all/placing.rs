@@ -187,7 +187,6 @@ fn what_is_no_schema_changes_nothing() {
         r#"{"error_code": 404, "message": "HTTP 404 Not Found"}"#,
         r#"["orders-key", "orders-value"]"#,
         r#"{"is_compatible": true}"#,
-        r#"{"asyncapi": "3.0.0"}"#,
         "$ curl $REGISTRY/schemas",
         "<!DOCTYPE html><title>Sign in</title>",
     ] {

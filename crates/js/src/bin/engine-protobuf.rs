@@ -1,9 +1,9 @@
-use skew_js::Session;
+use skew_js::{Intake, Session};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
 pub fn session() -> Session {
-    Session::new(&[skew_formats::PROTOBUF])
+    Session::new(&[skew_formats::PROTOBUF], Intake::WHOLE)
 }
 
 fn main() {

@@ -1,0 +1,205 @@
+//! YAML, AsyncAPI and OpenAPI, from the files to the fixes.
+
+use skew_engine::Engine;
+use skew_model::{FormatId, InputFile, Opened, Problem, Report, Review, ServiceRole, Status, Version, Wire};
+
+fn open(files: &[(&str, &str)]) -> Opened {
+    let files =
+        Vec::from_iter(files.iter().map(|(path, text)| InputFile { path: (*path).into(), bytes: (*text).into() }));
+    skew_intake::split_subjects(skew_intake::open(&files))
+}
+
+fn loaded(mut review: Review) -> Result<Engine, Problem> {
+    let prepared = skew_intake::prepare(&mut review);
+    if let Some(error) = prepared.problems.into_iter().find(Problem::is_error) {
+        return Err(error);
+    }
+    let mut engine = skew_formats::engine(prepared.engine, review.format);
+    engine.load(review);
+    Ok(engine)
+}
+
+fn pasted(old: &str, new: &str) -> Result<Engine, Problem> {
+    loaded(Review::new(vec![Version::new(old), Version::new(new)]))
+}
+
+/// The line that the worst change points at, and the newest text after each fix for it.
+fn line_and_fixes(engine: &Engine) -> (String, Vec<String>) {
+    let report = engine.report();
+    let change = report.changes.first().unwrap_or_else(|| panic!("{:?}", report.problems));
+    let text = &engine.review().versions[change.version].text;
+    let line = text.lines().nth(change.at.as_ref().unwrap().line as usize - 1).unwrap().trim().to_owned();
+    let key = &change.findings[0];
+    let fixes = engine.fixes(key.reader, key.writer, &key.rule, &key.path).into_iter();
+    (line, fixes.flat_map(|fix| fix.edits).filter(|edit| edit.version == 1).map(|edit| edit.text).collect())
+}
+
+fn directions(report: &Report) -> (Option<Wire>, Option<Wire>) {
+    (report.wire[1][0], report.wire[0][1])
+}
+
+const ORDER: &str = "# An order\ntype: record\nname: Order\nfields:\n  - name: id  # ours\n    type: string\n";
+
+#[test]
+fn avro_in_yaml_gets_its_finding_and_its_fix_on_its_own_lines() {
+    let new = format!("{ORDER}  - name: depot\n    type: string # né\n");
+    for line_break in ["\n", "\r\n"] {
+        let (line, fixes) = line_and_fixes(&pasted(ORDER, &new.replace('\n', line_break)).unwrap());
+        assert_eq!(line, "- name: depot");
+        assert!(fixes.contains(&format!("{new}    default: \"\"\n")), "{fixes:#?}");
+    }
+}
+
+#[test]
+fn a_removed_field_comes_back_as_a_block() {
+    let old = format!("{ORDER}  - name: depot\n    type: string\n");
+    let (line, fixes) = line_and_fixes(&pasted(&old, ORDER).unwrap());
+    assert_eq!((line.as_str(), fixes.contains(&old)), ("- name: depot", true), "{fixes:#?}");
+}
+
+#[test]
+fn json_schema_in_yaml_is_edited_in_the_style_that_it_has() {
+    let schema = |required: &str| {
+        format!("type: object\nrequired:{required}\nproperties:\n  id: {{type: string}}\n  qty: {{type: integer}}\n")
+    };
+    for (old, new) in
+        [(" [id]", " [id, qty]"), ("\n- id # key", "\n- id # key\n- qty"), ("\n  - id", "\n  - qty\n  - id")]
+    {
+        let (_, fixes) = line_and_fixes(&pasted(&schema(old), &schema(new)).unwrap());
+        assert!(fixes.contains(&schema(old)), "{fixes:#?}");
+    }
+}
+
+#[test]
+fn a_syntax_error_has_its_line() {
+    let report = pasted(ORDER, &format!("{ORDER} - oops: [\n")).unwrap().report();
+    assert_eq!((report.assessment.status, report.problems[0].line), (Status::Invalid, Some(7)));
+}
+
+fn asyncapi_3(money: &str, note: &str) -> String {
+    format!(
+        "asyncapi: 3.0.0
+channels:
+  orders:
+    messages:
+      placed: {{$ref: '#/components/messages/Placed'}}
+      noted:
+        name: Noted
+        payload: {{type: {note}}}
+operations:
+  announce:
+    action: send
+    channel: {{$ref: '#/channels/orders'}}
+    messages: [{{$ref: '#/channels/orders/messages/placed'}}]
+  bill: {{action: receive, channel: {{$ref: '#/channels/orders'}}}}
+components:
+  messages:
+    Placed:
+      payload: {{$ref: '#/components/schemas/Order'}}
+  schemas:
+    Order:
+      type: object
+      properties:
+        total: {{$ref: '#/components/schemas/Money'}}
+        parent: {{$ref: '#/components/schemas/Order'}}
+    Money:
+      type: object
+      properties:
+        amount:
+          type: {money}
+"
+    )
+}
+
+#[test]
+fn the_only_subject_that_changed_needs_no_picking() {
+    let (old, new) = (asyncapi_3("number", "string"), asyncapi_3("integer", "string"));
+    let engine = pasted(&old, &new).unwrap();
+    assert_eq!(
+        (engine.review().message.as_deref(), directions(&engine.report())),
+        (Some("Placed"), (Some(Wire::Fails), Some(Wire::Safe)))
+    );
+    let (line, fixes) = line_and_fixes(&engine);
+    assert_eq!((line.as_str(), fixes.contains(&old)), ("amount:", true), "{fixes:#?}");
+    let version = engine.version(1);
+    let services = Vec::from_iter(version.services.iter().map(|it| (it.name.as_str(), it.role)));
+    assert_eq!(services, [("announce", ServiceRole::Producer), ("bill", ServiceRole::Consumer)]);
+    assert_eq!(version.roots, ["Placed", "Noted"]);
+}
+
+#[test]
+fn one_subject_never_answers_for_several_that_changed() {
+    let (old, new) = (asyncapi_3("integer", "string"), asyncapi_3("number", "boolean"));
+    assert!(pasted(&old, &new).err().unwrap().message.contains("`Placed` and `Noted`"));
+    let statuses = open(&[("v1.yaml", &old), ("v2.yaml", &new)])
+        .reviews
+        .into_iter()
+        .map(|it| loaded(it).unwrap().assessment().status);
+    assert_eq!(Vec::from_iter(statuses), [Status::Ordered, Status::Rejected]);
+}
+
+fn asyncapi_2(schema_format: &str, payload: &str) -> String {
+    format!(
+        "asyncapi: '2.6.0'\nchannels:\n  orders:\n    subscribe:\n      message:\n        schemaFormat: {schema_format}\n        payload: {payload}\n"
+    )
+}
+
+#[test]
+fn a_protobuf_payload_is_traced_line_by_line() {
+    let document = |kind: &str| {
+        let lines =
+            ["syntax = \"proto3\";", "", "message Order {", "  string id = 1;", &format!("  {kind} qty = 2;"), "}"];
+        let block: String = lines
+            .iter()
+            .map(|line| if line.is_empty() { "\n".into() } else { format!("\n          {line}") })
+            .collect();
+        asyncapi_2("application/vnd.google.protobuf;version=3", &format!("|{block}"))
+    };
+    let engine = pasted(&document("int64"), &document("int32")).unwrap();
+    assert_eq!(engine.report().format, FormatId::Protobuf);
+    let (line, fixes) = line_and_fixes(&engine);
+    assert_eq!((line.as_str(), fixes.contains(&document("int64"))), ("int32 qty = 2;", true), "{fixes:#?}");
+}
+
+#[test]
+fn a_payload_in_another_file_is_asked_for_and_then_followed() {
+    let document = asyncapi_2("application/vnd.apache.avro;version=1.9.0", "{$ref: './order.yaml'}");
+    let asked = pasted(&document, &document).unwrap().report();
+    assert_eq!(asked.problems[0].missing_file.as_deref(), Some("./order.yaml"));
+    let changed = ORDER.replace("string", "long");
+    let files = [
+        ("v1/api.yaml", &*document),
+        ("v1/order.yaml", ORDER),
+        ("v2/api.yaml", &document),
+        ("v2/order.yaml", &changed),
+    ];
+    let report = loaded(open(&files).reviews.remove(0)).unwrap().report();
+    let at = report.changes[0].at.as_ref().unwrap();
+    assert_eq!((report.assessment.status, at.file.as_deref(), at.line), (Status::Rejected, Some("./order.yaml"), 5));
+}
+
+#[test]
+fn a_payload_format_that_is_not_read_is_named() {
+    let document = asyncapi_2("application/raml+yaml;version=1.0", "{type: string}");
+    assert!(pasted(&document, &document).unwrap().report().problems[0].message.contains("raml"));
+}
+
+fn openapi(version: &str, schemas: &str) -> String {
+    format!(r#"{{"openapi": "{version}", "paths": {{}}, "components": {{"schemas": {{{schemas}}}}}}}"#)
+}
+
+#[test]
+fn openapi_3_0_honours_nullable() {
+    let note = |nullable| openapi("3.0.3", &format!(r#""Note": {{"type": "string", "nullable": {nullable}}}"#));
+    assert_eq!(directions(&pasted(&note(true), &note(false)).unwrap().report()), (Some(Wire::Fails), Some(Wire::Safe)));
+}
+
+#[test]
+fn added_and_removed_subjects_are_listed_and_a_removal_is_never_safe() {
+    let (old, new) = (openapi("3.1.0", r#""A": {}, "B": {}"#), openapi("3.1.0", r#""A": {}, "C": {}"#));
+    let opened = open(&[("v1.json", &old), ("v2.json", &new)]);
+    let subjects = Vec::from_iter(opened.reviews.iter().map(|it| (it.subject.as_deref().unwrap(), it.versions.len())));
+    assert_eq!(subjects, [("A", 2), ("C", 1)]);
+    assert!(opened.problems[0].message.contains("`B`") && opened.problems[1].message.contains("`C`"));
+    assert!(pasted(&old, &new).is_err());
+}
