@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
-/// Marks `value` as code. A backtick inside would end the span early, so it becomes a look-alike.
+/// Marks `value` as code. A backtick inside would end the span early, so it becomes a look-alike, and a line break
+/// would end the sentence's line, so it becomes a space.
 pub fn code(value: impl Display) -> String {
-    format!("`{}`", value.to_string().replace('`', "ˋ"))
+    format!("`{}`", value.to_string().replace('`', "ˋ").replace(char::is_control, " "))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +67,8 @@ mod tests {
     }
 
     #[test]
-    fn a_backtick_in_a_name_stays_inside_its_span() {
-        let sentence = format!("{} is gone", code("a`b"));
-        assert_eq!(segments(&sentence).collect::<Vec<_>>(), [Segment::Code("aˋb"), Segment::Plain(" is gone")]);
+    fn a_backtick_or_a_line_break_in_a_name_stays_inside_its_span() {
+        let sentence = format!("{} is gone", code("a`b\nc"));
+        assert_eq!(segments(&sentence).collect::<Vec<_>>(), [Segment::Code("aˋb c"), Segment::Plain(" is gone")]);
     }
 }
