@@ -1,6 +1,10 @@
 //! Apache Avro's own IDL files, each against the JSON that its compiler gives.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{
+    collections::BTreeMap,
+    env, fs,
+    path::{Path, PathBuf},
+};
 
 use serde_json::{Value, json};
 use skew_json_text::Node;
@@ -39,9 +43,10 @@ fn schema(source: &Source) -> Option<Value> {
 }
 
 #[test]
+#[ignore = "needs Apache Avro's `lang/java/idl/src/test/idl` folder in $AVRO_IDL_TESTS"]
 fn all_of_apaches_pairs_match() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/avro/idl");
-    let Ok(outputs) = fs::read_dir(corpus.join("output")) else { return eprintln!("skipped: the corpus is absent") };
+    let corpus = PathBuf::from(env::var_os("AVRO_IDL_TESTS").expect("AVRO_IDL_TESTS is set"));
+    let outputs = fs::read_dir(corpus.join("output")).unwrap();
     let (mut files, mut matched) = (BTreeMap::new(), 0);
     read_all(&corpus.join("input"), "", &mut files);
     read_all(&corpus.join("putOnClassPath"), "", &mut files);

@@ -5,7 +5,7 @@ use skew_model::Span;
 
 use crate::{
     lexer::Class,
-    parser::{Parse, Parser, refuse},
+    parser::{Parse, Parser, reject},
     tree::{array, items_of, member, object, string, text_of},
 };
 
@@ -60,7 +60,7 @@ impl<'a> Document<'a> {
             Syntax::Protocol => {
                 let root = skew_json_text::parse(text, file)?.root;
                 if let Some(types) = root.get("types").filter(|types| types.as_array().is_none()) {
-                    return refuse(types.span, "A protocol's `types` must be an array.");
+                    return reject(types.span, "A protocol's `types` must be an array.");
                 }
                 document.items = items_of(&root, "types").iter().cloned().map(Item::Type).collect();
                 document.messages = root.get("messages").and_then(Node::as_object).unwrap_or_default().into();
@@ -192,9 +192,9 @@ impl<'a> Parser<'a> {
         let key = self.peek().name();
         self.name("a message's name")?;
         if !self.eat("(") {
-            return refuse(
+            return reject(
                 self.since(result),
-                "This is no `record`, `enum`, `fixed` or message. Is a keyword misspelt, or a field outside its record?",
+                "Expected a `record`, `enum`, `fixed` or message. Check for a misspelled keyword, or a field outside its record.",
             );
         }
         let request = self.list(")", Self::parameter)?;

@@ -38,7 +38,7 @@ pub fn tokens(text: &str, file: u32) -> Result<Vec<Token<'_>>, SyntaxError> {
         let rest = text[at..].trim_start();
         let start = text.len() - rest.len();
         let span = |length: usize| Span::new(file, start..start + length);
-        let refuse = |length: usize, message: &str| SyntaxError { message: message.into(), span: span(length) };
+        let reject = |length: usize, message: &str| SyntaxError { message: message.into(), span: span(length) };
         let run = |belongs: fn(char) -> bool| rest.find(|it| !belongs(it)).unwrap_or(rest.len());
         let (class, length) = match rest.chars().next() {
             // Old systems end a file with this character.
@@ -48,13 +48,13 @@ pub fn tokens(text: &str, file: u32) -> Result<Vec<Token<'_>>, SyntaxError> {
                 continue;
             }
             Some('/') if rest.starts_with("/*") => {
-                let length = 4 + rest[2..].find("*/").ok_or_else(|| refuse(2, "This comment has no closing `*/`."))?;
+                let length = 4 + rest[2..].find("*/").ok_or_else(|| reject(2, "This comment has no closing `*/`."))?;
                 doc = if length > 4 && rest.starts_with("/**") { Some(span(length)) } else { doc };
                 at = start + length;
                 continue;
             }
             Some('"') => {
-                let unclosed = || refuse(run(|it| it != '\n'), "This string is not closed on its line.");
+                let unclosed = || reject(run(|it| it != '\n'), "This string is not closed on its line.");
                 (Class::String, string_length(rest).ok_or_else(unclosed)?)
             }
             Some('0'..='9' | '-' | '+' | '.') => {
@@ -63,15 +63,14 @@ pub fn tokens(text: &str, file: u32) -> Result<Vec<Token<'_>>, SyntaxError> {
             Some(first) if "(){}[]<>:;,@=?".contains(first) => (Class::Sign, 1),
             Some(first) if is_in_word(first) => (Class::Word, run(is_in_word)),
             Some(first @ ('“' | '”' | '„' | '‘' | '’')) => {
-                let message =
-                    "These are curly quotes, as word processors and chat tools make. IDL needs straight ones: `\"`.";
-                return Err(refuse(first.len_utf8(), message));
+                let message = "These are curly quotes, perhaps from a word processor or a chat tool. IDL needs straight ones: `\"`.";
+                return Err(reject(first.len_utf8(), message));
             }
-            Some('\'') => return Err(refuse(1, "IDL needs double quotes, not single quotes.")),
+            Some('\'') => return Err(reject(1, "IDL needs double quotes, not single quotes.")),
             Some(other) => {
-                return Err(refuse(
+                return Err(reject(
                     other.len_utf8(),
-                    &format!("{} has no meaning in Avro IDL.", code(other.escape_debug())),
+                    &format!("The character {} has no meaning in Avro IDL.", code(other.escape_debug())),
                 ));
             }
         };

@@ -21,8 +21,8 @@ mod types;
 use serde_json::Value;
 use skew_avro::Avro;
 use skew_model::{
-    Admission, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload, Reading,
-    Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
+    Admission, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, MigrationDraft, Misfit, Pair, Parsed,
+    Payload, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 /// Avro in any of its syntaxes. `Settings::message` chooses the record of an IDL file or a protocol.
@@ -113,8 +113,12 @@ impl Format for AvroIdl {
         self.avro.read(&avro_pair(pair), message)
     }
 
+    fn migrations(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<MigrationDraft> {
+        edit::migrations(&self.avro, &avro_pair(pair), renamed).unwrap_or_default()
+    }
+
     fn expand_contract(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<ExpandContract> {
-        edit::expand_contract(&self.avro, &avro_pair(pair), renamed).unwrap_or_default()
+        skew_avro::of_main_text(self.migrations(pair, renamed), pair.reader.source)
     }
 
     fn variations(&self, side: Side<Schema>, settings: &Settings) -> Vec<Variation> {
@@ -131,6 +135,10 @@ impl Format for AvroIdl {
 
     fn records(&self, schema: &Schema, block: &[u8], count: usize) -> Vec<Value> {
         self.avro.records(&schema.avro, block, count)
+    }
+
+    fn message_length(&self, schema: &Schema, bytes: &[u8]) -> Option<usize> {
+        self.avro.message_length(&schema.avro, bytes)
     }
 
     fn keep_only(&self, schemas: &[&Schema]) {

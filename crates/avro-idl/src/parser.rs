@@ -13,7 +13,7 @@ use crate::{
 
 pub type Parse<T> = Result<T, SyntaxError>;
 
-pub fn refuse<T>(span: Span, message: impl Into<String>) -> Parse<T> {
+pub fn reject<T>(span: Span, message: impl Into<String>) -> Parse<T> {
     Err(SyntaxError { message: message.into(), span })
 }
 
@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
             _ if self.eat(text) => Ok(()),
             // The next token is often on the next line, and is not at fault.
             Some(last) if text == ";" => {
-                refuse(last.span, format!("A `;` is missing after {}.", code(clip(last.text, 40))))
+                reject(last.span, format!("A `;` is missing after {}.", code(clip(last.text, 40))))
             }
             _ => self.expected(&code(text)),
         }
@@ -64,8 +64,8 @@ impl<'a> Parser<'a> {
     pub fn expected<T>(&self, what: &str) -> Parse<T> {
         let token = self.peek();
         match token.class {
-            Class::End => refuse(token.span, format!("The text ends where {what} should follow.")),
-            _ => refuse(token.span, format!("Expected {what}, but found {}.", code(clip(token.text, 40)))),
+            Class::End => reject(token.span, format!("The text ends where {what} should follow.")),
+            _ => reject(token.span, format!("Expected {what}, but found {}.", code(clip(token.text, 40)))),
         }
     }
 
@@ -86,7 +86,7 @@ impl<'a> Parser<'a> {
                 return self.expected(&format!("`,` or {}", code(close)));
             }
             if self.peek().text == close {
-                return refuse(comma.span, "IDL allows no trailing comma. Remove this one.");
+                return reject(comma.span, "IDL doesn't allow a trailing comma. Remove this one.");
             }
             entries.push(entry(self)?);
         }
@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
     /// Bounds the stack. A record, its fields and one field are three levels of the JSON that this becomes.
     pub fn nested(&mut self, read: fn(&mut Self) -> Parse<Node<'a>>) -> Parse<Node<'a>> {
         if self.depth + 3 >= limits::JSON_DEPTH {
-            return refuse(
+            return reject(
                 self.peek().span,
                 format!("This is nested too deeply; the limit is {} levels.", limits::JSON_DEPTH),
             );
@@ -145,15 +145,20 @@ impl<'a> Parser<'a> {
             (Class::String, _) => match lexer::string_value(text) {
                 Some(value) => Kind::String(value),
                 None => {
-                    return refuse(
+                    return reject(
                         span,
-                        "This string has an escape that IDL does not know. Write a backslash as `\\\\`.",
+                        "This string has an escape that IDL doesn't know. Write a backslash as `\\\\`.",
                     );
                 }
             },
             (Class::Number, _) => match lexer::number_value(text) {
                 Some(value) => Kind::Number(value.into()),
-                None => return refuse(span, format!("{} is not a number that Avro can hold.", code(clip(text, 40)))),
+                None => {
+                    return reject(
+                        span,
+                        format!("The value {} is not a number that Avro can hold.", code(clip(text, 40))),
+                    );
+                }
             },
             (Class::Word, _) => return self.expected("a value (a string or an enum symbol goes in double quotes)"),
             _ => return self.expected("a value"),
@@ -180,7 +185,10 @@ impl<'a> Parser<'a> {
                 &*key,
                 "type" | "name" | "fields" | "symbols" | "items" | "values" | "size" | "default" | "types"
             ) {
-                return refuse(self.since(first), format!("{} is reserved, and cannot be an annotation.", code(key)));
+                return reject(
+                    self.since(first),
+                    format!("The name {} is reserved, and can't be an annotation.", code(key)),
+                );
             }
             members.push(Member { key, span: self.since(first), value });
         }

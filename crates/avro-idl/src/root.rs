@@ -32,7 +32,7 @@ pub fn choose<'n>(
         return Ok((by_name(chosen), None));
     }
     let missing = wanted.map(|wanted| format!("There is no record {} here", code(wanted)));
-    let instead = |what: &str| missing.as_ref().map(|it| Problem::warning(format!("{it}, so Skew follows {what}.")));
+    let instead = |what: &str| missing.as_ref().map(|it| Problem::warning(format!("{it}, so Skew checks {what}.")));
     if let Some(schema) = &main.main {
         let mut schema = schema.clone();
         qualify_names(&mut schema, definitions, main.namespace.as_ref().and_then(Node::as_str).unwrap_or_default());
@@ -41,17 +41,17 @@ pub fn choose<'n>(
     let outermost = outermost(definitions);
     let names = list(outermost.iter().map(|it| code(split(&it.name).1)));
     match (&outermost[..], &missing) {
-        ([], _) => Err(Problem::error("This declares no types, so there is nothing to compare.")),
+        ([], _) => Err(Problem::error("This file declares no types, so there is nothing to compare.")),
         ([only], _) => Ok((by_name(only), instead(&names))),
         (_, Some(missing)) => Err(Problem::error(format!("{missing}. It has {names}."))),
         // Following just one of them would call any change to the others safe.
         ([first, ..], None) => {
             let union = array(outermost.iter().copied().map(by_name).collect(), by_name(first).span);
-            let advice = "If the topic carries only one, choose it as the message.";
-            Ok((
-                union,
-                Some(Problem::warning(format!("No other type uses {names}, so Skew checks their union. {advice}"))),
-            ))
+            let count = outermost.len();
+            let message = format!(
+                "This file has {count} top-level types, {names}. Skew checks their union. Pick one with `message`."
+            );
+            Ok((union, Some(Problem::warning(message))))
         }
     }
 }
@@ -85,7 +85,10 @@ fn find<'d, 'n>(definitions: &'d Definitions<'n>, wanted: &str) -> Result<Option
         [only] => Ok(Some(only)),
         ref several => {
             let names = list(several.iter().map(|it| code(&it.name)));
-            Err(Problem::error(format!("{} fits {names}. Choose the message by its full name.", code(wanted))))
+            Err(Problem::error(format!(
+                "The name {} matches {names}. Choose the message by its full name.",
+                code(wanted)
+            )))
         }
     }
 }

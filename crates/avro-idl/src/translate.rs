@@ -32,35 +32,11 @@ pub fn parse(avro: &Avro, source: &Source, settings: &Settings) -> Result<Parsed
     }
     let linked = Linked::new(source)?;
     let Translation { definitions, root, warning } = Translation::new(&linked, settings)?;
-    let Parsed { schema, problems } = avro.parse_trees(source, &root, &linked.types);
-    let problems = problems.into_iter().map(|problem| reworded(problem, source));
+    let is_idl = |&file: &u32| Syntax::of(source.text(file)) == Syntax::Idl;
+    let idl_files: Vec<u32> = (0..=source.others().count() as u32).filter(is_idl).collect();
+    let Parsed { schema, problems } = avro.parse_trees(source, &root, &linked.types, &idl_files);
     Ok(Parsed {
-        problems: problems.chain(warning.filter(|_| schema.is_some())).collect(),
+        problems: problems.into_iter().chain(warning.filter(|_| schema.is_some())).collect(),
         schema: schema.map(|avro| Schema { avro, roots: root::choices(&definitions) }),
     })
-}
-
-/// The Avro parser advises in JSON. Each entry starts such advice, and has what to say in IDL.
-const ADVICE: [(&str, &str); 5] = [
-    ("If it is in another file", "If it is in another file, import that file."),
-    ("It belongs inside the type", "Put the annotation before the type."),
-    ("To allow null", "To allow null, make the type `union { null, … }`."),
-    ("Add `\"null\"`", "Add `null` to the union."),
-    (
-        "Write `{",
-        "IDL has `date`, `time_ms`, `timestamp_ms`, `uuid` and `decimal(9, 2)`; `@logicalType` gives the others.",
-    ),
-];
-
-fn reworded(mut problem: Problem, source: &Source) -> Problem {
-    let file = source.others().find(|(_, name, _)| Some(*name) == problem.file.as_deref());
-    if Syntax::of(file.map_or(source.main(), |(.., text)| text)) == Syntax::Idl {
-        problem.missing_file = None;
-        if let Some((at, advice)) =
-            ADVICE.iter().find_map(|(start, advice)| Some((problem.message.find(start)?, advice)))
-        {
-            problem.message.replace_range(at.., advice);
-        }
-    }
-    problem
 }

@@ -4,7 +4,7 @@ use skew_json_text::{Kind, Member, Node};
 use skew_model::{Span, text::code};
 
 use crate::{
-    parser::{Parse, Parser, refuse},
+    parser::{Parse, Parser, reject},
     tree::{array, member, object, string},
 };
 
@@ -48,9 +48,9 @@ impl<'a> Parser<'a> {
                 (Some(&(_, base, logical)), _) => members = self.logical_type(base, logical, keyword.span)?,
                 (None, Some(annotation)) => {
                     let advice = "Put it after the type, to annotate the field, or on the type's own declaration.";
-                    return refuse(
+                    return reject(
                         annotation.span,
-                        format!("A use of {} cannot be annotated. {advice}", code(keyword.name())),
+                        format!("A use of {} can't be annotated. {advice}", code(keyword.name())),
                     );
                 }
                 (None, None) => {}
@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
     fn union(&mut self, first: Span, annotations: &[Member]) -> Parse<Node<'a>> {
         if let Some(annotation) = annotations.first() {
             let advice = "Put it on a branch, or after the union to annotate the field.";
-            return refuse(annotation.span, format!("A union cannot be annotated. {advice}"));
+            return reject(annotation.span, format!("A union can't be annotated. {advice}"));
         }
         self.expect("{")?;
         let branches = self.list("}", |parser| parser.nested(Self::full_type))?;
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
         let mut fields = vec![self.variable(&of_type, &doc)?];
         while self.eat(",") {
             if fields.len() * shared_bytes > MOST_COPIED_BYTES {
-                return refuse(
+                return reject(
                     self.peek().span,
                     "Too many fields share this type and comment; the limit is 16 KB of copies.",
                 );

@@ -1,5 +1,6 @@
 //! What a comparison yields before it is put into words, and the way from the root to it.
 
+use skew_format_kit::renames::Evidence;
 use skew_model::{Wire, text::code};
 
 use crate::{
@@ -21,8 +22,8 @@ pub struct Issue {
     pub field: Option<usize>,
     /// The field of the writer's record that it concerns.
     pub source: Option<usize>,
-    /// It takes `field` for `source` renamed, which a review may overrule.
-    pub assumes_rename: bool,
+    /// Why it takes `field` for `source` renamed, which a review may overrule.
+    pub rename: Option<Evidence>,
     /// The registry's name for it.
     pub code: Option<&'static str>,
 }
@@ -30,11 +31,11 @@ pub struct Issue {
 impl Issue {
     pub fn new(check: &'static Check, wire: Wire, reader: Ty, writer: Ty) -> Self {
         let (reader, writer) = (reader.id, writer.id);
-        Issue { check, wire, reader, writer, field: None, source: None, assumes_rename: false, code: None }
+        Issue { check, wire, reader, writer, field: None, source: None, rename: None, code: None }
     }
 
     pub fn is(&self, check: &Check) -> bool {
-        std::ptr::eq(self.check, check)
+        self.check == check
     }
 }
 

@@ -1,4 +1,4 @@
-//! Avro for Skew: what a registry says of a pair, what Java's decoder does with it, and a message that shows it.
+//! Avro for Skew: what a registry says of a pair, what a client library does with it, and a message that shows it.
 //!
 //! Invariants:
 //! - The registry's answer and the wire's come from separate comparisons, because Java's checker and its decoder
@@ -7,6 +7,7 @@
 //! - A witness is read back from its bytes, by code that does not know which finding it is for.
 //! - This crate knows readers and writers; which is newer changes no answer, only wording and advice.
 
+mod clients;
 mod edits;
 mod findings;
 mod issue;
@@ -23,12 +24,16 @@ mod wire;
 use serde_json::Value;
 use skew_json_text::Node;
 use skew_model::{
-    Admission, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed, Payload, Reading,
-    Registry, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
+    Admission, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, MigrationDraft, Misfit, Pair, Parsed,
+    Payload, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
-use message::{Datum, binary, witness::Bench};
-use registry::{Answer, Checker};
+use clients::Library;
+use edits::Editor;
+#[doc(hidden)]
+pub use edits::expand::of_main_text;
+use message::{Datum, binary, witness::WitnessBuilder};
+use registry::{Answer, Behaviour, Checker};
 #[doc(hidden)]
 pub use schema::Schema;
 use wire::Resolver;
@@ -41,18 +46,19 @@ pub struct Avro {
 
 impl Avro {
     /// Parses JSON that was built from another syntax, with spans that point into `source`. `references` define
-    /// types in any order, and `main` may be just a name. A named type's span need only be its name's.
+    /// types in any order, and `main` may be just a name. A named type's span need only be its name's. Advice about
+    /// `idl_files` is given in IDL.
     #[doc(hidden)]
-    pub fn parse_trees(&self, source: &Source, main: &Node, references: &[Node]) -> Parsed<Schema> {
-        parse::trees(source, main, references, &self.memory.shapes)
+    pub fn parse_trees(&self, source: &Source, main: &Node, references: &[Node], idl_files: &[u32]) -> Parsed<Schema> {
+        parse::trees(source, main, references, idl_files, &self.memory.shapes)
     }
 
     fn resolver<'a>(&'a self, pair: &Pair<'a, Schema>) -> Resolver<'a> {
-        Resolver::new(pair.reader.schema, pair.writer.schema, pair.declared, &self.memory.shapes, &self.memory.wire)
+        Resolver::new(pair, &self.memory)
     }
 
     fn checker(&self, settings: &Settings) -> Checker<'_> {
-        Checker::new(settings.registry, self.memory.answers(settings.registry))
+        Checker::new(Behaviour::of(settings.registry), self.memory.of_registry(settings.registry))
     }
 
     fn judge(
@@ -63,7 +69,8 @@ impl Avro {
     ) -> (Vec<findings::Judged>, Vec<Finding>) {
         let checker = (reading == Reading::Whole).then(|| self.checker(pair.settings));
         let judged = findings::judge(pair, resolver, checker, reading);
-        let findings = findings::findings(pair, resolver, &judged, reading);
+        let is_accepted = reading == Reading::Whole && self.registry(pair) == Ok(true);
+        let findings = findings::findings(pair, resolver, &judged, is_accepted);
         (judged, findings)
     }
 }
@@ -76,7 +83,7 @@ impl Format for Avro {
     }
 
     fn rules(&self) -> Vec<&'static Rule> {
-        rules::ALL.iter().map(|check| &check.rule).collect()
+        rules::ALL.rules()
     }
 
     fn parse(&self, source: &Source, _settings: &Settings) -> Parsed<Schema> {
@@ -84,7 +91,7 @@ impl Format for Avro {
     }
 
     fn admission(&self, side: Side<Schema>, settings: &Settings) -> Admission {
-        registry::admission(side.schema, settings)
+        registry::admission(side, settings)
     }
 
     fn same(&self, pair: &Pair<Schema>) -> bool {
@@ -93,10 +100,11 @@ impl Format for Avro {
 
     fn registry(&self, pair: &Pair<Schema>) -> Result<bool, String> {
         match self.checker(pair.settings).answer(pair.reader.schema.graph.root(), pair.writer.schema.graph.root()) {
-            Answer::Throws if pair.settings.registry == Registry::Karapace => {
-                Err("Karapace's check raises an error on a reader's record of type `error`.".into())
-            }
-            Answer::TooLarge => Err("These two lead to more pairs of types than Skew compares.".into()),
+            Answer::Throws if !Behaviour::of(pair.settings.registry).rejects_on_exception => Err(format!(
+                "{} can't check a reader that has a record of type `error`.",
+                pair.settings.registry.label()
+            )),
+            Answer::TooLarge => Err("These schemas have too many combinations of types for Skew to compare.".into()),
             answer => Ok(answer == Answer::Passes),
         }
     }
@@ -108,8 +116,8 @@ impl Format for Avro {
     fn findings(&self, pair: &Pair<Schema>, reading: Reading) -> Vec<Finding> {
         let resolver = self.resolver(pair);
         let (judged, mut findings) = self.judge(pair, &resolver, reading);
-        let bench = Bench { resolver: &resolver, reader: pair.reader.schema, reading };
-        findings::add_witnesses(&mut findings, &judged, &bench);
+        let builder = WitnessBuilder { resolver: &resolver, reading };
+        findings::add_witnesses(&mut findings, &judged, &builder);
         findings
     }
 
@@ -118,19 +126,17 @@ impl Format for Avro {
     }
 
     fn example(&self, pair: &Pair<Schema>, through: Option<&str>) -> Option<Witness> {
-        let bench = Bench { resolver: &self.resolver(pair), reader: pair.reader.schema, reading: Reading::Whole };
-        bench.example(pair.writer.schema, through)
+        let builder = WitnessBuilder { resolver: &self.resolver(pair), reading: Reading::Whole };
+        builder.example(pair.writer.schema, through)
     }
 
     fn remedies(&self, pair: &Pair<Schema>, finding: &Finding) -> Vec<Remedy> {
-        let resolver = self.resolver(pair);
-        let judged = findings::judge(pair, &resolver, Some(self.checker(pair.settings)), Reading::Whole);
-        let mut alike = judged.iter().filter(|it| it.found.issue.check.rule.id == finding.rule);
-        let is_it = |judged: &&findings::Judged| {
-            let described = findings::describe(pair, &resolver, judged);
-            described.path == finding.path && finding.message.starts_with(&described.message)
-        };
-        alike.find(is_it).map(|judged| edits::remedies::remedies(pair, &judged.found)).unwrap_or_default()
+        let found = findings::declared_rename(pair, finding).or_else(|| {
+            let resolver = self.resolver(pair);
+            let judged = findings::judge(pair, &resolver, Some(self.checker(pair.settings)), Reading::Whole);
+            findings::issue_of(finding, &resolver, judged)
+        });
+        found.map(|found| found.issue.check.remedies(&Editor::new(pair, &found))).unwrap_or_default()
     }
 
     fn outline(&self, side: Side<Schema>, _settings: &Settings) -> Vec<Field> {
@@ -159,29 +165,39 @@ impl Format for Avro {
     }
 
     fn read(&self, pair: &Pair<Schema>, message: &Message) -> Witness {
-        let bench = Bench { resolver: &self.resolver(pair), reader: pair.reader.schema, reading: Reading::Whole };
-        bench.read(&message.bytes).unwrap_or_else(|misfit| Witness { error: Some(misfit.reason), ..Witness::default() })
+        let builder = WitnessBuilder { resolver: &self.resolver(pair), reading: Reading::Whole };
+        builder
+            .read(&message.bytes)
+            .unwrap_or_else(|misfit| Witness { error: Some(misfit.reason), ..Witness::default() })
+    }
+
+    fn migrations(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<MigrationDraft> {
+        edits::expand::migrations(pair, &self.resolver(pair), renamed)
     }
 
     fn expand_contract(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<ExpandContract> {
-        edits::expand::expand_contract(pair, &self.resolver(pair), renamed)
+        of_main_text(self.migrations(pair, renamed), pair.reader.source)
     }
 
     fn variations(&self, side: Side<Schema>, _settings: &Settings) -> Vec<Variation> {
         edits::variations::variations(side)
     }
 
-    fn notes(&self, _settings: &Settings) -> Vec<String> {
-        vec![
-            "Wire answers follow the generic reader of Apache Avro Java 1.12.1, given both the writer's schema and its \
-            own. A record renamed with no alias counts as failing, as the specification has it."
-                .into(),
-        ]
+    fn notes(&self, settings: &Settings) -> Vec<String> {
+        let decoder = Library::of(settings).decoder;
+        vec![format!(
+            "Messages are read by Skew's model of {decoder}, given both the writer's schema and the consumer's own."
+        )]
     }
 
     fn records(&self, schema: &Schema, block: &[u8], count: usize) -> Vec<Value> {
         let (root, mut decoder) = (schema.graph.root(), binary::Decoder::new(block));
         (0..count).map_while(|_| decoder.next(root).ok()).map(|datum| message::render::json(root, &datum)).collect()
+    }
+
+    fn message_length(&self, schema: &Schema, bytes: &[u8]) -> Option<usize> {
+        let mut decoder = binary::Decoder::new(bytes);
+        decoder.next(schema.graph.root()).ok().map(|_| decoder.offset())
     }
 
     fn keep_only(&self, schemas: &[&Schema]) {

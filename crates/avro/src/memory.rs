@@ -1,39 +1,54 @@
 //! What is remembered from one question to the next.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
-use rustc_hash::FxHashSet;
-use skew_model::Registry;
+use rustc_hash::{FxHashMap, FxHashSet};
+use skew_model::{Client, Registry};
 
 use crate::{
-    registry::Answers,
+    clients::{LIBRARIES, Library},
+    registry::Answer,
     schema::{Graph, Schema, shape::Shapes},
     wire,
 };
 
-#[derive(Default)]
+/// Answers by the reader's and the writer's shape.
+pub type ByShapes<T> = RefCell<FxHashMap<(u32, u32), T>>;
+
 pub struct Memory {
     pub shapes: Shapes,
-    pub wire: wire::Memory,
-    confluent: Answers,
-    karapace: Answers,
+    libraries: FxHashMap<Client, wire::Memory>,
+    registries: FxHashMap<Registry, ByShapes<Answer>>,
     size_after_sweep: Cell<usize>,
 }
 
-impl Memory {
-    pub fn answers(&self, registry: Registry) -> &Answers {
-        match registry {
-            Registry::Confluent => &self.confluent,
-            Registry::Karapace => &self.karapace,
+impl Default for Memory {
+    fn default() -> Self {
+        Memory {
+            shapes: Shapes::default(),
+            libraries: LIBRARIES.iter().map(|library| (library.client, wire::Memory::default())).collect(),
+            registries: Registry::ALL.iter().map(|&registry| (registry, ByShapes::default())).collect(),
+            size_after_sweep: Cell::new(0),
         }
     }
+}
 
-    fn tables(&self) -> [&Answers; 5] {
-        [&self.confluent, &self.karapace, &self.wire.effects, &self.wire.unlike, &self.wire.fitting]
+impl Memory {
+    pub fn of_registry(&self, registry: Registry) -> &ByShapes<Answer> {
+        &self.registries[&registry]
+    }
+
+    pub fn of_library(&self, library: &Library) -> &wire::Memory {
+        &self.libraries[&library.client]
+    }
+
+    fn library_tables(&self) -> impl Iterator<Item = &ByShapes<u8>> {
+        self.libraries.values().flat_map(|memory| [&memory.effects, &memory.unlike, &memory.fitting])
     }
 
     fn size(&self) -> usize {
-        self.shapes.len() + self.tables().iter().map(|table| table.borrow().len()).sum::<usize>()
+        let answers = self.registries.values().map(|table| table.borrow().len());
+        self.shapes.len() + answers.chain(self.library_tables().map(|table| table.borrow().len())).sum::<usize>()
     }
 
     /// Sweeps only once there is half as much again as the last sweep left, so that an edit pays little on average.
@@ -49,11 +64,14 @@ impl Memory {
         let mut live = FxHashSet::default();
         schemas.iter().for_each(|schema| collect_shapes(&schema.graph, &mut live));
         self.shapes.keep_only(&live);
-        for table in self.tables() {
-            table.borrow_mut().retain(|(reader, writer), _| live.contains(reader) && live.contains(writer));
-        }
+        self.registries.values().for_each(|table| sweep(table, &live));
+        self.library_tables().for_each(|table| sweep(table, &live));
         self.size_after_sweep.set(self.size());
     }
+}
+
+fn sweep<T>(table: &ByShapes<T>, live: &FxHashSet<u32>) {
+    table.borrow_mut().retain(|(reader, writer), _| live.contains(reader) && live.contains(writer));
 }
 
 fn collect_shapes(graph: &Graph, live: &mut FxHashSet<u32>) {

@@ -91,3 +91,9 @@ pub fn last_field<'t>(root: Ty<'t>, route: &[Step]) -> Option<(Ty<'t>, &'t Field
     }
     last
 }
+
+/// The record that holds the field at `path`, and the field's position in it.
+pub fn field_at<'t>(root: Ty<'t>, path: &str) -> Option<(Ty<'t>, usize)> {
+    let (record, field) = last_field(root, &route(root, &split(path))?)?;
+    Some((record, record.position_of(&field.name, 0)?))
+}

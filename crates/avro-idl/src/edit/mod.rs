@@ -8,8 +8,10 @@ mod print;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+
 use skew_avro::{Avro, Schema};
-use skew_model::{ExpandContract, Finding, Format, Pair, Remedy, RemedyEdit, Role, Settings, Side, Source, Variation};
+use skew_model::{Finding, Format, MigrationDraft, Pair, Remedy, RemedyEdit, Role, Settings, Side, Source, Variation};
 
 use crate::{
     linked::Linked,
@@ -72,13 +74,17 @@ pub fn remedies(avro: &Avro, pair: &Pair<Schema>, finding: &Finding) -> Option<V
     Some(avro.remedies(&twins, finding).into_iter().filter_map(carried).collect())
 }
 
-pub fn expand_contract(avro: &Avro, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Option<Vec<ExpandContract>> {
+pub fn migrations(avro: &Avro, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Option<Vec<MigrationDraft>> {
     let (reader, writer) = (Twin::new(avro, pair.reader, pair.settings)?, Twin::new(avro, pair.writer, pair.settings)?);
-    let carried = |ExpandContract { expand, contract, moved }| {
-        Some(ExpandContract { expand: reader.carry_to_main(expand)?, contract: reader.carry_to_main(contract)?, moved })
+    let carry_all = |texts: BTreeMap<u32, String>| {
+        let changed: Option<Vec<_>> = texts.into_iter().map(|(file, text)| reader.carry(file, text)).collect();
+        changed.map(|changed| changed.concat())
+    };
+    let carried = |draft: MigrationDraft| {
+        Some(MigrationDraft::new(carry_all(draft.expand)?, carry_all(draft.contract)?, draft.moved))
     };
     let twins = Pair { reader: reader.side(), writer: writer.side(), ..*pair };
-    Some(avro.expand_contract(&twins, renamed).into_iter().filter_map(carried).collect())
+    Some(avro.migrations(&twins, renamed).into_iter().filter_map(carried).collect())
 }
 
 pub fn variations(avro: &Avro, side: Side<Schema>, settings: &Settings) -> Option<Vec<Variation>> {

@@ -47,6 +47,6 @@ fn a_choice_follows_a_rename_with_an_alias() {
 fn a_choice_that_fits_nothing_or_too_much_says_so() {
     let problem = |text: &str, message| parse(&Source::alone(text), &following(message)).problems.remove(0);
     assert_eq!(problem(TWO, "Sent"), Problem::error("There is no record `Sent` here. It has `Placed` and `Paid`."));
-    assert_eq!(problem("record A {}", "B"), Problem::warning("There is no record `B` here, so Skew follows `A`."));
+    assert_eq!(problem("record A {}", "B"), Problem::warning("There is no record `B` here, so Skew checks `A`."));
     assert!(problem("record a.A {} record b.A {}", "A").message.contains("full name"));
 }

@@ -5,7 +5,7 @@ use skew_json_text::edit::quote;
 use skew_model::{Side, Variation, text::code};
 
 use super::{Draft, draft_in, optional, print, successor_name};
-use crate::schema::{Field, Kind, Logical, Schema, Ty, Unit};
+use crate::schema::{Field, Kind, Logical, Schema, Ty};
 
 pub fn variations(side: Side<Schema>) -> Vec<Variation> {
     let (text, graph) = (side.source.main(), &*side.schema.graph);
@@ -90,11 +90,11 @@ fn vary_types(record: Ty, vary: Vary) {
     retype(|kind| matches!(kind, Kind::Int), "widen", "long");
     retype(|kind| matches!(kind, Kind::Long), "narrow", "int");
     retype(|kind| matches!(kind, Kind::Int | Kind::Long | Kind::Double), "change", "string");
-    if let Some((field, ty)) = first(&|ty| ty.logical == Some(Logical::Timestamp(Unit::Millis))) {
-        let title = format!("count {} in microseconds", code(&field.name));
+    if let Some((field, ty)) = first(&|ty| ty.standard_logical_name() == Some("timestamp-millis")) {
+        let title = format!("change {} to microseconds", code(&field.name));
         vary(title, &|draft| draft.set(ty.span, "logicalType", "\"timestamp-micros\""));
     }
-    if let Some((field, ty)) = first(&|ty| matches!(ty.logical, Some(Logical::Decimal { .. })))
+    if let Some((field, ty)) = first(&|ty| ty.standard_logical_name() == Some("decimal"))
         && let Some(Logical::Decimal { precision, scale }) = ty.logical
     {
         let scale = if scale < precision { scale + 1 } else { scale - 1 };

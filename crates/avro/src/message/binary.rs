@@ -97,6 +97,11 @@ impl<'b> Decoder<'b> {
         Decoder { bytes, offset: 0, values: 0, pointer: Pointer::default(), ranges: Vec::new() }
     }
 
+    /// How many bytes have been read.
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
     /// The one message that the bytes hold.
     pub fn only(&mut self, ty: Ty) -> Result<Datum, Misfit> {
         let datum = self.next(ty)?;
@@ -120,7 +125,10 @@ impl<'b> Decoder<'b> {
     fn take(&mut self, length: usize) -> Decoded<&'b [u8]> {
         let Some(taken) = self.bytes[self.offset..].get(..length) else {
             let left = self.bytes.len() - self.offset;
-            return misfit(format!("The bytes end too soon: this needs {}, with {left} left.", count(length, "byte")));
+            return misfit(format!(
+                "The bytes end too soon: this value needs {}, but the message has {left} left.",
+                count(length, "byte")
+            ));
         };
         self.offset += length;
         Ok(taken)
@@ -139,14 +147,14 @@ impl<'b> Decoder<'b> {
                 return Ok((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64));
             }
         }
-        misfit("This number runs on for more than ten bytes.".into())
+        misfit("This number is longer than ten bytes.".into())
     }
 
     fn index(&mut self, options: usize, what: &str) -> Decoded<usize> {
         let index = self.long()?;
         let valid = usize::try_from(index).ok().filter(|&index| index < options);
         valid.map_or_else(
-            || misfit(format!("The bytes ask for {what} {index}, and there are {options}, counted from 0.")),
+            || misfit(format!("The bytes ask for {what} {index}, but the schema has only {options}, numbered from 0.")),
             Ok,
         )
     }
@@ -154,7 +162,7 @@ impl<'b> Decoder<'b> {
     fn sized(&mut self) -> Decoded<&'b [u8]> {
         let length = self.long()?;
         usize::try_from(length)
-            .map_or_else(|_| misfit(format!("The bytes give a length of {length}.")), |it| self.take(it))
+            .map_or_else(|_| misfit(format!("The bytes give a negative length, {length}.")), |it| self.take(it))
     }
 
     fn text(&mut self) -> Decoded<String> {
@@ -236,7 +244,7 @@ impl<'b> Decoder<'b> {
             },
             Kind::Int => match self.long()? {
                 number if i32::try_from(number).is_ok() => Datum::Integer(number),
-                number => return misfit(format!("{number} is too large for an int.")),
+                number => return misfit(format!("The number {number} is too large for an int.")),
             },
             Kind::Long => Datum::Integer(self.long()?),
             Kind::Float => Datum::Float(f32::from_le_bytes(self.array()?)),

@@ -52,7 +52,9 @@ pub fn parse(ty: &Type, text: &str) -> Option<Result<Datum, String>> {
         let (utc, step) = (moment.and_utc(), NANOS_PER_SECOND / unit.per_second());
         let nanos = Some(i64::from(utc.nanosecond())).filter(|nanos| nanos % step == 0);
         let count = nanos.and_then(|nanos| utc.timestamp().checked_mul(unit.per_second())?.checked_add(nanos / step));
-        count.map(Datum::Integer).ok_or_else(|| format!("This cannot be counted in whole {}.", unit.word()))
+        count
+            .map(Datum::Integer)
+            .ok_or_else(|| format!("This time is more precise than its type, which counts {}.", unit.word()))
     };
     let epoch = DateTime::UNIX_EPOCH.date_naive();
     Some(match ty.logical? {
@@ -76,7 +78,7 @@ fn parse_decimal(ty: &Type, text: &str, precision: usize, scale: usize) -> Optio
     let fraction = fraction.trim_end_matches('0');
     let digits = format!("{whole}{fraction:0<scale$}");
     if fraction.len() > scale || digits.trim_start_matches('0').len() > precision {
-        return Some(Err(format!("{text} does not fit in {precision} digits with {scale} after the point.")));
+        return Some(Err(format!("The number {text} doesn't fit in {precision} digits with {scale} after the point.")));
     }
     unscaled(ty, &format!("{sign}{digits}")).map(Ok)
 }

@@ -6,9 +6,10 @@ pub mod own;
 mod plausible;
 mod read;
 pub mod render;
-pub mod rust;
 pub mod sample;
 pub mod witness;
+
+use skew_format_kit::pointer;
 
 use crate::schema::Ty;
 
@@ -44,12 +45,7 @@ impl Pointer {
     /// Returns what [`Pointer::leave`] needs.
     fn enter(&mut self, key: &str) -> usize {
         let before = self.0.len();
-        self.0.push('/');
-        if key.contains(['~', '/']) {
-            self.0.push_str(&key.replace('~', "~0").replace('/', "~1"));
-        } else {
-            self.0.push_str(key);
-        }
+        pointer::push(&mut self.0, key);
         before
     }
 

@@ -7,9 +7,12 @@ use skew_model::{
 };
 
 use super::{Datum, MOST_DEPTH, MOST_VALUES, binary::below, human, render};
-use crate::schema::{Field, Kind, Ty, defaults::Defaults, real};
+use crate::schema::{
+    Field, Kind, Ty,
+    defaults::{Defaults, special_number},
+};
 
-type Fitted = Result<Datum, Box<Misfit>>;
+type Parsed = Result<Datum, Box<Misfit>>;
 
 pub fn too_large() -> String {
     format!("This message is too large; the limit is {MOST_VALUES} values, nested {MOST_DEPTH} deep.")
@@ -21,20 +24,20 @@ fn misfit(reason: String) -> Box<Misfit> {
 
 pub fn from_json(ty: Ty, text: &str) -> Result<Datum, Misfit> {
     let document = skew_json_text::parse(text, 0).map_err(|error| *misfit(error.message))?;
-    let mut fitter = Fitter { text, defaults: Defaults::new(&ty.graph.types), steps: 0 };
-    let fitted = fitter.value(ty, &document.root, 0).map_err(|misfit| *misfit);
-    if fitter.steps > MOST_VALUES { Err(*misfit(too_large())) } else { fitted }
+    let mut parser = MessageParser { text, defaults: Defaults::new(&ty.graph.types), steps: 0 };
+    let parsed = parser.value(ty, &document.root, 0).map_err(|misfit| *misfit);
+    if parser.steps > MOST_VALUES { Err(*misfit(too_large())) } else { parsed }
 }
 
-struct Fitter<'a> {
+struct MessageParser<'a> {
     text: &'a str,
     defaults: Defaults<'a>,
     /// Trying the branches of nested unions can take exponential time.
     steps: usize,
 }
 
-impl Fitter<'_> {
-    fn value(&mut self, ty: Ty, node: &Node, depth: usize) -> Fitted {
+impl MessageParser<'_> {
+    fn value(&mut self, ty: Ty, node: &Node, depth: usize) -> Parsed {
         self.steps += 1 + ty.fields().len() / 8;
         if self.steps > MOST_VALUES || depth > MOST_DEPTH {
             return Err(misfit(too_large()));
@@ -64,10 +67,11 @@ impl Fitter<'_> {
         format!("Expected {}, found {found}.", code(ty.words()))
     }
 
-    fn record(&mut self, ty: Ty, members: &[Member], depth: usize) -> Fitted {
+    fn record(&mut self, ty: Ty, members: &[Member], depth: usize) -> Parsed {
         let mut given = vec![None; ty.fields().len()];
         for (likely, member) in members.iter().enumerate() {
-            let unknown = || below(&member.key, misfit(format!("{} has no such field.", code(ty.short_name()))));
+            let unknown =
+                || below(&member.key, misfit(format!("The record {} has no such field.", code(ty.short_name()))));
             given[ty.position_of(&member.key, likely).ok_or_else(unknown)?] = Some(&member.value);
         }
         let fill = |(field, node): (&Field, Option<&Node>)| {
@@ -84,7 +88,7 @@ impl Fitter<'_> {
     }
 
     /// `{"string": "a"}` names its branch. A bare value takes the first that it fits.
-    fn branch(&mut self, union: Ty, node: &Node, depth: usize) -> Fitted {
+    fn branch(&mut self, union: Ty, node: &Node, depth: usize) -> Parsed {
         let named = node.as_object().and_then(|members| match members {
             [only] => {
                 let position = |label: &dyn Fn(&Ty) -> bool| union.branches().position(|branch| label(&branch));
@@ -105,11 +109,11 @@ impl Fitter<'_> {
             }
         }
         let inside = misfits.iter().filter(|misfit| !misfit.path.is_empty()).count();
-        let telling = match () {
+        let revealing = match () {
             _ if named.is_some() || misfits.len() == 1 => misfits.into_iter().next(),
             _ => misfits.into_iter().find(|misfit| inside == 1 && !misfit.path.is_empty()),
         };
-        Err(telling.unwrap_or_else(|| misfit(self.unexpected(union, node))))
+        Err(revealing.unwrap_or_else(|| misfit(self.unexpected(union, node))))
     }
 }
 
@@ -121,16 +125,21 @@ fn scalar(ty: Ty, node: &Node) -> Option<Result<Datum, String>> {
         return Some(parsed);
     }
     let real = || match &node.kind {
-        Json::Number(text) => real::finite(text),
-        _ => real::special(node.as_str()?),
+        Json::Number(text) => text.parse::<f64>().ok(),
+        _ => special_number(node.as_str()?),
     };
     Some(match (&ty.kind, &node.kind) {
         (Kind::Null, Json::Null) => Ok(Datum::Null),
         (Kind::Boolean, Json::Bool(value)) => Ok(Datum::Boolean(*value)),
         (Kind::Int | Kind::Long, Json::Number(text)) => {
             let fits = |number: &i64| matches!(ty.kind, Kind::Long) || i32::try_from(*number).is_ok();
-            let wrong =
-                || format!("{} is not a whole number that fits in {}.", code(clip(text, 40)), code(ty.kind.word()));
+            let wrong = || {
+                format!(
+                    "The value {} is not a whole number that fits in {}.",
+                    code(clip(text, 40)),
+                    code(ty.kind.word())
+                )
+            };
             text.parse().ok().filter(fits).map(Datum::Integer).ok_or_else(wrong)
         }
         (Kind::Float, _) => Ok(Datum::Float(real()? as f32)),
@@ -141,7 +150,7 @@ fn scalar(ty: Ty, node: &Node) -> Option<Result<Datum, String>> {
             let known = || list(enumeration.symbols.iter().map(code));
             let wrong = || {
                 format!(
-                    "{} is not a symbol of {}, which has {}.",
+                    "The value {} is not a symbol of {}, which has {}.",
                     code(clip(symbol, 40)),
                     code(ty.short_name()),
                     known()
@@ -155,8 +164,8 @@ fn scalar(ty: Ty, node: &Node) -> Option<Result<Datum, String>> {
 
 fn bytes(ty: Ty, text: &str) -> Result<Datum, String> {
     let bytes: Result<Vec<u8>, _> = text.chars().map(u8::try_from).collect();
-    let bytes =
-        bytes.map_err(|_| "Bytes are written as a string with one character a byte, from `\\u0000` to `\\u00ff`.")?;
+    let bytes = bytes
+        .map_err(|_| "Bytes are written as a string with one character for each byte, from `\\u0000` to `\\u00ff`.")?;
     match ty.kind {
         Kind::Fixed(size) if size != bytes.len() => {
             Err(format!("Expected {}, found {}.", count(size, "byte"), bytes.len()))

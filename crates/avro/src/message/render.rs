@@ -4,7 +4,7 @@ use serde_json::Value;
 use skew_model::text::clip;
 
 use super::{Datum, human};
-use crate::schema::{Kind, Ty, real::finite};
+use crate::schema::{Kind, Ty};
 
 /// The key that wraps a named branch of a union with more than one branch besides null.
 pub fn branch_key(union: Ty<'_>, position: usize) -> Option<&str> {
@@ -21,21 +21,29 @@ pub fn wrap(union: Ty, position: usize, value: Value) -> Value {
 }
 
 pub fn json(ty: Ty, datum: &Datum) -> Value {
-    let element = || ty.at(ty.element().unwrap_or(ty.id));
+    with(ty, datum, |ty, scalar| {
+        ty.logical.and_then(|logical| human::show(logical, scalar)).map_or_else(|| stored(ty, scalar), Value::String)
+    })
+}
+
+/// With each logical type as the value that stores it.
+pub fn stored_json(ty: Ty, datum: &Datum) -> Value {
+    with(ty, datum, stored)
+}
+
+fn with(ty: Ty, datum: &Datum, scalar: fn(Ty, &Datum) -> Value) -> Value {
+    let element = |it| with(ty.at(ty.element().unwrap_or(ty.id)), it, scalar);
     match datum {
         Datum::Record(values) => {
             let fields = ty.fields().iter().zip(values);
-            Value::Object(fields.map(|(field, it)| (field.declared.to_string(), json(ty.at(field.ty), it))).collect())
+            Value::Object(
+                fields.map(|(field, it)| (field.declared.to_string(), with(ty.at(field.ty), it, scalar))).collect(),
+            )
         }
-        Datum::Branch(position, inner) => wrap(ty, *position, json(ty.branch(*position), inner)),
-        Datum::Array(items) => items.iter().map(|item| json(element(), item)).collect(),
-        Datum::Map(entries) => {
-            Value::Object(entries.iter().map(|(key, it)| (key.clone(), json(element(), it))).collect())
-        }
-        scalar => ty
-            .logical
-            .and_then(|logical| human::show(logical, scalar))
-            .map_or_else(|| stored(ty, scalar), Value::String),
+        Datum::Branch(position, inner) => wrap(ty, *position, with(ty.branch(*position), inner, scalar)),
+        Datum::Array(items) => items.iter().map(element).collect(),
+        Datum::Map(entries) => Value::Object(entries.iter().map(|(key, it)| (key.clone(), element(it))).collect()),
+        _ => scalar(ty, datum),
     }
 }
 
@@ -45,7 +53,7 @@ fn stored(ty: Ty, datum: &Datum) -> Value {
         (Datum::Integer(number), _) => (*number).into(),
         // By way of its shortest decimal form, so that 0.1 does not show as 0.10000000149.
         (Datum::Float(number), _) if number.fract() != 0.0 => {
-            real(finite(&number.to_string()).unwrap_or(f64::from(*number)))
+            real(number.to_string().parse().unwrap_or(f64::from(*number)))
         }
         (Datum::Float(number), _) => real((*number).into()),
         (Datum::Double(number), _) => real(*number),

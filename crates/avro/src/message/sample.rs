@@ -20,7 +20,7 @@ pub struct Aim<'a> {
 #[derive(Clone, Copy)]
 pub enum End<'a> {
     /// A value that shows what the reader does to it.
-    Telling,
+    Revealing,
     /// A real value, and not the default of either of these fields.
     Unlike(Option<Defaulted<'a>>, Option<Defaulted<'a>>),
 }
@@ -67,9 +67,11 @@ impl<'a> Sampler<'a> {
         });
         match (aim.map(|aim| aim.end), next) {
             (Some(End::Unlike(first, second)), None) => return self.unlike(slot, [first, second]),
-            (Some(End::Telling), None) => {
-                if let Some(telling) = slot.reader.and_then(|reader| plausible::telling(reader, slot.writer)) {
-                    return Some(telling);
+            (Some(End::Revealing), None) => {
+                if let Some(revealing) =
+                    slot.reader.and_then(|reader| plausible::revealing(self.resolver.library, reader, slot.writer))
+                {
+                    return Some(revealing);
                 }
             }
             _ => {}
@@ -98,8 +100,9 @@ impl<'a> Sampler<'a> {
     fn record(&mut self, slot: Slot<'a>, next: Option<(Step, Aim)>) -> Option<Datum> {
         let mut values = Vec::with_capacity(slot.writer.fields().len());
         for (source, field) in slot.writer.fields().iter().enumerate() {
-            let reader =
-                slot.reader.and_then(|reader| Some(reader.field_type(reader.position_of(&field.name, source)?)));
+            let reader = slot
+                .reader
+                .and_then(|reader| Some(reader.field_type(self.resolver.field_for(reader, slot.writer, source)?)));
             let aim = next.filter(|(step, _)| matches!(*step, Step::Field { writer, .. } if writer == source));
             let writer = slot.writer.at(field.ty);
             let inner = Slot { writer, reader, name: &field.declared, depth: slot.depth + 1, full: false, ..slot };
@@ -167,7 +170,10 @@ impl<'a> Sampler<'a> {
         if worst == Wire::Safe || slot.writer.is_union() {
             return (worst, false);
         }
-        match self.chosen_reader(slot).filter(|&reader| rules::mismatches(reader, slot.writer).next().is_none()) {
+        match self
+            .chosen_reader(slot)
+            .filter(|&reader| rules::mismatches(self.resolver.library, reader, slot.writer).next().is_none())
+        {
             None => (worst, true),
             Some(_) if slot.writer.element().is_some() && !slot.full => (Wire::Safe, false),
             Some(_) => (worst, false),

@@ -1,17 +1,17 @@
 //! From a message's bytes to all that is shown of it.
 
-use skew_model::{Misfit, Reading, Wire, Witness, text::code};
+use skew_model::{Client, Misfit, Reading, Wire, Witness, text::code};
 
 use super::{
     Datum, binary,
-    read::{Manner, Reader},
-    render, rust,
+    read::{ReadOptions, Reader},
+    render,
     sample::{Aim, End, Sampler},
 };
 use crate::{
     issue::{Placed, Step},
     paths,
-    rules::{aliases, defaults, logical},
+    rules::{aliases, defaults, limits, logical, unions},
     schema::{Logical, Schema, defaults::Fallback},
     wire::Resolver,
 };
@@ -20,19 +20,23 @@ use crate::{
 const SPARE_IN_WITNESS: usize = 8;
 const SPARE_IN_EXAMPLE: usize = 40;
 
-pub struct Bench<'a> {
+pub struct WitnessBuilder<'a> {
     pub resolver: &'a Resolver<'a>,
-    pub reader: &'a Schema,
     pub reading: Reading<'a>,
 }
 
-impl Bench<'_> {
+impl WitnessBuilder<'_> {
     /// A message that reaches an issue.
     pub fn witness(&self, found: &Placed) -> Option<Witness> {
         let Placed { issue, place } = found;
-        let reader = self.resolver.reader.at(issue.reader);
-        let (mut route, mut end) = (place.route.clone()?, End::Telling);
-        let stops_every_message = issue.is(&aliases::ALIAS_COLLISION) || issue.is(&aliases::ALIAS_BREAKS_DEFAULT);
+        let (library, reader) = (self.resolver.library, self.resolver.reader.at(issue.reader));
+        let (mut route, mut end) = (place.route.clone()?, End::Revealing);
+        let stops_every_message = issue.is(&aliases::ALIAS_COLLISION)
+            || issue.is(&aliases::ALIAS_BREAKS_DEFAULT)
+            || issue.is(&limits::SCHEMA_REJECTED);
+        if issue.is(&unions::WRONG_BRANCH) {
+            end = End::Unlike(None, None);
+        }
         if let Some(source) = issue.source.filter(|_| !stops_every_message) {
             route.push(Step::Field { reader: source, writer: source });
             end = End::Unlike(issue.field.map(|at| (reader, &reader.fields()[at])), None);
@@ -43,14 +47,17 @@ impl Bench<'_> {
             witness.notes.insert(0, self.masked(&datum, issue.wire, &place.path));
         }
         if issue.is(&defaults::UNUSABLE_DEFAULT)
-            && issue.field.is_some_and(|at| reader.fields()[at].fallback == Fallback::EmptyArrayInUnion)
+            && issue.field.is_some_and(|at| library.fallback(&reader.fields()[at]) == Fallback::EmptyArrayInUnion)
         {
             witness
                 .notes
                 .insert(0, "Java's classic reader (`org.apache.avro.fastread=false`) can use this default.".into());
         }
-        if issue.is(&logical::LOGICAL_SWAPPED) && reader.logical == Some(Logical::Uuid) {
-            witness.notes.push("With conversions on, as in generated classes, Java throws instead.".into());
+        if issue.is(&logical::LOGICAL_SWAPPED)
+            && reader.logical == Some(Logical::Uuid)
+            && library.client == Client::Java
+        {
+            witness.notes.push("With conversions on, as in generated classes, Java fails instead.".into());
         }
         Some(witness)
     }
@@ -72,40 +79,43 @@ impl Bench<'_> {
         let root = self.resolver.writer.root();
         let mut decoder = binary::Decoder::new(bytes);
         let datum = decoder.only(root)?;
-        let manner = Manner { reading: self.reading, overlooks_record_names: false, perseveres: false };
-        let mut reader = Reader::new(self.resolver, manner);
+        let options =
+            ReadOptions { reading: self.reading, overlooks_record_names: false, continues_after_errors: false };
+        let mut reader = Reader::new(self.resolver, options);
         let outcome = reader.message(&datum);
         let mut notes = Vec::new();
         if outcome.is_err() {
             reader.marks.drain(..reader.marks.len() - 1);
-            let java = || Reader::new(self.resolver, Manner { overlooks_record_names: true, ..manner }).message(&datum);
-            if let Some((written, taken)) = reader.misnamed.filter(|_| java().is_ok()) {
+            let java =
+                || Reader::new(self.resolver, ReadOptions { overlooks_record_names: true, ..options }).message(&datum);
+            if let Some((written, taken)) =
+                reader.misnamed.filter(|_| self.resolver.library.client == Client::Java && java().is_ok())
+            {
                 let (written, taken) = (code(written), code(taken));
-                notes.push(format!("Java's decoder does not check record names, and reads this {written} as {taken}."));
+                notes.push(format!("Java's decoder doesn't check record names, and reads this {written} as {taken}."));
             }
-        }
-        if self.reading == Reading::Whole {
-            notes.extend(rust::note(self.reader, root, &datum, outcome.as_ref().ok()));
         }
         let (read, error) = match outcome {
             Ok(read) => (Some(read), None),
             Err(error) => (None, Some(error)),
         };
+        let marks = reader.marks.into_iter().map(|(_, mark)| mark).collect();
         let (written, hex) = (render::json(root, &datum), Some(hex::encode(bytes)));
-        Ok(Witness { written, hex, type_name: None, error, read, bytes: decoder.ranges, marks: reader.marks, notes })
+        Ok(Witness { written, hex, type_name: None, error, read, bytes: decoder.ranges, marks, notes })
     }
 
     /// For a message that fails before the reader gets to the value that it was made to show.
     fn masked(&self, datum: &Datum, wire: Wire, path: &str) -> String {
         let mut reader = Reader::new(
             self.resolver,
-            Manner { reading: self.reading, overlooks_record_names: false, perseveres: true },
+            ReadOptions { reading: self.reading, overlooks_record_names: false, continues_after_errors: true },
         );
         let _ = reader.message(datum);
-        let alike = || reader.marks.iter().filter(|mark| mark.kind.wire() == wire);
-        let opening = format!("`{path}");
-        match alike().find(|mark| mark.text.starts_with(&opening)).or(alike().next()) {
-            Some(mark) => format!("This message fails for another reason first. With that mended: {}.", mark.text),
+        let alike = || reader.marks.iter().filter(|(_, mark)| mark.kind.wire() == wire);
+        match alike().find(|(at, _)| at == path).or(alike().next()) {
+            Some((_, mark)) => {
+                format!("This message fails for another reason first. Once that is fixed: {}.", mark.text)
+            }
             None => "This message fails for another reason first.".into(),
         }
     }

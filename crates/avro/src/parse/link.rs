@@ -8,7 +8,8 @@ use skew_model::{Span, text::code};
 use super::{Parse, Parser, hints};
 use crate::schema::{
     Kind, Name, Type, TypeId,
-    defaults::{Defaults, Fallback, has_valid_default},
+    defaults::{Defaults, Fallback},
+    quirks::Quirk,
     spelling::spell_definition,
 };
 
@@ -35,7 +36,7 @@ impl Parser<'_> {
         if let Some(&id) =
             self.defined.get(spelled).filter(|&&id| span.file == 0 || self.types[id].span.file == span.file)
         {
-            self.found_outside_namespace(spelled, span);
+            self.note_layout(Quirk::NameOutsideNamespace, span);
             return id;
         }
         let names_enclosing_record = self.open.contains(&full);
@@ -43,10 +44,6 @@ impl Parser<'_> {
         let stand_in = self.add(Type { name: Some(Rc::new(name)), ..Type::plain(Kind::Record(Rc::default()), span) });
         self.mentions.push(Mention { stand_in, spelled: spelled.into(), names_enclosing_record });
         stand_in
-    }
-
-    fn found_outside_namespace(&mut self, spelled: &str, span: Span) {
-        self.karapace_refuses_json(span, &format!("Karapace looks for {} in this namespace only.", code(spelled)));
     }
 
     pub(super) fn link(&mut self, root: TypeId) -> Parse<TypeId> {
@@ -70,17 +67,17 @@ impl Parser<'_> {
         let elsewhere = |id: TypeId| self.types[id].span.file != span.file;
         if let Some(&id) = self.defined.get(stand_in.label()) {
             if !mention.names_enclosing_record && !elsewhere(id) {
-                self.karapace_refuses_json(span, &format!("Karapace needs {} defined before its use.", code(spelled)));
+                self.note_layout(Quirk::UseBeforeDefinition, span);
             }
             return Ok(id);
         }
         let translated = self.origin == super::Origin::Translated;
         if let Some(&id) = self.defined.get(spelled).filter(|&&id| translated || elsewhere(id)) {
-            self.found_outside_namespace(spelled, span);
+            self.note_layout(Quirk::NameOutsideNamespace, span);
             return Ok(id);
         }
         let defined = self.defined.keys().map(|name| &**name).collect();
-        Err(Box::new(hints::unknown_type(spelled, stand_in.label(), defined).at(self.source, span)))
+        Err(Box::new(hints::unknown_type(spelled, stand_in.label(), defined, self.syntax(span)).at(self.source, span)))
     }
 
     fn check_repeats(&mut self) -> Parse<()> {
@@ -89,11 +86,12 @@ impl Parser<'_> {
             let (name, span) = (code(self.types[second].label()), self.types[second].head());
             let original = firsts.entry(first).or_insert_with(|| spell_definition(&self.types, first));
             if *original != spell_definition(&self.types, second) {
-                let message =
-                    format!("{name} is defined twice, differently. Rename one, or use the other by its name.");
+                let message = format!(
+                    "The type {name} is defined twice, in different ways. Rename one, or refer to the first by its name."
+                );
                 return self.fail(span, &message);
             }
-            self.karapace_refuses_json(span, &format!("Karapace refuses a second definition of {name}."));
+            self.note_layout(Quirk::SecondDefinition, span);
         }
         Ok(())
     }
@@ -109,29 +107,30 @@ impl Parser<'_> {
     }
 
     fn check_defaults(&mut self) {
-        let (mut checker, mut builder) = (Defaults::new(&self.types), Defaults::new(&self.types));
-        let (mut fallbacks, mut complaints) = (Vec::new(), Vec::new());
-        for field in self.types.iter().flat_map(Type::fields) {
-            fallbacks.push(builder.fallback(field));
-            if complaints.len() >= super::MOST_WARNINGS {
-                continue;
+        let mut types = std::mem::take(&mut self.types);
+        let (mut checker, mut builder) = (Defaults::new(&types), Defaults::new(&types));
+        let mut outcomes = Vec::new();
+        for field in types.iter().flat_map(Type::fields) {
+            let (quirks, span) = (checker.quirks(field), field.name_span);
+            if quirks.contains(&Quirk::InvalidDefault) {
+                self.warn_invalid(Quirk::InvalidDefault, span, &hints::bad_default(field, &types, self.syntax(span)));
+            } else if self.early_defaults.contains(&span) {
+                let message =
+                    format!("The field {} has a default, but its type is defined further down.", code(&field.name));
+                self.warn_invalid(Quirk::EarlyDefault, span, &message);
             }
-            if !has_valid_default(&mut checker, field) {
-                complaints.push((field.name_span, hints::bad_default(field, &self.types)));
-            } else if self.early_defaults.contains(&field.name_span) {
-                let message = format!("{} has a default, but its type is only defined further on.", code(&field.name));
-                complaints.push((field.name_span, message));
-            }
+            quirks.iter().for_each(|&quirk| _ = self.note(quirk, span));
+            outcomes.push((builder.fallback(field), quirks));
         }
-        let mut fallbacks = fallbacks.into_iter();
-        for ty in &mut self.types {
+        let mut outcomes = outcomes.into_iter();
+        for ty in &mut types {
             if let Kind::Record(record) = &mut ty.kind {
                 for field in &mut Rc::make_mut(record).fields {
-                    field.fallback = fallbacks.next().unwrap_or(Fallback::None);
+                    (field.fallback, field.quirks) = outcomes.next().unwrap_or((Fallback::None, Vec::new()));
                 }
             }
         }
-        complaints.iter().for_each(|(span, message)| self.lenient_only(*span, message));
+        self.types = types;
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads schemas as Java 1.12.1 does with validation off, and notes what stricter parsers would refuse.
+//! Reads schemas as Java 1.12.1 does with validation off, and notes what stricter parsers would reject.
 
 mod fields;
 mod hints;
@@ -6,16 +6,18 @@ pub mod link;
 mod names;
 mod types;
 
-use std::{cell::OnceCell, rc::Rc};
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use skew_json_text::Node;
 use skew_model::{Parsed, Problem, Source, Span};
 
-use crate::{
-    schema::{Graph, Objection, Schema, Type, TypeId, shape::Shapes},
-    wire::aliases::Aliases,
+use crate::schema::{
+    Graph, Schema, Type, TypeId,
+    quirks::{Quirk, QuirkAt},
+    shape::Shapes,
 };
+use hints::Syntax;
 
 /// More than this many warnings of one schema would bury each other.
 const MOST_WARNINGS: usize = 20;
@@ -37,8 +39,8 @@ pub fn json(source: &Source, shapes: &Shapes) -> Parsed<Schema> {
     parser.finish(root, shapes)
 }
 
-pub fn trees(source: &Source, main: &Node, references: &[Node], shapes: &Shapes) -> Parsed<Schema> {
-    let mut parser = Parser::new(source, Origin::Translated);
+pub fn trees(source: &Source, main: &Node, references: &[Node], idl_files: &[u32], shapes: &Shapes) -> Parsed<Schema> {
+    let mut parser = Parser { idl_files, ..Parser::new(source, Origin::Translated) };
     let root = references.iter().try_for_each(|node| parser.ty(node, None).map(drop));
     let root = root.and_then(|()| parser.ty(main, None));
     parser.finish(root, shapes)
@@ -47,6 +49,7 @@ pub fn trees(source: &Source, main: &Node, references: &[Node], shapes: &Shapes)
 struct Parser<'a> {
     source: &'a Source,
     origin: Origin,
+    idl_files: &'a [u32],
     types: Vec<Type>,
     /// Finished definitions, by full name.
     defined: FxHashMap<Rc<str>, TypeId>,
@@ -58,7 +61,7 @@ struct Parser<'a> {
     /// The fields whose defaults did not fit their types as far as those were known at that point.
     early_defaults: FxHashSet<Span>,
     warnings: Vec<Problem>,
-    objections: Vec<Objection>,
+    quirks: Vec<QuirkAt>,
 }
 
 impl<'a> Parser<'a> {
@@ -66,6 +69,7 @@ impl<'a> Parser<'a> {
         Parser {
             source,
             origin,
+            idl_files: &[],
             types: Vec::new(),
             defined: FxHashMap::default(),
             open: Vec::new(),
@@ -73,7 +77,7 @@ impl<'a> Parser<'a> {
             repeats: Vec::new(),
             early_defaults: Default::default(),
             warnings: Vec::new(),
-            objections: Vec::new(),
+            quirks: Vec::new(),
         }
     }
 
@@ -91,7 +95,7 @@ impl<'a> Parser<'a> {
             return self.fail(comment, "Nothing may follow the schema, not even a comment. Move this above it.");
         }
         if let Some(&comment) = document.comments.first() {
-            self.karapace_refuses(comment, "Karapace refuses comments in a schema.");
+            self.note(Quirk::Comment, comment);
         }
         self.ty(&document.root, None)
     }
@@ -101,15 +105,7 @@ impl<'a> Parser<'a> {
             Ok(root) => root,
             Err(problem) => return Parsed::failed(*problem),
         };
-        let graph = Graph::new(self.types, root, shapes);
-        let schema = Schema {
-            aliases: Aliases::of(&graph).map(Rc::new),
-            graph: Rc::new(graph),
-            objections: self.objections,
-            confluent_form: OnceCell::new(),
-            karapace_form: OnceCell::new(),
-            rust_reader: OnceCell::new(),
-        };
+        let schema = Schema::new(Graph::new(self.types, root, shapes), self.quirks);
         Parsed { schema: Some(schema), problems: self.warnings }
     }
 
@@ -127,32 +123,33 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Warns of something that only a lenient parser takes.
-    fn lenient_only(&mut self, span: Span, message: &str) {
-        let message = format!("{message} Confluent 8.0.4 and later refuse a new schema for this.");
-        if !self.objections.iter().any(|objection| matches!(objection, Objection::StrictConfluent)) {
-            self.objections.push(Objection::StrictConfluent);
-            // A refusal must never go without its reason.
-            self.warnings.truncate(MOST_WARNINGS - 1);
+    /// Returns whether this is the first of its kind.
+    fn note(&mut self, quirk: Quirk, span: Span) -> bool {
+        let is_first = self.quirks.iter().all(|known| known.quirk != quirk);
+        if is_first {
+            self.quirks.push(QuirkAt { quirk, span });
         }
-        self.warn(span, &message);
-    }
-
-    fn karapace_refuses(&mut self, span: Span, message: &str) {
-        self.object(Objection::Karapace, span, message);
-    }
-
-    fn object(&mut self, objection: fn(Problem) -> Objection, span: Span, message: &str) {
-        if self.objections.len() < MOST_WARNINGS {
-            self.objections.push(objection(Problem::warning(message).at(self.source, span)));
-        }
+        is_first
     }
 
     /// For what depends on how the JSON is laid out, which a translation does afresh.
-    fn karapace_refuses_json(&mut self, span: Span, message: &str) {
+    fn note_layout(&mut self, quirk: Quirk, span: Span) {
         if self.origin == Origin::Json {
-            self.karapace_refuses(span, message);
+            self.note(quirk, span);
         }
+    }
+
+    /// For one of [`Quirk::INVALID`]. The first of each kind is never left out, as it explains a rejection.
+    fn warn_invalid(&mut self, quirk: Quirk, span: Span, message: &str) {
+        if self.note(quirk, span) || self.warnings.len() < MOST_WARNINGS {
+            let message =
+                format!("{message} A strict registry, such as Confluent from 8.0.4, rejects a new schema for this.");
+            self.warnings.push(Problem::warning(message).at(self.source, span));
+        }
+    }
+
+    fn syntax(&self, span: Span) -> Syntax {
+        if self.idl_files.contains(&span.file) { Syntax::Idl } else { Syntax::Json }
     }
 
     fn add(&mut self, ty: Type) -> TypeId {

@@ -6,7 +6,7 @@ use skew_json_text::Node;
 use skew_model::{Span, text::code};
 
 use super::{Parse, Parser};
-use crate::schema::{Alias, Kind, Name, Objection, short};
+use crate::schema::{Alias, Kind, Name, quirks::Quirk, short};
 
 fn is_strict(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())
@@ -20,11 +20,11 @@ fn is_lenient(name: &str) -> bool {
 }
 
 fn complaint(what: &str, name: &str) -> String {
-    let rule = "use letters, digits and `_`, and do not start with a digit";
+    let rule = "use letters, digits and `_`, and don't start with a digit";
     if name.is_empty() {
-        format!("A {what} cannot be empty.")
+        format!("This {what} can't be empty.")
     } else {
-        format!("{} is not a valid {what}: {rule}.", code(name))
+        format!("The {what} {} is not valid: {rule}.", code(name))
     }
 }
 
@@ -41,20 +41,16 @@ pub fn doc(node: &Node) -> Option<Rc<str>> {
 }
 
 impl Parser<'_> {
-    /// Checks a name without dots. Returns whether strict parsers take it.
-    pub(super) fn identifier(&mut self, what: &str, name: &str, span: Span) -> Parse<bool> {
+    /// Checks a name without dots. `quirk` is for one that only lenient parsers accept.
+    pub(super) fn identifier(&mut self, what: &str, name: &str, span: Span, quirk: Quirk) -> Parse<()> {
         if is_strict(name) {
-            return Ok(true);
+            return Ok(());
         }
         if !is_lenient(name) {
             return self.fail(span, &complaint(what, name));
         }
-        self.lenient_only(span, &format!("The {what} {} has letters outside ASCII.", code(name)));
-        Ok(false)
-    }
-
-    pub(super) fn karapace_checks_name(&mut self, name: &str, span: Span) {
-        self.object(Objection::StrictKarapace, span, &format!("Karapace refuses the name {}.", code(name)));
+        self.warn_invalid(quirk, span, &format!("The {what} {} has letters outside ASCII.", code(name)));
+        Ok(())
     }
 
     pub(super) fn name(&mut self, node: &Node, kind: &str, enclosing: Option<&str>) -> Parse<Rc<Name>> {
@@ -62,26 +58,28 @@ impl Parser<'_> {
             return self.fail(super::types::head(node), &format!("This {kind} needs a `name`."));
         };
         let namespace = node.get("namespace").filter(|namespace| namespace.as_str().is_some());
-        let full = qualify(spelled, namespace.and_then(Node::as_str).or(enclosing));
-        if !self.identifier("name", short(spelled), span)? || spelled.starts_with('.') {
-            self.karapace_checks_name(spelled, span);
+        let around = namespace.and_then(Node::as_str).or(enclosing);
+        let full = qualify(spelled, around);
+        self.identifier("name", short(spelled), span, Quirk::InvalidName)?;
+        if spelled.starts_with('.') {
+            self.note(Quirk::LeadingDot, span);
         }
         if Kind::primitive(&full).is_some() {
-            return self.fail(span, &format!("{} is a primitive type, so it cannot be a name.", code(&full)));
+            return self.fail(span, &format!("The name {} is taken by a primitive type.", code(&full)));
         }
         let mut name = Name::new(full, span);
         name.doc = doc(node);
         if let Some(space) = name.namespace().filter(|&it| Some(it) != enclosing && !it.split('.').all(is_strict)) {
             let span = namespace.filter(|_| !spelled.contains('.')).map_or(span, |namespace| namespace.span);
-            self.lenient_only(span, &complaint("namespace", space));
-            self.karapace_checks_name(space, span);
+            self.warn_invalid(Quirk::InvalidName, span, &complaint("namespace", space));
         }
         for (alias, span) in self.aliases(node)? {
             if !is_strict(short(&alias)) {
-                self.lenient_only(span, &complaint("alias", &alias));
+                self.warn_invalid(Quirk::InvalidAlias, span, &complaint("alias", &alias));
             }
             let full = qualify(&alias, name.namespace());
-            name.aliases.push(Alias { full, spelled: alias });
+            let relies_on_dotted_name = matches!(kind, "enum" | "fixed") && full != qualify(&alias, around);
+            name.aliases.push(Alias { full, spelled: alias, relies_on_dotted_name });
         }
         Ok(Rc::new(name))
     }
@@ -89,7 +87,7 @@ impl Parser<'_> {
     /// Without repeats.
     pub(super) fn aliases(&self, node: &Node) -> Parse<Vec<(Rc<str>, Span)>> {
         let Some(list) = node.get("aliases") else { return Ok(Vec::new()) };
-        let wrong = |span| self.error(span, "`aliases` must be a list of names, such as `[\"old_name\"]`.");
+        let wrong = |span| self.error(span, "The `aliases` must be a list of names, such as `[\"old_name\"]`.");
         let (mut aliases, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         for item in list.as_array().ok_or_else(|| wrong(list.span))? {
             let alias = item.as_str().ok_or_else(|| wrong(item.span))?;

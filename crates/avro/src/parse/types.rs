@@ -7,7 +7,7 @@ use skew_json_text::{Kind as Json, Node};
 use skew_model::{Span, text::code};
 
 use super::{Parse, Parser, hints};
-use crate::schema::{Enum, Kind, Logical, Name, Props, Record, Type, TypeId, Union, connect};
+use crate::schema::{Enum, Kind, Logical, Name, Props, Record, Type, TypeId, Union, connect, quirks::Quirk};
 
 const RESERVED: &[&str] =
     &["type", "name", "namespace", "doc", "aliases", "fields", "items", "values", "symbols", "size"];
@@ -51,7 +51,7 @@ impl Parser<'_> {
             _ => match Kind::primitive(word) {
                 Some(kind) => kind,
                 None => {
-                    self.karapace_refuses_json(span, "Karapace needs a type's name on its own, not inside an object.");
+                    self.note_layout(Quirk::NameInObject, span);
                     return Ok(self.by_name(word, span, namespace));
                 }
             },
@@ -89,7 +89,7 @@ impl Parser<'_> {
         let mut branches = Vec::with_capacity(nodes.len());
         for node in nodes {
             if node.as_array().is_some() {
-                return self.fail(node.span, "A union cannot hold another union. List all the branches in one.");
+                return self.fail(node.span, "A union can't hold another union. List all the branches in one.");
             }
             branches.push(self.ty(node, namespace)?);
         }
@@ -100,6 +100,9 @@ impl Parser<'_> {
         let Some(nodes) = node.get("fields").and_then(Node::as_array) else {
             return self.fail(node.get("fields").map_or(name.span, |it| it.span), "A record needs a list of `fields`.");
         };
+        if is_error {
+            self.note(Quirk::ErrorRecord, name.span);
+        }
         self.open.push(name.full.clone());
         let fields = self.fields(nodes, name)?;
         self.open.pop();
@@ -114,9 +117,7 @@ impl Parser<'_> {
         for node in nodes {
             let symbol: Rc<str> =
                 node.as_str().ok_or_else(|| self.error(node.span, "A symbol goes in quotes."))?.into();
-            if !self.identifier("symbol", &symbol, node.span)? {
-                self.karapace_checks_name(&symbol, node.span);
-            }
+            self.identifier("symbol", &symbol, node.span, Quirk::InvalidName)?;
             if positions.insert(symbol.clone(), symbols.len()).is_some() {
                 return self.fail(node.span, &format!("The symbol {} is listed twice.", code(symbol)));
             }
@@ -128,7 +129,7 @@ impl Parser<'_> {
                 Some(*positions.get(symbol).ok_or_else(unknown)?)
             }
             Some((None, span)) => {
-                self.karapace_refuses(span, "Karapace needs an enum's default to be one of its symbols.");
+                self.note(Quirk::EnumDefaultNotText, span);
                 None
             }
             None => None,

@@ -1,40 +1,39 @@
-//! What a registry decides before it compares: whether it takes a text at all, and whether it has it already.
+//! What a registry decides before it compares: whether it accepts a text at all, and whether it has it already.
 
-use skew_model::{Admission, Pair, Registry, Settings, Side};
+use skew_model::{Admission, Pair, Problem, Settings, Side};
 
+use super::Behaviour;
 use crate::schema::{
-    Objection, Schema,
-    spelling::{Detail, sorted},
+    Schema,
+    quirks::{Quirk, QuirkAt},
+    spelling::sorted,
 };
 
-pub fn admission(schema: &Schema, settings: &Settings) -> Admission {
-    let (mut refused, mut reasons) = (false, Vec::new());
-    for objection in &schema.objections {
-        match (objection, settings.registry) {
-            (Objection::StrictConfluent, Registry::Confluent) => refused |= settings.strict_parse,
-            (Objection::StrictKarapace(_), _) if !settings.strict_parse => {}
-            (Objection::StrictKarapace(reason) | Objection::Karapace(reason), Registry::Karapace) => {
-                reasons.push(reason.clone());
-            }
-            _ => {}
-        }
+pub fn admission(side: Side<Schema>, settings: &Settings) -> Admission {
+    let behaviour = Behaviour::of(settings.registry);
+    let is_rejected = |it: &&QuirkAt| {
+        behaviour.rejects.contains(&it.quirk)
+            || settings.strict_parse && behaviour.rejects_when_strict.contains(&it.quirk)
+    };
+    let mut rejected = side.schema.quirks.iter().filter(is_rejected).peekable();
+    if rejected.peek().is_none() {
+        return Admission::Admitted;
     }
-    if refused || !reasons.is_empty() { Admission::Refused(reasons) } else { Admission::Admitted }
+    let reason = |it: &QuirkAt| {
+        let message = format!("{} rejects a new schema that has {}.", settings.registry.label(), it.quirk.phrase());
+        Problem::warning(message).at(side.source, it.span)
+    };
+    // Parsing has already warned of what is invalid.
+    Admission::Refused(rejected.filter(|it| !Quirk::INVALID.contains(&it.quirk)).map(reason).collect())
 }
 
 pub fn same(pair: &Pair<Schema>) -> bool {
     let (reader, writer) = (pair.reader, pair.writer);
-    reader.schema.graph.root().shape() == writer.schema.graph.root().shape()
-        && whole_schema(reader) == whole_schema(writer)
-        && (pair.settings.registry == Registry::Confluent || sorted_json(reader) == sorted_json(writer))
+    reader.schema.equals(writer.schema)
+        && (!Behaviour::of(pair.settings.registry).compares_json || sorted_json(reader) == sorted_json(writer))
 }
 
-fn whole_schema<'a>(side: Side<'a, Schema>) -> &'a str {
-    side.schema.confluent_form.get_or_init(|| side.schema.graph.spell(Detail::Everything))
-}
-
-/// Karapace compares texts, so to it `"int"` and `{"type": "int"}` differ.
 fn sorted_json<'a>(side: Side<'a, Schema>) -> &'a str {
     let document = || skew_json_text::parse(side.source.main(), 0);
-    side.schema.karapace_form.get_or_init(|| document().map(|it| sorted(&it.root.to_value())).unwrap_or_default())
+    side.schema.sorted_json.get_or_init(|| document().map(|it| sorted(&it.root.to_value())).unwrap_or_default())
 }

@@ -1,9 +1,9 @@
-//! Every reason for a refusal. Where the registry says only that a union lacks a branch, this finds the cause.
+//! Every reason for a rejection. Where the registry says only that a union lacks a branch, this finds the cause.
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use skew_model::{Registry, Wire};
+use skew_model::Wire;
 
 use super::{Answer, Checker, chooses_branch};
 use crate::{
@@ -15,10 +15,10 @@ use crate::{
 const HIDDEN_BY_UNION: &str = "MISSING_UNION_BRANCH";
 
 impl<'a> Checker<'a> {
-    pub fn refusals(&mut self, reader: &'a Graph, writer: &'a Graph) -> Vec<Placed> {
+    pub fn rejections(&mut self, reader: &'a Graph, writer: &'a Graph) -> Vec<Placed> {
         match self.answer(reader.root(), writer.root()) {
             Answer::Passes | Answer::TooLarge => return Vec::new(),
-            Answer::Throws if self.registry == Registry::Karapace => return Vec::new(),
+            Answer::Throws if !self.behaviour.rejects_on_exception => return Vec::new(),
             _ => {}
         }
         let (mut found, mut trail, mut seen) = (Vec::new(), Trail::default(), FxHashSet::default());

@@ -1,6 +1,6 @@
 //! One level of the registry's check.
 
-use skew_model::{Registry, Wire};
+use skew_model::Wire;
 
 use super::{Answer, Checker, may_cycle, passes_unseen};
 use crate::{
@@ -15,38 +15,38 @@ use crate::{
 /// In a larger union only the branches whose names match are tried, to keep the check linear.
 const MOST_BRANCHES_TRIED: usize = 64;
 
-fn refusal(check: &'static Check, code: &'static str, reader: Ty, writer: Ty) -> Issue {
+fn rejection(check: &'static Check, code: &'static str, reader: Ty, writer: Ty) -> Issue {
     Issue { code: Some(code), ..Issue::new(check, Wire::Safe, reader, writer) }
 }
 
 impl<'a> Checker<'a> {
     /// Adds to `out`, and gives the answer as it stands before the pairs below are checked.
     pub(super) fn inspect(&self, reader: Ty<'a>, writer: Ty<'a>, out: &mut Inspection<'a>) -> Answer {
-        let python = self.registry == Registry::Karapace;
-        let mut refuse = |check, code| out.issues.push(refusal(check, code, reader, writer));
+        let is_unknown = |ty: Ty| ty.is_error() && !self.behaviour.knows_error_records;
+        let mut reject = |check, code| out.issues.push(rejection(check, code, reader, writer));
         if writer.is_union() {
             list_branches(reader, writer, out);
         } else if reader.is_union() {
             self.list_candidates(reader, writer, out);
             return Answer::Fails;
-        } else if python && reader.is_error() {
+        } else if is_unknown(reader) {
             return Answer::Throws;
-        } else if !reader.same_kind(&writer) || python && writer.is_error() {
+        } else if !reader.same_kind(&writer) || is_unknown(writer) {
             if !writer.promotes_to(&reader) {
-                refuse(&types::TYPE_MISMATCH, "TYPE_MISMATCH");
+                reject(&types::TYPE_MISMATCH, "TYPE_MISMATCH");
             }
         } else {
             if !self.names_match(reader, writer) {
-                refuse(&names::NAME_MISMATCH, "NAME_MISMATCH");
+                reject(&names::NAME_MISMATCH, "NAME_MISMATCH");
             }
             match (&reader.kind, &writer.kind) {
                 (Kind::Fixed(wanted), Kind::Fixed(size)) if wanted != size => {
-                    refuse(&types::FIXED_SIZE, "FIXED_SIZE_MISMATCH");
+                    reject(&types::FIXED_SIZE, "FIXED_SIZE_MISMATCH");
                 }
                 (Kind::Enum(known), _)
                     if known.default.is_none() && enums::unknown(reader, writer).next().is_some() =>
                 {
-                    refuse(&enums::MISSING_SYMBOL, "MISSING_ENUM_SYMBOLS");
+                    reject(&enums::MISSING_SYMBOL, "MISSING_ENUM_SYMBOLS");
                 }
                 (&Kind::Array(inner), &Kind::Array(written)) | (&Kind::Map(inner), &Kind::Map(written)) => {
                     out.below.push((Step::Element, reader.at(inner), writer.at(written)));
@@ -62,12 +62,10 @@ impl<'a> Checker<'a> {
     pub(super) fn names_match(&self, reader: Ty, writer: Ty) -> bool {
         let in_namespace = |name: &str| name.contains('.');
         reader.short_name() == writer.short_name()
-            || reader.aliases().iter().any(|alias| match self.registry {
+            || reader.aliases().iter().any(|alias| match self.behaviour.takes_aliases_literally {
                 // Java lists an alias in the null namespace with a leading dot, which no full name has.
-                Registry::Confluent => {
-                    *alias.full == *writer.label() && (in_namespace(&alias.full) || !in_namespace(reader.label()))
-                }
-                Registry::Karapace => *alias.spelled == *writer.label(),
+                false => *alias.full == *writer.label() && (in_namespace(&alias.full) || !in_namespace(reader.label())),
+                true => *alias.spelled == *writer.label(),
             })
     }
 
@@ -101,7 +99,7 @@ impl<'a> Checker<'a> {
             }
             let about = |issue| Issue { field: Some(at), ..issue };
             match source {
-                Some(_) if rival.is_some() && self.registry == Registry::Confluent => {
+                Some(_) if rival.is_some() && self.behaviour.throws_on_ambiguous_alias => {
                     let issue = Issue::new(&aliases::AMBIGUOUS_ALIAS, Wire::Safe, reader, writer);
                     out.issues.push(about(Issue { source: rival, ..issue }));
                 }
@@ -112,7 +110,7 @@ impl<'a> Checker<'a> {
                     }
                 }
                 None if field.default.is_some() => {}
-                None => out.issues.push(about(refusal(
+                None => out.issues.push(about(rejection(
                     &fields::MISSING_DEFAULT,
                     absence_code(reader, field),
                     reader,

@@ -1,21 +1,21 @@
-//! The registries' check: Java's `SchemaCompatibility` for Confluent, and Python's port of it for Karapace.
+//! The registries' check: Java's `SchemaCompatibility` and its ports. [`Behaviour`] has how they differ.
 //!
-//! Both take a pair that they are still working on for compatible, and keep what they conclude from that. So an answer
+//! All take a pair that they are still working on for compatible, and keep what they conclude from that. So an answer
 //! inside a cycle depends on the order of the search, and only answers outside cycles are shared between cells.
 
 mod admission;
 mod explain;
 mod inspect;
-
-use std::cell::RefCell;
+mod table;
 
 use rustc_hash::FxHashMap;
-use skew_model::Registry;
 
 pub use admission::{admission, same};
+pub use table::Behaviour;
 
 use crate::{
     issue::{Inspection, MOST_PAIRS},
+    memory::ByShapes,
     schema::{Ty, TypeId},
 };
 
@@ -23,21 +23,16 @@ use crate::{
 pub enum Answer {
     Passes,
     Fails,
-    /// The checker throws. Confluent takes that for a refusal; Karapace answers with an error.
+    /// The checker throws. See [`Behaviour::rejects_on_exception`].
     Throws,
     /// Skew gave up.
     TooLarge,
 }
 
-/// Answers by the reader's and the writer's shape.
-pub type Answers = RefCell<FxHashMap<(u32, u32), u8>>;
-
-const ANSWERS: [Answer; 4] = [Answer::Passes, Answer::Fails, Answer::Throws, Answer::TooLarge];
-
 /// One run of the check, over one reader and one writer.
 pub struct Checker<'a> {
-    registry: Registry,
-    shared: &'a Answers,
+    behaviour: &'static Behaviour,
+    shared: &'a ByShapes<Answer>,
     in_cycles: FxHashMap<(TypeId, TypeId), Answer>,
     inspected: usize,
 }
@@ -67,8 +62,8 @@ fn chooses_branch(reader: Ty, writer: Ty) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(registry: Registry, shared: &'a Answers) -> Self {
-        Checker { registry, shared, in_cycles: FxHashMap::default(), inspected: 0 }
+    pub fn new(behaviour: &'static Behaviour, shared: &'a ByShapes<Answer>) -> Self {
+        Checker { behaviour, shared, in_cycles: FxHashMap::default(), inspected: 0 }
     }
 
     fn known(&self, reader: Ty, writer: Ty) -> Option<Answer> {
@@ -77,7 +72,7 @@ impl<'a> Checker<'a> {
         } else if may_cycle(reader, writer) {
             self.in_cycles.get(&(reader.id, writer.id)).copied()
         } else {
-            self.shared.borrow().get(&(reader.shape(), writer.shape())).map(|&answer| ANSWERS[usize::from(answer)])
+            self.shared.borrow().get(&(reader.shape(), writer.shape())).copied()
         }
     }
 
@@ -85,7 +80,7 @@ impl<'a> Checker<'a> {
         if may_cycle(reader, writer) {
             self.in_cycles.insert((reader.id, writer.id), answer);
         } else {
-            self.shared.borrow_mut().insert((reader.shape(), writer.shape()), answer as u8);
+            self.shared.borrow_mut().insert((reader.shape(), writer.shape()), answer);
         }
     }
 

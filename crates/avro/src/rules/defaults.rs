@@ -1,22 +1,29 @@
-//! Defaults that a registry counts on and Java's decoder cannot use.
+//! Defaults that a registry counts on and a decoder can't use.
 
 use skew_model::{Example, Rule, Wire};
 
-use super::{Check, Scope, order, size};
-use crate::schema::{
-    Field,
-    defaults::{Defaults, Fallback, Trouble},
+use super::{Check, Scope, fields, limits, order, read_by};
+use crate::{
+    clients::{DefaultUse, Library},
+    schema::{
+        Field, Graph,
+        defaults::{DefaultError, Defaults, Fallback},
+    },
 };
+
+pub static CHECKS: &[&Check] = &[&UNUSABLE_DEFAULT, &DEFAULT_MISREAD];
+
+const ID: &str = order!(r#"{"name": "id", "type": "string"}"#);
 
 pub static UNUSABLE_DEFAULT: Check = Check {
     rule: Rule {
         id: "avro/unusable-default",
-        explanation: "The registry sees that the field has a default, but Java cannot build it. It may not be a \
-            symbol of the enum, or not fit the type. In a union, Java tries it on the first record, enum, array or \
-            map, whichever branch it was meant for; and the default reader of Java 1.12.1 fails on an empty array there.",
-        remedy: "Put `\"null\"` first in the union and default to null, or use a value that fits the first branch.",
+        explanation: "The registry sees that the field has a default, but the consumer's library can't use it. It may \
+            not be a symbol of the enum, or not fit the type. Most libraries expect a union's default to be for its \
+            first branch. Java 1.12.1 also fails on a union whose default is an empty array.",
+        remedy: "Put `\"null\"` first in the union and make null the default, or use a value that fits the first branch.",
         example: Example {
-            writer: order!(r#"{"name": "id", "type": "string"}"#),
+            writer: ID,
             reader: order!(
                 r#"{"name": "id", "type": "string"}"#,
                 r#"{"name": "size", "type": {"type": "enum", "name": "Size", "symbols": ["S", "L"]}, "default": "M"}"#
@@ -26,25 +33,61 @@ pub static UNUSABLE_DEFAULT: Check = Check {
     },
     scope: Scope::Definition,
     say: |scene| {
-        let reason = scene.field().map(|field| reason(field, &mut Defaults::new(&scene.reader.graph.types)));
-        let reason = reason.unwrap_or_default();
-        format!("{} needs its default for {} to read {}, and {reason}.", scene.r, scene.subject(), scene.w)
+        let reason = scene.field().map(|field| reason(scene.library, scene.reader.graph, field)).unwrap_or_default();
+        format!("To read {} data, {} needs the default of {}, but {reason}.", scene.w, scene.r, scene.subject())
     },
+    fixes: &[fields::add_default, fields::make_optional, fields::keep_writing],
+};
+
+pub static DEFAULT_MISREAD: Check = Check {
+    rule: Rule {
+        id: "avro/default-misread",
+        explanation: "The consumer's library fills in another value than the default that the schema gives. It may \
+            encode bytes as UTF-8, give a timestamp as a number, or use null for every union that starts with null.",
+        remedy: "Make the field optional, with a default of null.",
+        example: Example {
+            writer: ID,
+            reader: order!(
+                r#"{"name": "id", "type": "string"}"#,
+                r#"{"name": "retries", "type": ["null", "int"], "default": 3}"#
+            ),
+            ..read_by!(Rust)
+        },
+    },
+    scope: Scope::Definition,
+    say: |scene| {
+        let quirk = scene.field().into_iter().flat_map(|it| &it.quirks).find(|&&it| scene.library.misreads_default(it));
+        let (library, quirk) = (scene.library.name, quirk.map_or("it", |it| it.phrase()));
+        format!(
+            "To read {} data, {} needs the default of {}, but {library} misreads {quirk}.",
+            scene.w,
+            scene.r,
+            scene.subject()
+        )
+    },
+    fixes: &[fields::make_optional, fields::add_default, fields::keep_writing],
 };
 
 /// Why the default is of no use, as a clause.
-pub fn reason(field: &Field, defaults: &mut Defaults) -> String {
-    match defaults.value(field) {
-        Err(Trouble::Unusable(why)) => format!("Java cannot build that default: {why}"),
-        Err(Trouble::TooLarge) => "that default is too large to build".into(),
-        Ok(_) => "the default reader of Java 1.12.1 throws on a union that defaults to an empty array".into(),
+pub fn reason(library: &'static Library, graph: &Graph, field: &Field) -> String {
+    if let DefaultUse::OnDemand { fails_on, .. } = library.defaults
+        && let Some(quirk) = field.quirks.iter().find(|it| fails_on.contains(it) || library.rejects.contains(it))
+    {
+        return format!("{} fails on {}", library.name, quirk.phrase());
+    }
+    match Defaults::of(library, &graph.types).value(field) {
+        Err(DefaultError::Unusable(why)) => format!("{} can't use it: {why}", library.name),
+        Err(DefaultError::TooLarge) => "it is too large to build".into(),
+        Ok(_) => "Java 1.12.1 fails on a union whose default is an empty array".into(),
     }
 }
 
-pub fn trouble(field: &Field) -> Option<(&'static Check, Wire)> {
-    match field.fallback {
+/// For a field that the writer lacks.
+pub fn check(fallback: Fallback) -> Option<(&'static Check, Wire)> {
+    match fallback {
         Fallback::None | Fallback::Usable => None,
+        Fallback::Misread => Some((&DEFAULT_MISREAD, Wire::Misreads)),
         Fallback::Unusable | Fallback::EmptyArrayInUnion => Some((&UNUSABLE_DEFAULT, Wire::Fails)),
-        Fallback::TooLarge => Some((&size::TOO_LARGE, Wire::Unknown)),
+        Fallback::TooLarge => Some((&limits::TOO_LARGE, Wire::Unknown)),
     }
 }

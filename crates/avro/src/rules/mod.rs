@@ -1,27 +1,51 @@
-//! The rules: each with its explanation, its example, when it applies and how it is worded.
+//! The rules. Each file has one family: when its rules apply, how they are worded, and their fixes.
+//!
+//! Answers are remembered by [shape](crate::schema::shape), so a rule may only look at what a shape covers.
 
 pub mod aliases;
 pub mod defaults;
 pub mod enums;
 pub mod fields;
+pub mod limits;
 pub mod logical;
 pub mod names;
-pub mod size;
+pub mod renames;
 pub mod types;
 pub mod unions;
 
-use skew_model::{Rule, Wire, text::code};
+use skew_format_kit::check::{self, Catalogue, Rules};
+use skew_model::{Wire, text::code};
 
 use crate::{
+    clients::Library,
+    edits::Editor,
     issue::{Issue, Place, within},
     schema::{Field, Kind, Ty},
+    wire::Resolver,
 };
 
-pub struct Check {
-    pub rule: Rule,
-    pub scope: Scope,
-    pub say: fn(&Scene) -> String,
+pub static ALL: Catalogue<AvroRules> = Catalogue(&[
+    fields::CHECKS,
+    renames::CHECKS,
+    types::CHECKS,
+    names::CHECKS,
+    enums::CHECKS,
+    unions::CHECKS,
+    logical::CHECKS,
+    aliases::CHECKS,
+    defaults::CHECKS,
+    limits::CHECKS,
+]);
+
+pub struct AvroRules;
+
+impl Rules for AvroRules {
+    type Scope = Scope;
+    type Scene<'a> = Scene<'a>;
+    type Editor<'a> = Editor<'a>;
 }
+
+pub type Check = check::Check<AvroRules>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
@@ -33,63 +57,41 @@ pub enum Scope {
     Strict,
 }
 
-pub static ALL: [&Check; 27] = [
-    &fields::MISSING_DEFAULT,
-    &fields::HIDDEN_RENAME,
-    &fields::NEVER_WRITTEN,
-    &fields::UNKNOWN_FIELD,
-    &types::TYPE_MISMATCH,
-    &types::FIXED_SIZE,
-    &types::ROUNDED,
-    &types::NOT_TEXT,
-    &names::NAME_MISMATCH,
-    &enums::MISSING_SYMBOL,
-    &enums::SYMBOL_FALLBACK,
-    &enums::UNKNOWN_SYMBOL,
-    &unions::MISSING_BRANCH,
-    &unions::NAMESPACE_IN_UNION,
-    &logical::DECIMAL_SCALE,
-    &logical::DECIMAL_PRECISION,
-    &logical::TIME_UNIT,
-    &logical::LOGICAL_SWAPPED,
-    &logical::LOGICAL_ADDED,
-    &logical::LOGICAL_DROPPED,
-    &aliases::AMBIGUOUS_ALIAS,
-    &aliases::ALIAS_COLLISION,
-    &aliases::ALIAS_BREAKS_DEFAULT,
-    &aliases::ALIAS_DIVERTS,
-    &aliases::ALIAS_IGNORED,
-    &defaults::UNUSABLE_DEFAULT,
-    &size::TOO_LARGE,
-];
-
 /// What is wrong between two types that are not unions, before looking inside them.
-pub fn mismatches(reader: Ty, writer: Ty) -> impl Iterator<Item = Issue> {
+pub fn mismatches(library: &Library, reader: Ty, writer: Ty) -> impl Iterator<Item = Issue> {
     let checks = match (&reader.kind, &writer.kind) {
-        _ if !reader.same_kind(&writer) => [(!writer.promotes_to(&reader)).then_some(&types::TYPE_MISMATCH), None],
+        _ if !reader.same_kind(&writer) => [types::mismatch(library, reader, writer), None],
         (Kind::Fixed(wanted), Kind::Fixed(size)) => {
-            [names::mismatch(reader, writer), (wanted != size).then_some(&types::FIXED_SIZE)]
+            [names::mismatch(library, reader, writer), (wanted != size).then_some(&types::FIXED_SIZE)]
         }
-        _ => [names::mismatch(reader, writer), None],
+        (Kind::Array(_) | Kind::Map(_), _) => [types::item_mismatch(library, reader, writer), None],
+        _ => {
+            let differ = reader.is_error() != writer.is_error() && !library.reads_error_as_record;
+            [names::mismatch(library, reader, writer), differ.then_some(&types::PROMOTION_UNSUPPORTED)]
+        }
     };
     checks.into_iter().flatten().map(move |check| Issue::new(check, Wire::Fails, reader, writer))
 }
 
-/// What becomes of a single value that decodes.
-pub fn value_change(reader: Ty, writer: Ty) -> Option<Issue> {
-    if !reader.same_kind(&writer) && !writer.promotes_to(&reader) {
+/// What becomes of a single value of a type that matches or is promoted.
+pub fn value_change(library: &Library, reader: Ty, writer: Ty) -> Option<Issue> {
+    if !reader.same_kind(&writer) && !library.promotes(&writer, &reader) {
         return None;
     }
-    let (check, wire) = types::promotion(reader, writer).or_else(|| logical::change(reader, writer))?;
+    let (check, wire) = logical::by_library(library, reader, writer).unwrap_or_else(|| {
+        types::promotion(library, reader, writer).or_else(|| logical::change(library, reader, writer))
+    })?;
     Some(Issue::new(check, wire, reader, writer))
 }
 
 /// All that a sentence about an issue may draw on.
 pub struct Scene<'a> {
-    /// The two versions' names.
+    /// The two versions' names. No sentence starts with one.
     pub r: &'a str,
     pub w: &'a str,
     pub writer_is_newer: bool,
+    pub resolver: &'a Resolver<'a>,
+    pub library: &'static Library,
     pub reader: Ty<'a>,
     pub writer: Ty<'a>,
     pub issue: Issue,
@@ -121,14 +123,16 @@ impl Scene<'_> {
         code(self.source().map_or("", |field| &field.declared))
     }
 
-    /// "v1 writes `total` as `long`, and v2 reads it as `int`"
+    /// "In v1 data, `total` is `long`, but v2 reads it as `int`"
     pub fn both_types(&self) -> String {
-        let (r, w, subject) = (self.r, self.w, self.subject());
-        format!(
-            "{w} writes {subject} as {}, and {r} reads it as {}",
-            code(self.writer.words()),
-            code(self.reader.words())
-        )
+        let (Scene { r, w, .. }, subject) = (self, self.subject());
+        let (written, wanted) = (code(self.writer.words()), code(self.reader.words()));
+        format!("In {w} data, {subject} is {written}, but {r} reads it as {wanted}")
+    }
+
+    /// "In v1 data, `status` can be `REFUNDED`"
+    pub fn can_be(&self, what: &str) -> String {
+        format!("In {} data, {} can be {what}", self.w, self.subject())
     }
 }
 
@@ -140,3 +144,14 @@ macro_rules! order {
     (@ $first:literal $(, $rest:literal)*) => { concat!($first $(, ",\n  ", $rest)*) };
 }
 use order;
+
+/// The base of an example that needs another client library.
+macro_rules! read_by {
+    ($client:ident) => {
+        skew_model::Example {
+            adjust: |settings| settings.client = Some(skew_model::Client::$client),
+            ..skew_model::Example::PLAIN
+        }
+    };
+}
+use read_by;

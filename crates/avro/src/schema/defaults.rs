@@ -4,15 +4,20 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 use skew_model::text::{clip, code};
 
-use super::{Field, Kind, Type, TypeId};
-use crate::message::{Datum, MOST_DEPTH, MOST_VALUES};
+use super::{Field, Kind, Type, TypeId, quirks::Quirk};
+use crate::{
+    clients::{DefaultUse, JAVA, Library},
+    message::{Datum, MOST_DEPTH, MOST_VALUES},
+};
 
 /// What a reader can do when the writer has no such field.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fallback {
     None,
     Usable,
-    /// Java throws while it sets up the reader.
+    /// The library makes another value of it.
+    Misread,
+    /// The library throws. Java does so while it sets up the reader.
     Unusable,
     /// The default reader of Java 1.12.1 throws on it; the classic one does not.
     EmptyArrayInUnion,
@@ -20,14 +25,15 @@ pub enum Fallback {
     TooLarge,
 }
 
-pub enum Trouble {
+pub enum DefaultError {
     Unusable(String),
     TooLarge,
 }
 
 /// Works on defaults within one allowance, because record defaults can expand exponentially.
 pub struct Defaults<'a> {
-    types: &'a [Type],
+    pub(super) types: &'a [Type],
+    library: &'static Library,
     allowance: usize,
     /// The fields whose own defaults are being built.
     expanding: Vec<*const Field>,
@@ -38,8 +44,13 @@ pub struct Defaults<'a> {
 
 impl<'a> Defaults<'a> {
     pub fn new(types: &'a [Type]) -> Self {
+        Defaults::of(&JAVA, types)
+    }
+
+    pub fn of(library: &'static Library, types: &'a [Type]) -> Self {
         Defaults {
             types,
+            library,
             allowance: MOST_VALUES,
             expanding: Vec::new(),
             unfinished: FxHashSet::default(),
@@ -47,9 +58,9 @@ impl<'a> Defaults<'a> {
         }
     }
 
-    fn spend(&mut self, values: usize) -> Result<(), Trouble> {
+    pub(super) fn spend(&mut self, values: usize) -> Result<(), DefaultError> {
         self.allowance = self.allowance.saturating_sub(values);
-        if self.allowance == 0 { Err(Trouble::TooLarge) } else { Ok(()) }
+        if self.allowance == 0 { Err(DefaultError::TooLarge) } else { Ok(()) }
     }
 
     /// Whether a strict parser takes `value`. A nested field's own default is checked where it is declared.
@@ -82,22 +93,28 @@ impl<'a> Defaults<'a> {
             None => Fallback::None,
             Some(Ok(Datum::Branch(_, inner))) if *inner == Datum::Array(Vec::new()) => Fallback::EmptyArrayInUnion,
             Some(Ok(_)) => Fallback::Usable,
-            Some(Err(Trouble::Unusable(_))) => Fallback::Unusable,
-            Some(Err(Trouble::TooLarge)) => Fallback::TooLarge,
+            Some(Err(DefaultError::Unusable(_))) => Fallback::Unusable,
+            Some(Err(DefaultError::TooLarge)) => Fallback::TooLarge,
         }
     }
 
-    /// The value that Java makes of a default.
-    pub fn value(&mut self, field: &Field) -> Result<Datum, Trouble> {
+    /// The value that the library makes of a default.
+    pub fn value(&mut self, field: &Field) -> Result<Datum, DefaultError> {
         self.given_or_default(field, None, 0)
     }
 
-    fn given_or_default(&mut self, field: &Field, given: Option<&Value>, depth: usize) -> Result<Datum, Trouble> {
-        let unusable = |what: &str| Err(Trouble::Unusable(format!("{what} {}", code(&field.name))));
+    /// A record in which every field has its default.
+    pub fn record(&mut self, id: TypeId) -> Result<Datum, DefaultError> {
+        self.build(id, &Value::Null, 0)
+    }
+
+    fn given_or_default(&mut self, field: &Field, given: Option<&Value>, depth: usize) -> Result<Datum, DefaultError> {
+        let unusable = |what: &str| Err(DefaultError::Unusable(format!("{what} {}", code(&field.name))));
         match (given, &field.default) {
             (Some(given), _) => self.build(field.ty, given, depth),
             (None, None) => unusable("it has no value for"),
-            _ if self.expanding.contains(&std::ptr::from_ref(field)) => unusable("it never stops filling in"),
+            _ if self.expanding.contains(&std::ptr::from_ref(field)) => unusable("it contains itself, in"),
+            _ if self.ignores_default_of(&self.types[field.ty]) => Ok(Datum::Branch(0, Box::new(Datum::Null))),
             (None, Some(default)) => {
                 self.expanding.push(field);
                 let built = self.build(field.ty, default, depth);
@@ -107,9 +124,9 @@ impl<'a> Defaults<'a> {
         }
     }
 
-    fn build(&mut self, id: TypeId, value: &Value, depth: usize) -> Result<Datum, Trouble> {
+    fn build(&mut self, id: TypeId, value: &Value, depth: usize) -> Result<Datum, DefaultError> {
         if depth > MOST_DEPTH {
-            return Err(Trouble::TooLarge);
+            return Err(DefaultError::TooLarge);
         }
         if depth > 1 {
             self.spend(1 + value.as_str().map_or(0, |text| text.len() / 16))?;
@@ -132,22 +149,52 @@ impl<'a> Defaults<'a> {
                 let entries = given.map(|(key, it)| Ok((key.clone(), self.build(values, it, depth + 1)?)));
                 Some(Datum::Map(entries.collect::<Result<_, _>>()?))
             }
-            Kind::Union(union) => match union.branches.iter().position(|&it| is_tried(&self.types[it].kind, value)) {
+            Kind::Union(union) => match union.branches.iter().position(|&it| self.is_branch_for(it, value)) {
                 Some(at) => Some(Datum::Branch(at, Box::new(self.build(union.branches[at], value, depth + 1)?))),
                 None => None,
             },
+            Kind::Bytes | Kind::Fixed(_) if self.encodes_as_utf8(&ty.kind) => {
+                value.as_str().map(|it| Datum::Bytes(it.into()))
+            }
+            Kind::Fixed(_) if self.library.defaults != DefaultUse::Java => scalar(&Kind::Bytes, value),
             &Kind::Fixed(size) => {
                 self.spend(size / 16)?;
                 value.as_str().map(|text| Datum::Bytes(latin1(text).chain(std::iter::repeat(0)).take(size).collect()))
             }
+            Kind::Enum(_) if self.library.misreads_default(Quirk::UnknownSymbol) => scalar(&Kind::String, value),
             kind => scalar(kind, value),
         };
         built.ok_or_else(|| {
             let wanted = if matches!(ty.kind, Kind::Enum(_)) { "a symbol of" } else { "a value of" };
             let label = if ty.is_union() { "any branch".into() } else { code(ty.short_name()) };
-            Trouble::Unusable(format!("{} is not {wanted} {label}", code(clip(&value.to_string(), 40))))
+            DefaultError::Unusable(format!("{} is not {wanted} {label}", code(clip(&value.to_string(), 40))))
         })
     }
+
+    fn is_branch_for(&mut self, branch: TypeId, value: &Value) -> bool {
+        match self.library.defaults {
+            DefaultUse::Java => is_tried(&self.types[branch].kind, value),
+            DefaultUse::OnDemand { .. } => self.is_valid(branch, value),
+        }
+    }
+
+    fn ignores_default_of(&self, union: &Type) -> bool {
+        self.library.misreads_default(Quirk::DefaultAfterNull)
+            && union.branch_ids().first().is_some_and(|&first| matches!(self.types[first].kind, Kind::Null))
+    }
+
+    fn encodes_as_utf8(&self, kind: &Kind) -> bool {
+        self.library.misreads_default(if matches!(kind, Kind::Bytes) {
+            Quirk::NonAsciiBytes
+        } else {
+            Quirk::NonAsciiFixed
+        })
+    }
+}
+
+/// The numbers that JSON cannot hold, as Java spells them.
+pub fn special_number(text: &str) -> Option<f64> {
+    matches!(text.strip_prefix(['+', '-']).unwrap_or(text), "NaN" | "Infinity").then(|| text.parse().ok())?
 }
 
 /// Java builds a union's default as the first branch that passes this test, which any complex type does.
@@ -162,7 +209,7 @@ fn is_tried(kind: &Kind, value: &Value) -> bool {
 }
 
 fn scalar(kind: &Kind, value: &Value) -> Option<Datum> {
-    let real = || value.as_f64().or_else(|| super::real::special(value.as_str()?));
+    let real = || value.as_f64().or_else(|| special_number(value.as_str()?));
     match kind {
         Kind::Null => value.is_null().then_some(Datum::Null),
         Kind::Boolean => value.as_bool().map(Datum::Boolean),

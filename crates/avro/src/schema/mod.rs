@@ -4,7 +4,7 @@ pub mod connect;
 pub mod defaults;
 mod logical;
 pub mod pairing;
-pub mod real;
+pub mod quirks;
 pub mod shape;
 pub mod spelling;
 mod types;
@@ -16,16 +16,14 @@ use std::{
 };
 
 use rustc_hash::FxHashMap;
-use skew_model::Problem;
 
 pub use logical::{LOGICAL_KEYS, Logical, Unit};
+use quirks::QuirkAt;
 use shape::{Facts, Shapes};
+use spelling::Detail;
 pub use types::{Alias, Enum, Field, Kind, Name, Props, Record, Type, Union, short};
 
-use crate::{
-    message::rust::RustReader,
-    wire::aliases::{Aliases, Failure, Renaming},
-};
+use crate::wire::aliases::{Aliases, RebuildError, Renaming};
 
 pub type TypeId = usize;
 
@@ -37,18 +35,25 @@ pub struct Schema {
     pub(crate) graph: Rc<Graph>,
     /// `None` if it declares no alias.
     pub(crate) aliases: Option<Rc<Aliases>>,
-    pub(crate) objections: Vec<Objection>,
-    pub(crate) confluent_form: OnceCell<String>,
-    pub(crate) karapace_form: OnceCell<String>,
-    pub(crate) rust_reader: OnceCell<Option<RustReader>>,
+    pub(crate) quirks: Vec<QuirkAt>,
+    spelled: OnceCell<String>,
+    pub(crate) sorted_json: OnceCell<String>,
 }
 
-/// Something that Skew can analyse, and for which a registry refuses a new version.
-pub enum Objection {
-    /// Parsing has already warned of it.
-    StrictConfluent,
-    StrictKarapace(Problem),
-    Karapace(Problem),
+impl Schema {
+    pub(crate) fn new(graph: Graph, quirks: Vec<QuirkAt>) -> Self {
+        let aliases = Aliases::of(&graph).map(Rc::new);
+        Schema { graph: Rc::new(graph), aliases, quirks, spelled: OnceCell::new(), sorted_json: OnceCell::new() }
+    }
+
+    /// Whether the two say the same in every detail, whatever their layout.
+    pub(crate) fn equals(&self, other: &Schema) -> bool {
+        self.graph.root().shape() == other.graph.root().shape() && self.spelled() == other.spelled()
+    }
+
+    fn spelled(&self) -> &str {
+        self.spelled.get_or_init(|| self.graph.spell(Detail::Everything))
+    }
 }
 
 pub struct Graph {
@@ -63,7 +68,7 @@ pub struct Graph {
     /// What the aliases of recent readers made of this writer.
     pub renamings: RefCell<Vec<Rc<Renaming>>>,
     /// What stops Java from building it again, as it does for a reader that has aliases.
-    pub rebuilding: OnceCell<Option<Failure>>,
+    pub rebuilding: OnceCell<Option<RebuildError>>,
 }
 
 impl Graph {

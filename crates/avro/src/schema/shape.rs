@@ -213,6 +213,7 @@ impl Key {
             for alias in &name.aliases {
                 self.text(&alias.full);
                 self.text(&alias.spelled);
+                self.0.push(alias.relies_on_dotted_name.into());
             }
         }
         match &ty.kind {
@@ -228,7 +229,8 @@ impl Key {
                 for field in &record.fields {
                     self.text(&field.name);
                     self.text(&field.declared);
-                    self.0.push(field.fallback as u8);
+                    self.0.extend([field.fallback as u8, field.quirks.len() as u8]);
+                    self.0.extend(field.quirks.iter().map(|&quirk| quirk as u8));
                     self.number(field.aliases.len());
                     field.aliases.iter().for_each(|alias| self.text(alias));
                 }

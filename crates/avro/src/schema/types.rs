@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use skew_model::Span;
 
-use super::{Logical, TypeId, defaults::Fallback};
+use super::{Logical, TypeId, defaults::Fallback, quirks::Quirk};
 
 /// The attributes that Avro itself does not interpret, sorted by key.
 pub type Props = Vec<(String, Value)>;
@@ -62,6 +62,8 @@ pub struct Name {
 pub struct Alias {
     pub full: Rc<str>,
     pub spelled: Rc<str>,
+    /// It is an enum's or a fixed type's, and gets its namespace from the dots in that type's name.
+    pub relies_on_dotted_name: bool,
 }
 
 #[derive(Clone, Default)]
@@ -85,7 +87,10 @@ pub struct Field {
     pub aliases: Vec<Rc<str>>,
     pub ty: TypeId,
     pub default: Option<Value>,
+    /// In Java. [`Library::fallback`](crate::clients::Library::fallback) has the answer for any library.
     pub fallback: Fallback,
+    /// Those of its default.
+    pub quirks: Vec<Quirk>,
     pub doc: Option<Rc<str>>,
     /// These include a sort order other than the usual one.
     pub props: Props,
@@ -179,6 +184,11 @@ impl Kind {
 impl Type {
     pub fn plain(kind: Kind, span: Span) -> Self {
         Type { kind, name: None, logical: None, is_connect_only: false, props: Props::new(), span }
+    }
+
+    /// Its `logicalType`, if that is valid and the specification has it.
+    pub fn standard_logical_name(&self) -> Option<&str> {
+        self.logical.filter(|_| !self.is_connect_only).and_then(|_| prop(&self.props, "logicalType")?.as_str())
     }
 
     pub fn same_kind(&self, other: &Type) -> bool {

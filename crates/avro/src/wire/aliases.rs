@@ -30,7 +30,7 @@ pub struct Aliases {
 
 /// Why Java cannot rebuild the writer's schema. No message can then be read.
 #[derive(Clone, Copy)]
-pub struct Failure {
+pub struct RebuildError {
     pub cause: Cause,
     pub writer: TypeId,
 }
@@ -47,7 +47,7 @@ pub struct Renaming {
     aliases: Rc<Aliases>,
     /// `None` if no alias names anything in the writer.
     pub graph: Option<Rc<Graph>>,
-    failure: Option<Failure>,
+    failure: Option<RebuildError>,
 }
 
 impl Aliases {
@@ -110,7 +110,7 @@ impl Aliases {
 }
 
 /// The writer's schema as the decoder has it.
-pub fn apply(reader: &Schema, writer: &Schema, shapes: &Shapes) -> (Rc<Graph>, Option<Failure>) {
+pub fn apply(reader: &Schema, writer: &Schema, shapes: &Shapes) -> (Rc<Graph>, Option<RebuildError>) {
     let mut graph = writer.graph.clone();
     let Some(aliases) = &reader.aliases else { return (graph, None) };
     for _ in 0..2 {
@@ -145,7 +145,7 @@ fn renaming(writer: &Graph, aliases: &Rc<Aliases>, shapes: &Shapes) -> Rc<Renami
     renaming
 }
 
-fn first_failure(graph: &Graph) -> Option<Failure> {
+fn first_failure(graph: &Graph) -> Option<RebuildError> {
     let (mut defaults, mut failure) = (Defaults::new(&graph.types), None);
     walk(graph, &mut |visit| {
         let (writer, cause) = match visit {
@@ -158,7 +158,7 @@ fn first_failure(graph: &Graph) -> Option<Failure> {
             }
             Visit::Field(..) => return,
         };
-        failure = failure.or(cause.map(|cause| Failure { cause, writer }));
+        failure = failure.or(cause.map(|cause| RebuildError { cause, writer }));
     });
     failure
 }

@@ -1,29 +1,44 @@
-//! What stops Java from building a reader at all, so that every message fails.
+//! What stops a library from building a reader at all, so that every message fails.
 
 use rustc_hash::FxHashSet;
-use skew_model::{Reading, Wire};
+use skew_model::{Reading, Role, Wire};
 
 use super::{Resolver, aliases::Cause};
 use crate::{
+    clients::DefaultUse,
     issue::{Issue, MOST_PAIRS},
-    rules::{aliases, defaults},
+    rules::{aliases, defaults, limits},
     schema::{Ty, defaults::Fallback},
 };
 
 impl Resolver<'_> {
-    /// A consumer that looks at one path needs no default elsewhere, but it does need the aliases.
+    /// A consumer that looks at one path needs no default elsewhere, but it does need the schemas and the aliases.
     pub fn setup_failure(&self, reading: Reading) -> Option<Issue> {
         let failure = match reading {
-            Reading::Whole => self.alias_issue().or_else(|| self.unusable_default()),
-            Reading::Path(_) => self.alias_issue(),
+            Reading::Whole => self.rejection().or(self.alias_issue()).or_else(|| self.unusable_default()),
+            Reading::Path(_) => self.rejection().or(self.alias_issue()),
             Reading::Strict => None,
         };
         failure.filter(|_| self.writer.root().has_values())
     }
 
+    /// It is about a field if the cause lies in one, and else about the two roots.
+    fn rejection(&self) -> Option<Issue> {
+        let (role, found) = self.rejected?;
+        let issue = Issue::new(&limits::SCHEMA_REJECTED, Wire::Fails, self.reader.root(), self.writer.root());
+        let graph = if role == Role::Reader { self.reader } else { &self.writer };
+        let field =
+            graph.all().find_map(|ty| Some((ty.id, ty.fields().iter().position(|it| it.name_span == found.span)?)));
+        Some(match (role, field) {
+            (Role::Reader, Some((reader, at))) => Issue { reader, field: Some(at), ..issue },
+            (Role::Writer, Some((writer, at))) => Issue { writer, source: Some(at), ..issue },
+            (_, None) => issue,
+        })
+    }
+
     /// Its `reader` is the root, because aliases act across the whole schema.
     fn alias_issue(&self) -> Option<Issue> {
-        let failure = self.alias_failure?;
+        let failure = self.rebuild_error?;
         let (check, source) = match failure.cause {
             Cause::TwoBranches => (&aliases::ALIAS_COLLISION, None),
             Cause::TwoFields(source) => (&aliases::ALIAS_COLLISION, Some(source)),
@@ -34,7 +49,7 @@ impl Resolver<'_> {
 
     /// Java builds the defaults of every pair of records that it looks at, even a branch that it then passes over.
     fn unusable_default(&self) -> Option<Issue> {
-        if !self.reader.root().facts().unusable_default {
+        if self.library.defaults != DefaultUse::Java || !self.reader.root().facts().unusable_default {
             return None;
         }
         let (mut seen, mut stack) = (FxHashSet::default(), vec![(self.reader.root(), self.writer.root())]);

@@ -7,9 +7,10 @@ use skew_model::{Reading, Wire};
 
 use super::{Resolver, reach};
 use crate::{
+    clients::Library,
     issue::{Inspection, Issue, MOST_PAIRS, Place, Placed, Step, Trail, join},
     paths,
-    rules::{Scope, fields, size},
+    rules::{Scope, fields, limits, unions},
     schema::{Ty, defaults::Fallback},
 };
 
@@ -25,7 +26,8 @@ impl Resolver<'_> {
         let mut queue = VecDeque::from([(reader, writer, None, 0)]);
         while let Some((r, w, crumb, depth)) = queue.pop_front().filter(|_| seen.len() < MOST_PAIRS) {
             let rest = &path[depth..];
-            let is_quiet = r.shape() == w.shape() || rest.is_empty() && !self.effects(r, w).matter_to(reading);
+            let is_quiet = self.skips_equal_types && r.shape() == w.shape()
+                || rest.is_empty() && !self.effects(r, w).matter_to(reading);
             if is_quiet || r.name.is_some() && r.same_kind(&w) && !seen.insert((r.id, w.id, depth)) {
                 continue;
             }
@@ -33,12 +35,13 @@ impl Resolver<'_> {
             self.inspect(r, w, &mut level);
             level.issues.retain(|issue| (issue.check.scope == Scope::Strict) == (reading == Reading::Strict));
             if !rest.is_empty() {
-                narrow(&mut level, r, w, rest);
+                narrow(self.library, &mut level, r, w, rest);
             }
             if !level.issues.is_empty() {
                 let place = trail.place(crumb, self.reader, &self.writer);
-                let heeded = level.issues.iter().filter_map(|&issue| self.heed_review(issue, &place, !rest.is_empty()));
-                found.extend(heeded.map(|issue| Placed { issue, place: place.clone() }));
+                let kept =
+                    level.issues.iter().filter_map(|&issue| self.apply_declarations(issue, &place, !rest.is_empty()));
+                found.extend(kept.map(|issue| Placed { issue, place: place.clone() }));
             }
             for &(step, inner_reader, inner_writer) in &level.below {
                 let depth = depth + usize::from(matches!(step, Step::Field { .. }) && !rest.is_empty());
@@ -50,13 +53,13 @@ impl Resolver<'_> {
     }
 
     /// Drops the assumption of a rename where the review says what became of either field.
-    fn heed_review(&self, issue: Issue, place: &Place, is_needed: bool) -> Option<Issue> {
-        let (Some(field), Some(source), true) = (issue.field, issue.source, issue.assumes_rename) else {
+    fn apply_declarations(&self, issue: Issue, place: &Place, is_needed: bool) -> Option<Issue> {
+        let (Some(field), Some(source), Some(_)) = (issue.field, issue.source, issue.rename) else {
             return Some(issue);
         };
         let path = join(&place.path, &self.reader.at(issue.reader).fields()[field].name);
         let writer_path = join(&place.writer_path, &self.writer.at(issue.writer).fields()[source].declared);
-        let plain = Issue { source: None, assumes_rename: false, ..issue };
+        let plain = Issue { source: None, rename: None, ..issue };
         match issue.wire {
             _ if !self.is_declared(&path, &writer_path) => Some(issue),
             Wire::Misreads => is_needed.then_some(Issue { check: &fields::NEVER_WRITTEN, ..plain }),
@@ -83,7 +86,7 @@ impl Resolver<'_> {
         }
         if self.effects(reader, writer).has(reach::GAVE_UP) {
             found.push(Placed {
-                issue: Issue::new(&size::TOO_LARGE, Wire::Unknown, reader, writer),
+                issue: Issue::new(&limits::TOO_LARGE, Wire::Unknown, reader, writer),
                 place: Place::default(),
             });
         }
@@ -91,13 +94,15 @@ impl Resolver<'_> {
 }
 
 /// Keeps what lies on the way to `rest`, and adds that the writer does not have the next field of it.
-fn narrow(level: &mut Inspection, reader: Ty, writer: Ty, rest: &[&str]) {
+fn narrow(library: &Library, level: &mut Inspection, reader: Ty, writer: Ty, rest: &[&str]) {
     let wanted = reader.position_of(rest[0], 0).filter(|&at| paths::leads_through(reader.field_type(at), &rest[1..]));
-    level.issues.retain(|issue| if issue.field.is_some() { issue.field == wanted } else { issue.wire == Wire::Fails });
+    let stops_the_way = |issue: &Issue| issue.wire == Wire::Fails || issue.is(&unions::WRONG_BRANCH);
+    level.issues.retain(|issue| if issue.field.is_some() { issue.field == wanted } else { stops_the_way(issue) });
     level.below.retain(|(step, ..)| !matches!(*step, Step::Field { reader, .. } if Some(reader) != wanted));
-    let is_absent = writer.is_record() && writer.has_values() && writer.position_of(rest[0], 0).is_none();
-    let takes_default =
-        wanted.is_some_and(|at| matches!(reader.fields()[at].fallback, Fallback::Usable | Fallback::TooLarge));
+    let is_absent =
+        writer.is_record() && writer.has_values() && writer.position_of(rest[0], 0).is_none() && level.below.is_empty();
+    let takes_default = wanted
+        .is_some_and(|at| matches!(library.fallback(&reader.fields()[at]), Fallback::Usable | Fallback::TooLarge));
     if is_absent && takes_default && !level.issues.iter().any(|issue| issue.field.is_some() && issue.wire.breaks()) {
         level
             .issues

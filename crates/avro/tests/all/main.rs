@@ -1,4 +1,6 @@
+mod clients;
 mod common;
+mod differential;
 mod edits;
 mod fixtures;
 mod messages;
@@ -6,6 +8,7 @@ mod parsing;
 mod properties;
 mod random;
 mod readings;
+mod recorded;
 mod rules;
 mod scrutiny;
 mod size;

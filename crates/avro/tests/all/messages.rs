@@ -35,7 +35,7 @@ fn every_way_to_give_a_message_reads_alike() {
         (MarkKind::Skipped, "`note` was skipped"),
         (MarkKind::Skipped, "`lines` was skipped"),
         (MarkKind::Changed, "`total`: 12.50 read as 0.1250"),
-        (MarkKind::Defaulted, "`gift` took its default, false"),
+        (MarkKind::Defaulted, "`gift` got its default, false"),
     ];
     assert_eq!(marks, expected);
     let ranges: Vec<_> = witness.bytes.iter().map(|range| (range.pointer.as_str(), range.start..range.end)).collect();
@@ -47,7 +47,7 @@ fn a_misfit_names_its_path_and_its_reason() {
     for (payload, path, reason) in [
         (Payload::Json(r#"{"total": 1}"#), "id", "missing"),
         (Payload::Json(r#"{"id": "A", "total": 1, "colour": 1}"#), "colour", "no such field"),
-        (Payload::Json(r#"{"id": "A", "total": 1.234}"#), "total", "does not fit"),
+        (Payload::Json(r#"{"id": "A", "total": 1.234}"#), "total", "doesn't fit"),
         (Payload::Json(r#"{"id": "A", "total": 1, "note": 5}"#), "note", "Expected `string`, found `5`"),
         (
             Payload::Json(r#"{"id": "A", "total": 1, "lines": [{"quantity": 3000000000}]}"#),
@@ -89,17 +89,11 @@ fn an_example_avoids_the_default_of_the_field_that_it_is_for() {
 fn records_are_read_until_the_bytes_run_out() {
     let case = Case::new(&order(&["id: int"]), "\"int\"");
     assert_eq!(case.avro.records(&case.writer.schema, &[2, 4, 0x80], 5), [json!({"id": 1}), json!({"id": 2})]);
+    let length = |bytes: &[u8]| case.avro.message_length(&case.writer.schema, bytes);
+    assert_eq!((length(&[0x80, 1, 4]), length(&[0x80])), (Some(2), None));
 }
 
 #[test]
-fn a_rust_consumer_gets_a_note_only_where_it_differs() {
-    let notes = |reader: &str| {
-        send(&Case::new(&order(&["a: int"]), &order(&[reader])), Payload::Json(r#"{"a": 7}"#)).unwrap().notes
-    };
-    assert_eq!(
-        notes(r#"b: "int", "aliases": ["a"] = 0"#),
-        ["A Rust consumer (apache-avro 0.23) gets `0` in `b` instead."]
-    );
-    assert_eq!(notes(r#"b: "int", "aliases": ["a"]"#), ["A Rust consumer (apache-avro 0.23) fails on this message."]);
-    assert!(notes("a: long").is_empty());
+fn a_number_beyond_a_double_is_infinite() {
+    assert_eq!(send(&Case::new("\"double\"", "\"double\""), Payload::Json("1e999")).unwrap().written, "Infinity");
 }

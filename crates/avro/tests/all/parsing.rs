@@ -24,7 +24,7 @@ fn errors_say_what_was_meant() {
         (order(&["id: [null, \"int\"]"]), "goes in quotes"),
         (order(&["id: int", "id: long"]), "two fields named `id`"),
         (order(&["id: [\"int\", \"int\"]"]), "has `int` twice"),
-        (order(&["first-name: string"]), "not a valid field name"),
+        (order(&["first-name: string"]), "field name `first-name` is not valid"),
         (order(&[&format!("again: {}", order(&[]))]), "defined twice"),
         (order(&[]) + " // done", "Nothing may follow"),
     ] {

@@ -1,28 +1,35 @@
 use apache_avro::{reader::datum::GenericDatumReader, writer::datum::GenericDatumWriter};
 use serde_json::Value;
 use skew_avro::Avro;
-use skew_model::{Format, Pair, Payload, Reading, Role, Settings, Wire};
+use skew_model::{Client, Finding, Format, FormatId, Pair, Payload, Reading, Role, Wire};
 
 use crate::{
     common::{Case, Version},
-    random::Random,
+    random::{Random, cases},
 };
 
-/// The pairs that parse, each with its writer's JSON and the generator that made it.
-fn cases(seeds: u64) -> impl Iterator<Item = (Case, Value, Random)> {
-    (0..seeds).filter_map(|seed| {
-        let mut random = Random::new(seed);
-        let (writer, reader) = random.pair();
-        let texts = [&writer, &reader].map(|schema| serde_json::to_string_pretty(schema).unwrap());
-        let parses = texts.iter().all(|text| Version::parse(&Avro::default(), text).is_some());
-        parses.then(|| (Case::new(&texts[0], &texts[1]), writer, random))
+/// All the pairs for Java, and a third of them for each of the other libraries.
+fn cases_for_each_client(seeds: u64) -> impl Iterator<Item = (Case, Value, Random)> {
+    Client::of(FormatId::Avro).flat_map(move |client| {
+        cases(if client == Client::Java { seeds } else { seeds / 3 }).map(move |(mut case, writer, random)| {
+            case.settings.client = Some(client);
+            (case, writer, random)
+        })
     })
+}
+
+fn has_huge_number(value: &Value) -> bool {
+    match value {
+        Value::Object(members) => members.values().any(has_huge_number),
+        Value::Array(items) => items.iter().any(has_huge_number),
+        _ => value.as_i64().is_some_and(|number| number.unsigned_abs() >= 1 << 52),
+    }
 }
 
 #[test]
 fn no_message_fares_worse_than_its_pair() {
     let mut safe = 0;
-    for (case, writer, mut random) in cases(600) {
+    for (case, writer, mut random) in cases_for_each_client(600) {
         let wire = case.wire(Reading::Whole);
         safe += usize::from(wire == Wire::Safe);
         for _ in 0..if wire == Wire::Fails { 0 } else { 10 } {
@@ -30,7 +37,9 @@ fn no_message_fares_worse_than_its_pair() {
             random.message(&writer, &writer, 0, &mut bytes);
             let message = case.avro.write(case.writer.side(0), &case.settings, Payload::Bare(&bytes)).unwrap();
             let witness = case.avro.read(&case.pair(), &message);
-            assert!(witness.outcome() <= wire, "{witness:?} of {case}");
+            // avsc can't read a huge long whatever the schemas are.
+            let is_beyond_avsc = case.settings.client == Some(Client::Avsc) && has_huge_number(&witness.written);
+            assert!(witness.outcome() <= wire || is_beyond_avsc, "{witness:?} of {case}");
         }
     }
     assert!(safe > 50, "only {safe} pairs were safe");
@@ -39,7 +48,7 @@ fn no_message_fares_worse_than_its_pair() {
 #[test]
 fn every_witness_does_what_its_finding_claims() {
     let mut checked = 0;
-    for (case, _, _) in cases(400) {
+    for (case, _, _) in cases_for_each_client(400) {
         let outline = case.avro.outline(case.reader.side(1), &case.settings);
         let paths = outline.iter().skip(1).take(4).map(|field| Reading::Path(&field.path));
         for reading in [Reading::Whole, Reading::Strict].into_iter().chain(paths) {
@@ -49,7 +58,7 @@ fn every_witness_does_what_its_finding_claims() {
             for finding in findings.iter().filter(|finding| !matches!(finding.wire, Wire::Safe | Wire::Unknown)) {
                 let witness = finding.witness.as_ref().unwrap();
                 let shows = match &witness.error {
-                    Some(_) => finding.wire == Wire::Fails || is_masked && witness.notes[0].contains("another reason"),
+                    Some(_) => finding.wire == Wire::Fails || is_masked && !witness.notes.is_empty(),
                     None => witness.marks.iter().any(|mark| mark.kind.wire() == finding.wire),
                 };
                 assert!(shows, "{reading:?} {finding:?} of {case}");
@@ -96,11 +105,14 @@ fn apache_avro_decodes_and_encodes_an_example_to_the_same_bytes() {
 /// finding for another.
 #[test]
 fn remedies_remove_their_findings() {
-    let (mut findings, mut mended) = (0, 0);
+    let (mut findings, mut fixed) = (0, 0);
     for (case, _, _) in cases(400) {
-        for finding in case.findings(Reading::Whole).into_iter().filter(|it| it.refuses || it.wire.breaks()) {
-            let mut is_mended = false;
-            for remedy in case.avro.remedies(&case.pair(), &finding) {
+        let before = case.findings(Reading::Whole);
+        for finding in before.iter().filter(|it| it.refuses || it.wire.breaks()) {
+            let alike =
+                |all: &[Finding]| all.iter().filter(|it| it.rule == finding.rule && it.path == finding.path).count();
+            let mut is_fixed = false;
+            for remedy in case.avro.remedies(&case.pair(), finding) {
                 let edit = &remedy.edits[0];
                 assert!(skew_json_text::parse(&edit.text, 0).is_ok(), "{} made {}", remedy.title, edit.text);
                 let Some(edited) = Version::parse(&case.avro, &edit.text) else { continue };
@@ -108,24 +120,24 @@ fn remedies_remove_their_findings() {
                     Role::Reader => Pair { reader: edited.side(1), ..case.pair() },
                     Role::Writer => Pair { writer: edited.side(0), ..case.pair() },
                 };
-                let remains = case.avro.findings(&after, Reading::Whole).iter().any(|it| it.message == finding.message);
+                let remains = alike(&case.avro.findings(&after, Reading::Whole)) >= alike(&before);
                 assert!(!remains, "{} leaves {finding:?} of {case}\nedited {}", remedy.title, edit.text);
-                is_mended = true;
+                is_fixed = true;
             }
             findings += 1;
-            mended += usize::from(is_mended);
+            fixed += usize::from(is_fixed);
         }
     }
-    assert!(findings > 100 && mended * 100 >= findings * 95, "{mended} of {findings} findings had a remedy");
+    assert!(findings > 100 && fixed * 100 >= findings * 95, "{fixed} of {findings} findings had a remedy");
 }
 
 #[test]
 fn what_is_remembered_changes_no_answer() {
-    let (shared, settings) = (Avro::default(), Settings::default());
-    for (round, (case, _, _)) in cases(400).enumerate() {
+    let shared = Avro::default();
+    for (round, (case, _, _)) in cases_for_each_client(400).enumerate() {
         let [writer, reader] = [&case.writer, &case.reader].map(|it| Version::new(&shared, it.source.main()));
         shared.keep_only(&[&writer.schema][..round % 2]);
-        let pair = Pair::new(reader.side(1), writer.side(0), &settings);
+        let pair = Pair::new(reader.side(1), writer.side(0), &case.settings);
         assert_eq!(shared.registry(&pair), case.registry(), "{case}");
         assert_eq!(shared.wire(&pair, Reading::Whole), case.wire(Reading::Whole), "{case}");
     }
@@ -154,7 +166,7 @@ fn damaged_input_never_panics() {
             {
                 avro.findings(&pair, Reading::Whole).iter().for_each(|finding| drop(avro.remedies(&pair, finding)));
                 drop((
-                    avro.expand_contract(&pair, &[]),
+                    avro.migrations(&pair, &[]),
                     avro.variations(pair.reader, settings),
                     avro.outline(pair.reader, settings),
                 ));

@@ -1,11 +1,25 @@
-//! Seeded schemas, edits of them, and messages for them. Nothing here uses the crate under test.
+//! Seeded schemas, edits of them, and messages for them. The generator knows nothing of the crate under test.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
+use skew_avro::Avro;
+
+use crate::common::{Case, Version};
 
 const PRIMITIVES: [&str; 8] = ["null", "boolean", "int", "long", "float", "double", "bytes", "string"];
 const FIELDS: [&str; 6] = ["id", "total", "note", "city", "status", "lines"];
 const SYMBOLS: [&str; 4] = ["NEW", "PAID", "SENT", "LOST"];
+
+/// The pairs that parse, each with its writer's JSON and the generator that made it.
+pub fn cases(seeds: u64) -> impl Iterator<Item = (Case, Value, Random)> {
+    (0..seeds).filter_map(|seed| {
+        let mut random = Random::new(seed);
+        let (writer, reader) = random.pair();
+        let texts = [&writer, &reader].map(|schema| serde_json::to_string_pretty(schema).unwrap());
+        let parses = texts.iter().all(|text| Version::parse(&Avro::default(), text).is_some());
+        parses.then(|| (Case::new(&texts[0], &texts[1]), writer, random))
+    })
+}
 
 pub struct Random {
     pub rng: Rng,
@@ -22,6 +36,9 @@ impl Random {
         let first = self.record(3);
         let mut second = first.clone();
         (0..self.rng.usize(1..4)).for_each(|_| self.edit(&mut second));
+        if self.rng.u8(..12) == 0 {
+            second["namespace"] = "moved".into();
+        }
         if self.rng.bool() { (first, second) } else { (second, first) }
     }
 
@@ -121,7 +138,8 @@ impl Random {
             "null" => {}
             "boolean" => out.push(self.rng.u8(..2)),
             "int" => long(self.rng.i32(..).into(), out),
-            "long" => long(self.rng.i64(..), out),
+            "long" if ty.get("logicalType").is_some() => long(self.rng.i64(0..4_000_000_000_000), out),
+            "long" => long(self.rng.i64(..) >> self.rng.u8(..48), out),
             "float" => out.extend(self.rng.f32().to_le_bytes()),
             "double" => out.extend(self.rng.f64().to_le_bytes()),
             "bytes" => out.extend([4, self.rng.u8(1..), self.rng.u8(..)]),

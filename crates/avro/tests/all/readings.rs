@@ -39,14 +39,24 @@ fn strictness_adds_only_what_the_reader_does_not_know() {
 }
 
 #[test]
-fn a_rename_is_guessed_only_for_one_field_of_the_same_type() {
-    let guess = |writer: &[&str], reader: &[&str]| {
-        Case::new(&order(writer), &order(reader)).findings(Reading::Whole).into_iter().find_map(|it| it.guessed_from)
+fn a_rename_is_real_by_its_spelling_and_else_a_guess() {
+    // The reader's path, and the writer's if it is a guess.
+    let renames = |writer: &[&str], reader: &[&str]| -> Vec<String> {
+        let findings = Case::new(&order(writer), &order(reader)).findings(Reading::Whole);
+        assert!(findings.iter().all(|it| it.wire.breaks()));
+        findings
+            .into_iter()
+            .map(|it| it.guessed_from.map_or(it.path.clone(), |from| format!("{}? {from}", it.path)))
+            .collect()
     };
-    assert_eq!(guess(&["price: long"], &["amount: long = 0"]).as_deref(), Some("price"));
-    assert_eq!(guess(&["price: long"], &["amount: long"]).as_deref(), Some("price"));
-    assert_eq!(guess(&["price: long"], &["amount: int = 0"]), None);
-    assert_eq!(guess(&["price: long", "tax: long"], &["amount: long = 0"]), None);
+    assert_eq!(renames(&["price: long"], &["amount: long = 0"]), ["amount? price"]);
+    assert_eq!(renames(&["price: long"], &["amount: long"]), ["amount? price"]);
+    assert_eq!(renames(&["wait_ms: int"], &["wait_seconds: long = 0"]), ["wait_seconds? wait_ms"]);
+    assert_eq!(
+        renames(&["a_id: int", "b_id: int"], &["note: int = 0", "B_ID: long = 0", "aId: int = 0"]),
+        ["B_ID", "aId"]
+    );
+    assert!(renames(&["price: long"], &["amount: int = 0"]).is_empty());
 }
 
 #[test]

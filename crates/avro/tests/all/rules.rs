@@ -1,24 +1,22 @@
 use skew_avro::Avro;
-use skew_model::{Format, Wire};
+use skew_model::Format;
 
 use crate::common::Case;
 
+/// The contract suite in `crates/formats` checks the examples. This keeps their sentences under review.
 #[test]
-fn every_example_raises_its_rule() {
+fn every_rule_has_a_sentence() {
     let mut sentences = String::new();
     for rule in Avro::default().rules() {
-        let case = Case::new(rule.example.writer, rule.example.reader);
-        let findings = case.findings(rule.example.reading);
-        let finding =
-            findings.iter().find(|it| it.rule == rule.id).unwrap_or_else(|| panic!("{} in {findings:?}", rule.id));
-        if !matches!(finding.wire, Wire::Safe | Wire::Unknown) {
-            assert_eq!(finding.witness.as_ref().map(|witness| witness.outcome()), Some(finding.wire), "{}", rule.id);
-        }
+        let mut case = Case::new(rule.example.writer, rule.example.reader);
+        (rule.example.adjust)(&mut case.settings);
+        let finding = case.findings(rule.example.reading).into_iter().find(|it| it.rule == rule.id).expect(rule.id);
         sentences += &format!("{} ({})\n  {}\n", rule.id, finding.wire, finding.message);
         if let Some(witness) = &finding.witness {
             witness.marks.iter().for_each(|mark| sentences += &format!("  - {}\n", mark.text));
             witness.notes.iter().for_each(|note| sentences += &format!("  note: {note}\n"));
         }
+        case.avro.remedies(&case.pair(), &finding).iter().for_each(|it| sentences += &format!("  fix: {}\n", it.title));
     }
     insta::assert_snapshot!(sentences);
 }

@@ -13,7 +13,7 @@ fn survey(writer: String, reader: String, expected: (bool, Wire)) {
         assert_eq!((case.registry().unwrap(), avro.wire(&pair, Reading::Whole)), expected);
         assert_eq!(findings.first().map(|finding| finding.wire).unwrap_or_default(), expected.1);
         findings.iter().take(1).for_each(|finding| drop(avro.remedies(&pair, finding)));
-        drop((avro.example(&pair, None), avro.outline(pair.reader, pair.settings), avro.expand_contract(&pair, &[])));
+        drop((avro.example(&pair, None), avro.outline(pair.reader, pair.settings), avro.migrations(&pair, &[])));
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(ask).unwrap().join().unwrap();
 }

@@ -1,6 +1,7 @@
 //! Reading a record: fields that are skipped, filled in or lost.
 
 use serde_json::Value;
+use skew_format_kit::pointer;
 use skew_model::{
     MarkKind, Reading, Wire,
     text::{code, list},
@@ -10,20 +11,18 @@ use super::{Read, Reader};
 use crate::{
     issue::{Inspection, Issue, Step, join},
     message::{Datum, Pointer, render},
-    rules::{defaults, fields},
-    schema::{Ty, defaults::Fallback},
+    rules::{aliases, defaults, fields},
+    schema::{Ty, defaults::Fallback, quirks::Quirk},
 };
 
-fn pointer_to(pointer: &Pointer, key: &str) -> Option<String> {
-    let mut inner = Pointer(pointer.0.clone());
-    inner.enter(key);
-    Some(inner.0)
+fn pointer_to(parent: &Pointer, key: &str) -> Option<String> {
+    Some(pointer::child(&parent.0, key))
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn record(&mut self, reader: Ty<'a>, writer: Ty<'a>, values: &[Datum], rest: &[&str]) -> Read {
         let mut level = Inspection::default();
-        fields::inspect(reader, writer, &mut level);
+        fields::inspect(self.resolver.library, reader, writer, &mut level);
         let is_wanted = |at: usize| rest.first().is_none_or(|name| **name == *reader.fields()[at].name);
         let mut sources = vec![None; reader.fields().len()];
         for (step, ..) in &level.below {
@@ -39,7 +38,10 @@ impl<'a> Reader<'a> {
         }
         let mut meant_for = vec![None; sources.len()];
         for issue in level.issues.iter().filter(|issue| issue.wire == Wire::Misreads) {
-            issue.field.into_iter().for_each(|at| meant_for[at] = self.lost_source(issue, reader, writer));
+            issue
+                .field
+                .into_iter()
+                .for_each(|at| meant_for[at] = meant_for[at].or(self.lost_source(issue, reader, writer)));
         }
         if rest.is_empty() {
             self.mark_skipped(writer, &level.issues, &meant_for);
@@ -66,7 +68,12 @@ impl<'a> Reader<'a> {
         issues: &[Issue],
         absent: &mut dyn Iterator<Item = usize>,
     ) -> Option<String> {
-        let (what, names): (&str, Vec<String>) = if self.manner.reading == Reading::Strict {
+        if let Some(at) = issues.iter().find(|it| it.is(&aliases::ALIAS_COLLISION)).and_then(|it| it.field)
+            && self.options.reading == Reading::Whole
+        {
+            return Some(format!("More than one written field matches {}.", code(&reader.fields()[at].name)));
+        }
+        let (what, names): (&str, Vec<String>) = if self.options.reading == Reading::Strict {
             let unknown =
                 issues.iter().filter(|issue| issue.is(&fields::UNKNOWN_FIELD)).filter_map(|issue| issue.source);
             ("Unknown field", unknown.map(|source| code(&writer.fields()[source].declared)).collect())
@@ -81,7 +88,7 @@ impl<'a> Reader<'a> {
     fn lost_source(&self, issue: &Issue, reader: Ty, writer: Ty) -> Option<usize> {
         let path = join(&self.path, &reader.fields()[issue.field?].name);
         let writer_path = join(&self.writer_path, &writer.fields()[issue.source?].declared);
-        issue.source.filter(|_| !issue.assumes_rename || !self.resolver.is_declared(&path, &writer_path))
+        issue.source.filter(|_| issue.rename.is_none() || !self.resolver.is_declared(&path, &writer_path))
     }
 
     fn mark_skipped(&mut self, writer: Ty, issues: &[Issue], meant_for: &[Option<usize>]) {
@@ -116,14 +123,17 @@ impl<'a> Reader<'a> {
     /// Gives a field its default. `lost` is the written value that it should have had.
     fn fill_in(&mut self, reader: Ty, at: usize, lost: Option<(Ty, usize, &Datum)>, is_needed: bool) -> Read {
         let field = &reader.fields()[at];
-        let is_refused = field.fallback == Fallback::EmptyArrayInUnion && !self.manner.perseveres;
-        let built = self.defaults.value(field).ok().filter(|_| !is_refused);
-        let Some(value) = built.map(|datum| render::json(reader.at(field.ty), &datum)) else {
-            if self.manner.reading == Reading::Strict || field.default.is_none() {
+        let fallback = self.resolver.library.fallback(field);
+        let fails = matches!(fallback, Fallback::Unusable | Fallback::EmptyArrayInUnion);
+        let built = self.defaults.value(field).ok().filter(|_| !fails || self.options.continues_after_errors);
+        let is_stored = self.resolver.library.misreads_default(Quirk::LogicalDefault);
+        let render = if is_stored { render::stored_json } else { render::json };
+        let Some(value) = built.map(|datum| render(reader.at(field.ty), &datum)) else {
+            if self.options.reading == Reading::Strict || field.default.is_none() {
                 return Ok(Value::Null);
             }
-            let reason = defaults::reason(field, &mut self.defaults);
-            return self.stop(format!("{} is not in the message, and {reason}.", code(&field.name)));
+            let reason = defaults::reason(self.resolver.library, reader.graph, field);
+            return self.stop(format!("The field {} needs its default, but {reason}.", code(&field.name)));
         };
         let (path, shown) = (code(join(&self.path, &field.name)), render::brief(&value));
         let read = pointer_to(&self.read, &field.name);
@@ -131,12 +141,20 @@ impl<'a> Reader<'a> {
             Some((writer, source, datum)) => {
                 let name = &writer.fields()[source].declared;
                 let written = render::brief(&render::json(writer.field_type(source), datum));
-                let text = format!("{path} took its default, {shown}, instead of {written} from {}", code(name));
+                let text = format!("{path} got its default, {shown}, instead of {written} from {}", code(name));
                 self.mark(MarkKind::Lost, pointer_to(&self.written, name), read, text);
+            }
+            None if fallback == Fallback::Misread => {
+                self.mark(
+                    MarkKind::Changed,
+                    None,
+                    read,
+                    format!("{path} got {shown}, which is not what its default means"),
+                );
             }
             None => {
                 let kind = if is_needed { MarkKind::Lost } else { MarkKind::Defaulted };
-                self.mark(kind, None, read, format!("{path} took its default, {shown}"));
+                self.mark(kind, None, read, format!("{path} got its default, {shown}"));
             }
         }
         Ok(value)
