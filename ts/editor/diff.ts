@@ -1,6 +1,8 @@
 // Compares texts by the line. Schemas repeat themselves so much that a comparison by the character pairs the wrong lines.
 
-import { Change, diff } from "@codemirror/merge";
+import { Change, diff, getChunks } from "@codemirror/merge";
+import type { Range } from "@codemirror/state";
+import { Decoration, EditorView } from "@codemirror/view";
 
 const DIFF_MS = 20;
 
@@ -30,7 +32,11 @@ export function diffByLine(a: string, b: string): Change[] {
   const [startsA, startsB] = [starts(before), starts(after)];
   return changedLines(before, after, (line) => line).flatMap((lines) => {
     const [fromA, fromB] = [startsA[lines.fromA] ?? 0, startsB[lines.fromB] ?? 0];
-    const within = diff(a.slice(fromA, startsA[lines.toA]), b.slice(fromB, startsB[lines.toB]), { scanLimit: 500, timeout: DIFF_MS });
+    const [toA, toB] = [startsA[lines.toA] ?? 0, startsB[lines.toB] ?? 0];
+    // Whole lines start at the line break before them. Otherwise the merge view slides them on to the next line.
+    const areWhole = (fromA === toA || fromB === toB) && a[toA - 1] === "\n" && b[toB - 1] === "\n" && fromA > 0 && fromB > 0;
+    if (areWhole) return [new Change(fromA - 1, toA - 1, fromB - 1, toB - 1)];
+    const within = diff(a.slice(fromA, toA), b.slice(fromB, toB), { scanLimit: 500, timeout: DIFF_MS });
     return within.map((it) => new Change(fromA + it.fromA, fromA + it.toA, fromB + it.fromB, fromB + it.toB));
   });
 }
@@ -40,3 +46,18 @@ function starts(lines: string[]): number[] {
   let offset = 0;
   return [0, ...lines.map((line) => (offset += line.length))];
 }
+
+const wholeLine = Decoration.line({ class: "whole-line" });
+
+/** Marks the lines that only one side has, since there is nothing to pick out within them. */
+export const wholeLines = EditorView.decorations.of(({ state, viewport }) => {
+  const { chunks = [], side } = getChunks(state) ?? {};
+  const ranges: Range<Decoration>[] = [];
+  for (const chunk of chunks.filter((it) => it.fromA === it.toA || it.fromB === it.toB)) {
+    const [from, to] = side === "a" ? [chunk.fromA, chunk.toA] : [chunk.fromB, chunk.toB];
+    for (let at = Math.max(from, viewport.from); at < to && at <= viewport.to; at = state.doc.lineAt(at).to + 1) {
+      ranges.push(wholeLine.range(at));
+    }
+  }
+  return Decoration.set(ranges);
+});

@@ -6,7 +6,7 @@ import { MergeView } from "@codemirror/merge";
 import type { EditorStateConfig, Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { changes, comparedText, compareWith, firstChange } from "./changes";
-import { diffByLine } from "./diff";
+import { diffByLine, wholeLines } from "./diff";
 import { type EditKind, reportEdits, setText } from "./edits";
 import { highlighting } from "./highlighting";
 import { type Mark, marks, offsetOf, setMarks } from "./marks";
@@ -83,20 +83,25 @@ class Editor {
     this.destroy();
     this.#layout = layout;
     if (second) {
-      const [a, b] = [this.#config(first, older ?? ""), this.#config(second, text)];
+      const [a, b] = [this.#config(first, older ?? "", wholeLines), this.#config(second, text, wholeLines)];
       const merge = (this.#merge = new MergeView({ a, b, parent, root, gutter: false, diffConfig: { override: diffByLine } }));
       this.#views.set(first.version, merge.a).set(second.version, merge.b);
-      this.#scrollTo(merge.b, merge.chunks[0]?.fromB ?? 0);
     } else {
       const view = new EditorView({ ...this.#config(first, text, changes), parent, root });
       this.#views.set(first.version, view);
       compareWith(view, older);
-      this.#scrollTo(view, firstChange(view));
     }
+    this.#showFirstChange();
     if (focused >= 0) this.focus((focused > 0 && second ? second : first).version);
   }
 
-  #config({ version, label, placeholder: hint }: Pane, doc: string, more: Extension = []): EditorStateConfig {
+  #config({ version, label, placeholder: hint }: Pane, doc: string, more: Extension): EditorStateConfig {
+    const edited = (text: string, kind: EditKind) => {
+      this.#aim = undefined;
+      this.onEdit(version, text, kind);
+      // The cursor is at the end of what was pasted, which is seldom where the change is.
+      if (kind === "paste-over-all") requestAnimationFrame(() => this.#showFirstChange());
+    };
     const extensions = [
       lineNumbers(),
       highlightSpecialChars(),
@@ -104,7 +109,7 @@ class Editor {
       highlighting,
       marks,
       placeholder(hint),
-      reportEdits({ edited: (text, kind) => this.onEdit(version, text, kind), undo: this.onUndo }),
+      reportEdits({ edited, undo: this.onUndo }),
       keymap.of(standardKeymap),
       wrapping,
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
@@ -112,6 +117,13 @@ class Editor {
       more,
     ];
     return { doc, extensions };
+  }
+
+  #showFirstChange(): void {
+    const view = [...this.#views.values()].at(-1);
+    if (!view) return;
+    if (!this.#merge) compareWith(view, comparedText(view));
+    this.#scrollTo(view, this.#merge ? (this.#merge.chunks[0]?.fromB ?? 0) : firstChange(view));
   }
 
   /**

@@ -76,7 +76,7 @@ fn FullPage() -> impl IntoView {
 #[component]
 fn Workspace() -> impl IntoView {
     let state = use_state();
-    let (element, across, down) = (NodeRef::<html::Div>::new(), RwSignal::new(64.0), RwSignal::new(69.0));
+    let (element, across, down) = (NodeRef::<html::Div>::new(), RwSignal::new(63.5), RwSignal::new(69.0));
     let width = use_width(element);
     let shows_any = move |panels: &[Panel]| panels.iter().any(|&it| state.shows(it));
     let has_tabs = Memo::new(move |_| open_tab(state).is_some());

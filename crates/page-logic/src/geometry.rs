@@ -12,6 +12,7 @@ const FOLDED_GAP: i32 = 14;
 const FOLDED_WIDTH: i32 = 44;
 /// For "+ Version".
 const BUTTON_WIDTH: i32 = 96;
+pub const USUALLY_SHOWN: usize = 3;
 pub const MOST_SHOWN: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,9 +45,10 @@ impl Geometry {
         candidates.find(|it| it.width() + BUTTON_WIDTH <= room).unwrap_or_else(|| showing(least))
     }
 
-    /// The width that it takes if it can have any.
-    pub fn roomy_width(labels: &[String]) -> i32 {
-        Geometry::new(labels, labels.len() - 1, i32::MAX).width() + BUTTON_WIDTH
+    /// The width to ask for: enough for the last three versions, with any others folded.
+    pub fn least_width(labels: &[String]) -> i32 {
+        let slots = slots(labels, labels.len().saturating_sub(USUALLY_SHOWN)..labels.len());
+        Geometry { slots, selected: 0 }.width() + BUTTON_WIDTH
     }
 
     pub fn width(&self) -> i32 {

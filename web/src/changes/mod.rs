@@ -5,7 +5,7 @@ mod entry;
 use std::cmp::Reverse;
 
 use leptos::prelude::*;
-use skew_model::{Change, protocol::Request, text::count};
+use skew_model::{Change, Problem, Reason, protocol::Request, text::count};
 
 use crate::{
     findings::PairFindings,
@@ -28,9 +28,10 @@ pub fn ChangeList() -> impl IntoView {
         versions.get().filter(|_| !is_assessed()).map(|(old, new)| Request::Changes { old, new })
     });
     let changes = Memo::new(move |_| {
-        let mut changes = if is_assessed() { state.report()?.changes.clone() } else { others.get()?.to_vec() };
-        changes.sort_by_key(|it| Reverse(it.class));
-        Some(changes)
+        if !is_assessed() {
+            return Some(worst_first(&others.get()?, &[]));
+        }
+        state.report().map(|it| worst_first(&it.changes, &it.assessment.reasons))
     });
     let total = Signal::derive(move || changes.read().as_ref().map_or(0, Vec::len));
     let title = move || {
@@ -40,13 +41,13 @@ pub fn ChangeList() -> impl IntoView {
     };
     let (pager, indexes) = (Pager::new(12), move |pager: Pager| 0..total.get().min(pager.shown()));
     let change = move |index: usize| Memo::new(move |_| changes.read().as_ref()?.get(index).cloned());
-    let nothing = move || versions.get().filter(|_| changes.read().as_ref().is_some_and(Vec::is_empty));
+    let nothing = move || versions.get().filter(|_| changes.read().as_ref().map_or(others.is_current(), Vec::is_empty));
     view! {
         <Show when=move || versions.read().is_some()>
             <section class="changes" aria-label="Changes">
                 <h2>{title}</h2>
                 <Veil current=Signal::derive(move || others.is_current())>
-                    {move || nothing().map(|(old, new)| view! { <p class="card muted">{why_none(state, old, new)}</p> })}
+                    {move || nothing().map(|(old, new)| view! { <p class="card muted">{why_none(state, old, new, changes.read().is_some())}</p> })}
                     <ol class="plain change-list">
                         <For each=move || indexes(pager) key=|it| *it let:index>
                             <entry::Entry change=change(index) starts_open={index == 0} />
@@ -60,9 +61,19 @@ pub fn ChangeList() -> impl IntoView {
     }
 }
 
-fn why_none(state: State, old: usize, new: usize) -> String {
+/// A change that the answer's headline is about comes before any other.
+fn worst_first(changes: &[Change], reasons: &[Reason]) -> Vec<Change> {
+    let status = |change: &Change| reasons.iter().find(|it| it.path.as_ref() == Some(&change.path)).map(|it| it.status);
+    let mut changes = changes.to_vec();
+    changes.sort_by_cached_key(|it| {
+        Reverse((status(it).filter(|&it| Some(it) == reasons.first().map(|it| it.status)), it.class))
+    });
+    changes
+}
+
+fn why_none(state: State, old: usize, new: usize, is_listed: bool) -> String {
     let has_error = |version: &usize| {
-        let is_own = |it: &skew_model::Problem| it.is_error() && it.version.is_none_or(|it| it == *version);
+        let is_own = |it: &Problem| it.is_error() && it.version.is_none_or(|it| it == *version);
         state.report().is_some_and(|report| report.problems.iter().any(is_own))
     };
     let is_same = state.with(|review| match (review.versions.get(old), review.versions.get(new)) {
@@ -71,6 +82,7 @@ fn why_none(state: State, old: usize, new: usize) -> String {
     });
     match [new, old].into_iter().find(has_error) {
         Some(version) => format!("Skew can't list the changes until the error in {} is fixed.", state.name(version)),
+        None if !is_listed => "Skew couldn't list the changes.".into(),
         None if is_same => "No changes yet.".into(),
         None => "The texts differ, but they describe the same schema.".into(),
     }

@@ -117,7 +117,7 @@ fn layout(state: State, is_paired: bool) -> Layout {
         let placeholder = match &selection.file {
             Some(file) => format!("{name} has no {file}. Paste its text here."),
             None if version == selection.new && selection.old.is_some() => "Paste the proposed schema here".into(),
-            None => "Paste the current schema here, or a sample event".into(),
+            None => "Paste the current schema here".into(),
         };
         Pane { version, label: format!("{} of {name}", selection.file.as_deref().unwrap_or("Schema")), placeholder }
     };

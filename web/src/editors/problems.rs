@@ -1,11 +1,14 @@
 //! What is wrong with the texts themselves: errors, warnings and missing files.
 
+use std::collections::HashSet;
+
 use leptos::prelude::*;
 use skew_model::{Problem, Tone, text::code};
 
 use crate::{
     findings::Place,
     host::file_receiver,
+    options::Panel,
     state::{State, use_state},
     ui::{Chip, Pager, Sentence, ShowMore},
     versions,
@@ -36,8 +39,11 @@ fn problems(state: State) -> Vec<Problem> {
         (it.is_error() || on_screen.contains(&it.version)) && !it.version.is_some_and(|it| state.is_empty(it))
     };
     let mut problems: Vec<_> = report.problems.iter().filter(is_news).cloned().collect();
+    // With no place or file to add, the answer's own sentence says it all.
+    let is_headline = |it: &Problem| state.shows(Panel::Verdict) && it.message == report.assessment.summary;
+    problems.retain(|it| it.line.is_some() || it.missing_file.is_some() || !is_headline(it));
     problems.sort_by_key(rank);
-    let mut asked = std::collections::HashSet::new();
+    let mut asked = HashSet::new();
     problems.retain(|it| it.missing_file.clone().is_none_or(|file| asked.insert(file)));
     problems
 }

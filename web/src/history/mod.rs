@@ -28,9 +28,10 @@ pub fn History() -> impl IntoView {
     let names = Memo::new(move |_| state.names());
     let labels = Memo::new(move |_| short_names(&names.read(), NAME_CHARACTERS));
     let geometry = Memo::new(move |_| Geometry::new(&labels.read(), state.selected(), width.get().unwrap_or(i32::MAX)));
+    let is_folded = move || names.read().len() > geometry::USUALLY_SHOWN;
     let is_long = move || names.read().len() > geometry::MOST_SHOWN;
     view! {
-        <div class="history" style:flex-basis=move || format!("{}px", Geometry::roomy_width(&labels.read()))>
+        <div class="history" class:folded=is_folded style:flex-basis=move || format!("{}px", Geometry::least_width(&labels.read()))>
             <div node_ref=element>
                 <Veil current=Signal::derive(move || state.is_current())>
                     <Arrows direction=Direction::NewReadsOld geometry labels />
