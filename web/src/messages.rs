@@ -12,7 +12,7 @@ use crate::{
 };
 
 const FRAMINGS: [(Framing, &str); 3] =
-    [(Framing::Detect, "Detect"), (Framing::Bare, "None"), (Framing::Confluent, "Confluent's five bytes")];
+    [(Framing::Detect, "Detect"), (Framing::Bare, "None"), (Framing::Confluent, "Confluent")];
 /// How many of the newest versions are tried on a message that doesn't fit its writer.
 const WRITERS_TRIED: usize = 20;
 
@@ -32,13 +32,13 @@ pub fn provide_draft() {
     let (input, suggested, writer, framing) = Default::default();
     let draft = Draft { input, suggested, writer, framing };
     let key = Memo::new(move |_| state.key());
-    Effect::new(move || {
-        key.track();
+    let reset = move |_: &_, _: Option<&_>, _| {
         draft.input.set(String::new());
         draft.suggested.set(String::new());
         draft.writer.set(None);
         draft.framing.set(Framing::default());
-    });
+    };
+    Effect::watch(move || key.get(), reset, false);
     provide_context(draft);
 }
 
@@ -71,20 +71,20 @@ pub fn TryMessages() -> impl IntoView {
         let input = Some(draft.input.get()).filter(|it| !it.trim().is_empty())?;
         Some(Request::Try { writer: writer.get(), input, framing: draft.framing.get() })
     });
-    let versions = Signal::derive(move || state.names().into_iter().enumerate().collect::<Vec<_>>());
+    let versions = Signal::derive(move || state.labels().into_iter().enumerate().collect::<Vec<_>>());
     let choose = move |index: usize| draft.writer.set(Some(state.name(index)));
     let framings = Signal::stored(FRAMINGS.map(|(framing, name)| (framing, name.to_owned())).to_vec());
     let is_misfit = Memo::new(move |_| trial.is_current() && trial.get().is_some_and(|it| it.misfit.is_some()));
     view! {
         <div class="trial">
             <div class="stack">
+                <TextArea label="Message, as JSON, hex or base64" text=draft.input />
                 <div class="buttons">
-                    <Select<usize> label="Written with" options=versions value=writer on_change=choose />
+                    <Select<usize> label="Written with" options=versions value=writer on_change=choose quiet=true />
                     <Show when=move || matches!(state.format(), FormatId::Avro | FormatId::Protobuf)>
-                        <Select<Framing> label="Header" options=framings value=draft.framing on_change=move |it: Framing| draft.framing.set(it) />
+                        <Select<Framing> label="Header" options=framings value=draft.framing on_change=move |it: Framing| draft.framing.set(it) quiet=true />
                     </Show>
                 </div>
-                <TextArea label="Message, as JSON, hex or base64" text=draft.input />
             </div>
             <Veil current=Signal::derive(move || trial.is_current())>
                 <Show when=move || draft.input.read().trim().is_empty()>

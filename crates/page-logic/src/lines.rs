@@ -14,6 +14,7 @@ const FOLDED_CHARACTERS: usize = 24;
 pub struct Line {
     /// A JSON pointer. `None` for closing brackets and for what is left out.
     pub pointer: Option<String>,
+    pub depth: usize,
     pub text: String,
 }
 
@@ -45,7 +46,7 @@ impl Layout<'_> {
     }
 
     fn push(&mut self, pointer: Option<&str>, depth: usize, text: String) {
-        self.lines.push(Line { pointer: pointer.map(Into::into), text: "  ".repeat(depth) + &text });
+        self.lines.push(Line { pointer: pointer.map(Into::into), depth, text });
     }
 
     fn add(&mut self, value: &Value, pointer: &str, label: &str, comma: &str, depth: usize) {
@@ -100,7 +101,7 @@ mod tests {
     fn a_long_message_is_folded_around_its_marks() {
         let message = Value::Object((0..30).map(|number| (format!("a/{number}"), number.into())).collect());
         let (folded, is_long) = lines(&message, &["/a~120"], false);
-        let texts: Vec<_> = folded.iter().skip(1 + KEPT_MEMBERS).map(|it| it.text.trim()).collect();
+        let texts: Vec<_> = folded.iter().skip(1 + KEPT_MEMBERS).map(|it| it.text.as_str()).collect();
         assert_eq!((texts, is_long), (vec!["\"a/20\": 20,", "… 25 more", "}"], true));
         assert_eq!(lines(&message, &[], true).0.len(), 32);
     }

@@ -1,6 +1,8 @@
 //! Versions' names.
 
-use skew_model::Review;
+use std::collections::HashMap;
+
+use skew_model::{Review, text::clip};
 
 /// The first free name that counts on from the newest: `v4` after `v3`, `orders-08` after `orders-07`.
 pub fn next_name(review: &Review) -> String {
@@ -19,22 +21,34 @@ pub fn next_name(review: &Review) -> String {
     }
 }
 
-/// Labels of at most `most` characters that still tell the versions apart. What all names start with goes first.
+/// Labels of at most `most` characters that still tell the versions apart. What the long names start with goes first.
 pub fn short_names(names: &[String], most: usize) -> Vec<String> {
-    let shared = names.iter().filter(|it| it.chars().count() > most).map(String::as_str).reduce(common_words);
-    let shorten = |name: &String| {
-        let characters: Vec<char> = match shared.and_then(|it| name.strip_prefix(it)) {
-            _ if name.chars().count() <= most => return name.clone(),
-            Some(rest) if rest.len() < name.len() && !rest.is_empty() => format!("…{rest}").chars().collect(),
-            _ => name.chars().collect(),
-        };
-        if characters.len() <= most {
-            return String::from_iter(characters);
-        }
-        let (head, tail) = (&characters[..most / 2], &characters[characters.len() - (most - 1) / 2..]);
-        format!("{}…{}", String::from_iter(head), String::from_iter(tail))
+    let long = || names.iter().filter(|it| it.chars().count() > most);
+    let shared = long().map(String::as_str).reduce(common_words).unwrap_or_default();
+    let mut word_starts = shared.match_indices(|it: char| !it.is_alphanumeric()).map(|(at, it)| at + it.len());
+    let dropped = word_starts.find(|&at| long().all(|it| it[at..].chars().count() < most)).unwrap_or(shared.len());
+    let shorten = |name: &String| match name.chars().count() > most {
+        false => name.clone(),
+        true if dropped == 0 || dropped == name.len() => clip_middle(name, most),
+        true => clip_middle(&format!("…{}", &name[dropped..]), most),
     };
-    names.iter().map(shorten).collect()
+    let labels: Vec<String> = names.iter().map(shorten).collect();
+    let mut counts = HashMap::<&str, usize>::new();
+    labels.iter().for_each(|label| *counts.entry(label).or_default() += 1);
+    let distinct = |(index, label): (usize, &String)| match counts[label.as_str()] {
+        1 => label.clone(),
+        _ => clip(&format!("{}: {label}", index + 1), most - 1),
+    };
+    labels.iter().enumerate().map(distinct).collect()
+}
+
+fn clip_middle(text: &str, most: usize) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    if characters.len() <= most {
+        return text.into();
+    }
+    let (head, tail) = (&characters[..most / 2], &characters[characters.len() - (most - 1) / 2..]);
+    format!("{}…{}", String::from_iter(head), String::from_iter(tail))
 }
 
 /// What two names start with, up to the last separator in it.
@@ -56,9 +70,10 @@ mod tests {
 
     #[test]
     fn long_names_keep_the_part_that_differs() {
-        assert_eq!(short(&["order-picked-2024-09", "order-picked-2024-10", "new"]), ["…09", "…10", "new"]);
+        assert_eq!(short(&["order-picked-2024-09", "order-picked-2024-10", "new"]), ["…2024-09", "…2024-10", "new"]);
         assert_eq!(short(&["orders-v1-final-draft", "orders-v2-final-draft"]), ["…v1-fi…draft", "…v2-fi…draft"]);
         assert_eq!(short(&["OrderPickedEvent1", "OrderPickedEvent2"]), ["OrderP…vent1", "OrderP…vent2"]);
+        assert_eq!(short(&["OrderPickedAEvents", "OrderPickedBEvents"]), ["1: OrderP…v…", "2: OrderP…v…"]);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 import type { Locator, Page } from "@playwright/test";
 import { accessibilityProblems, expect, expectVerdict, fragment, test } from "../harness";
 import { AVRO, record, reviewOf } from "../harness/samples";
-import { dialog, drop, editor, findings, ID, notice, press, settled, tabs, visit, withField } from "./actions";
+import { dialog, drop, ID, notice, olderEditor, openTab, press, settled, share, tabs, visit, withField } from "./actions";
 
 async function expectAccessible(page: Page, view: string): Promise<void> {
   await settled(page);
@@ -16,13 +16,21 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 390]] as const) {
     await visit(page);
     await press(page, "Rename, move or remove v3");
     await expectAccessible(page, "the example");
-    for (const name of ["Open", "Settings", "Share", "Try my own message", "Mark a change of meaning or a rename"]) {
-      await press(page, name);
-      await expect(dialog(page)).toBeVisible();
-      if (name === "Share") await page.getByText("Embed it in a page").click();
-      await expectAccessible(page, name);
+    await page.keyboard.press("Escape");
+    const openers = [
+      ...["Open", "Settings", "Mark a change of meaning or a rename", "Assumptions"].map((name) => () => press(page, name)),
+      ...["Copy a link", "Embed it in a page"].map((name) => () => share(page, name)),
+    ];
+    for (const open of openers) {
+      await open();
+      await expectAccessible(page, (await dialog(page).getAttribute("aria-label")) ?? "");
       await page.keyboard.press("Escape");
     }
+    await expect(page.getByRole("button", { name: "Share" })).toBeFocused();
+    await press(page, "Try my own message");
+    await expectAccessible(page, "the user's own message");
+    await press(await openTab(page, "All version pairs"), /^v1 reading v3 data/);
+    await expectAccessible(page, "a pair");
     const history = Array.from({ length: 12 }, (_, at) => withField(`field_${at}`));
     await visit(page, reviewOf([...history, "{", record([ID, { name: "late", type: "int" }])]));
     await expectAccessible(page, "a long history with an error");
@@ -60,12 +68,13 @@ test("the keyboard alone picks a mode and a version, passes the editor, and appl
   await tabTo(page, tabs(page).last());
   await page.keyboard.press("ArrowLeft");
   await expect(tabs(page).first()).toBeFocused();
-  await expect(editor(page)).toHaveAccessibleName("Schema of v1");
+  await expect(olderEditor(page)).toHaveAccessibleName("Schema of v1");
   await settled(page);
-  await tabTo(page, findings(page).locator(".fix button").first());
+  await tabTo(page, page.locator(".fix button").first());
   await page.keyboard.press("Enter");
   await expectVerdict(page, "accepted");
   await expect(notice(page).getByRole("button", { name: "Undo" })).toBeFocused();
-  await page.keyboard.press("ControlOrMeta+z");
+  await page.keyboard.press("Enter");
   await expectVerdict(page, "refused");
+  await expect(page.locator(".cm-content:focus")).toHaveCount(1);
 });

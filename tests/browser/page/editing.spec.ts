@@ -1,67 +1,84 @@
-import { expect, expectVerdict, replaceText, test, verdict } from "../harness";
-import { AVRO, record, reviewOf } from "../harness/samples";
-import { chooseMode, editor, findings, ID, notice, paste, press, settled, tabs, visit, withField } from "./actions";
+import { expect, expectVerdict, fragment, test, verdict } from "../harness";
+import { AVRO, PROTOBUF, record, reviewOf } from "../harness/samples";
+import { changes, editor, notice, olderEditor, paste, pasteAtFocus, press, settled, tabs, visit, withField } from "./actions";
 
-test("it opens on an example that the registry accepts and that breaks a consumer", async ({ page }) => {
-  await visit(page);
-  await expectVerdict(page, "accepted");
-  await expect(verdict(page)).toHaveAttribute("data-order", "consumers-first");
-  await expect(verdict(page)).toContainText("carrier breaks");
-  await expect(page.getByRole("textbox")).toHaveAccessibleName("Schema of v3");
-  await expect(editor(page)).not.toContainText("depot_code");
-  await expect(page.locator(".removed [data-text*=depot_code]")).toBeVisible();
-});
-
-test("each mode shows its own answer, and the headline follows the chosen one", async ({ page }) => {
-  await visit(page);
-  const modes = page.getByRole("group", { name: "Mode" }).getByRole("button");
-  await expect(modes).toHaveText([/accepts/, /accepts/, /refuses/, /refuses/, /refuses/, /refuses/, /accepts/]);
-  await chooseMode(page, "FORWARD");
-  await expectVerdict(page, "refused");
-  await expect(findings(page)).toContainText("READER_FIELD_MISSING_DEFAULT_VALUE");
-  await chooseMode(page, "NONE");
-  await expectVerdict(page, "accepted");
-});
-
-test("typing breaks a schema, marks the line, and mends it", async ({ page }) => {
+test("typing breaks a schema, marks the line, and fixes it", async ({ page }) => {
   await visit(page);
   await editor(page).press("ControlOrMeta+End");
   await page.keyboard.press("Backspace");
   await expectVerdict(page, "invalid");
-  await expect(page.locator(".cm-line.marked-bad")).toHaveCount(1);
-  await expect(page.locator(".cm-line.marked-bad")).not.toHaveAttribute("title", /depot_code/);
-  await expect(page.getByRole("button", { name: /^v1 reading v2 data: safe/ })).toBeVisible();
+  await expect(editor(page).locator(".marked-bad")).toHaveCount(1);
   await page.keyboard.type("}");
   await expectVerdict(page, "accepted");
   await expect(page.locator(".cm-line.marked-bad")).toHaveAttribute("title", /depot_code/);
 });
 
-test("a pasted schema is checked, and the editor's undo takes it back", async ({ page }) => {
+test("both versions can be edited, and each paste is an undo step of its own", async ({ page }) => {
   await visit(page, reviewOf([AVRO[0], AVRO[0]]));
-  await paste(page, AVRO[1]);
-  await expectVerdict(page, "refused");
-  await expect(verdict(page)).toHaveAttribute("data-order", "producers-first");
-  await expect(page.locator(".cm-line.marked-bad")).not.toHaveCount(0);
+  await paste(page, withField("left"), olderEditor(page));
+  await paste(page, withField("first"));
+  await paste(page, withField("second"));
   await page.keyboard.press("ControlOrMeta+z");
-  await expectVerdict(page, "accepted");
+  await expect(editor(page)).toContainText("first");
+  await press(page, "Undo");
+  await expect(editor(page)).not.toContainText("first");
+  await expect(olderEditor(page)).toContainText("left");
+  await editor(page).press("ControlOrMeta+z");
+  await expect(olderEditor(page)).not.toContainText("left");
+  await editor(page).press("ControlOrMeta+Shift+z");
+  await expect(olderEditor(page)).toContainText("left");
 });
 
-test("a finding goes to its line in another version, past characters outside the BMP", async ({ page }) => {
+test("pastes in separate files are undone one at a time, each where it was made", async ({ page }) => {
+  const proto = (body: string) => `syntax = "proto3";\n${body}\n`;
+  const version = { text: proto('import "a.proto";\nimport "b.proto";\nmessage M { A a = 1; B b = 2; }'), files: { "a.proto": proto("message A {}"), "b.proto": proto("message B {}") } };
+  await visit(page, { skew: 1, versions: [version, version] });
+  for (const name of ["a", "b"]) {
+    await press(page, `${name}.proto`);
+    await expect(editor(page)).toHaveAccessibleName(`${name}.proto of v2`);
+    await paste(page, proto(`message ${name.toUpperCase()} { int32 new_${name} = 1; }`));
+  }
+  await press(page, "Undo");
+  await expect(editor(page)).not.toContainText("new_b");
+  await expect(changes(page)).toContainText("new_a");
+  await press(page, "Undo");
+  await expect(editor(page)).toHaveAccessibleName("a.proto of v2");
+  await expect(changes(page)).toContainText("No changes yet");
+});
+
+test("a fix that was undone does not come back with Ctrl+Z in the editor", async ({ page }) => {
+  await visit(page, reviewOf(AVRO));
+  await page.locator(".fix button").first().click();
+  await expectVerdict(page, "accepted");
+  await press(notice(page), "Undo");
+  await editor(page).press("ControlOrMeta+z");
+  await expectVerdict(page, "refused");
+  await expect(editor(page)).not.toContainText("default");
+});
+
+test("a new version takes the focus, so a paste goes into it", async ({ page }) => {
+  await visit(page, reviewOf([AVRO[0], withField("note")]));
+  await press(page, "+ Version");
+  await expect(page.getByRole("textbox", { name: "Schema of v3" })).toBeFocused();
+  await page.keyboard.press("ControlOrMeta+a");
+  await pasteAtFocus(page, AVRO[1]);
+  await expectVerdict(page, "refused");
+  await expect(tabs(page)).toHaveText(["v1", "v2", "v3"]);
+});
+
+test("a change goes to its line in the older version, past characters outside the BMP", async ({ page }) => {
   const old = '{"type": "record", "name": "Order", "doc": "🚚🚚", "fields": [{"name": "depot", "type": "int"}]}';
   await visit(page, { ...reviewOf([old, record([])]), mode: "FORWARD" });
-  await press(findings(page), "v1, line 1");
-  await expect(editor(page)).toBeFocused();
-  await expect(editor(page)).toHaveAccessibleName("Schema of v1");
-  await expect(page.locator(".under-bad").first()).toHaveText(/^(\{|"depot")/);
-  await expect(findings(page)).toContainText("depot");
+  await press(page.locator(".change").first(), "v1, line 1");
+  await expect(page.getByRole("textbox", { name: "Schema of v1" })).toBeFocused();
+  await expect(olderEditor(page).locator(".under-bad").first()).toHaveText(/^(\{|"depot)/);
 });
 
-test("versions are added, renamed, moved, soft-deleted, duplicated and removed, with undo", async ({ page }) => {
-  await visit(page, { ...reviewOf(AVRO), services: [{ name: "shop", role: "producer", version: "v2" }] });
-  await press(page, "+ Version");
-  await expect(tabs(page)).toHaveText(["v1", "v2", "v3"]);
-  await press(page, "v2");
-  await press(page, "Rename, move or remove v2");
+test("versions are renamed, moved, soft-deleted, duplicated and removed, with undo", async ({ page }) => {
+  const menu = (name: string) => press(page, `Rename, move or remove ${name}`);
+  const names = page.getByRole("combobox", { name: "Older version" }).getByRole("option");
+  await visit(page, { ...reviewOf([...AVRO, AVRO[1]]), services: [{ name: "shop", role: "producer", version: "v2" }] });
+  await menu("v2");
   await page.getByLabel("Name", { exact: true }).fill("v1");
   await page.keyboard.press("Enter");
   await expect(notice(page)).toContainText("already called v1");
@@ -69,20 +86,53 @@ test("versions are added, renamed, moved, soft-deleted, duplicated and removed, 
   await page.keyboard.press("Enter");
   await press(page, "Move earlier");
   await expect(tabs(page)).toHaveText(["spring", "v1", "v3"]);
-  await expect(editor(page)).toContainText("quantity");
-  await press(page, "v1");
+  await expect(page.getByRole("tabpanel")).toContainText("spring");
+  await menu("v1");
   await page.getByLabel("Soft-deleted").check();
   await expect(verdict(page)).toHaveAttribute("data-order", "any");
   await press(page, "Duplicate");
-  await expect(tabs(page)).toHaveText(["spring", /v1.*soft-deleted/, "v4", "v3"]);
+  await expect(names).toHaveText(["spring", "v1", "v4"]);
   await expect(verdict(page)).toHaveAttribute("data-order", "producers-first");
+  await menu("v4");
   await press(page, "Remove");
   await expect(verdict(page)).toHaveAttribute("data-order", "any");
   await press(notice(page), "Undo");
-  await expect(tabs(page)).toHaveCount(4);
-  await expect(verdict(page)).toHaveAttribute("data-order", "producers-first");
+  await expect(names).toHaveCount(3);
   await press(page, "Redo");
-  await expect(tabs(page)).toHaveCount(3);
+  await expect(names).toHaveCount(2);
+});
+
+test("a double click on Remove removes one version", async ({ page }) => {
+  await visit(page);
+  await press(page, "Rename, move or remove v3");
+  await page.getByRole("button", { name: "Remove", exact: true }).dblclick();
+  await settled(page);
+  await expect(tabs(page)).toHaveText(["v1", "v2"]);
+});
+
+test("the panes are resized by dragging and by keyboard", async ({ page }) => {
+  await visit(page);
+  const widthOf = async (selector: string) => (await page.locator(selector).boundingBox())?.width ?? 0;
+  const [older, answer] = [await widthOf(".cm-merge-a"), await widthOf(".answer-column")];
+  await page.getByRole("separator", { name: "Resize the editors" }).hover();
+  await page.mouse.down();
+  await page.mouse.move(older - 150, 500);
+  await page.mouse.up();
+  await expect.poll(() => widthOf(".cm-merge-a")).toBeLessThan(older - 140);
+  await page.getByRole("separator", { name: "Resize the answer" }).press("ArrowLeft");
+  await expect.poll(() => widthOf(".answer-column")).toBeGreaterThan(answer);
+});
+
+test("the notice of a failed download goes once the engine answers", async ({ page, watch }) => {
+  watch.expectedErrors.push(/Failed to load resource/);
+  await visit(page);
+  await page.route("**/protobuf.wasm", (route) => route.abort());
+  await page.goto(fragment({ ...reviewOf(PROTOBUF), format: "protobuf" }));
+  await expect(notice(page).getByRole("button", { name: "Try again" })).toBeVisible();
+  await page.unrouteAll();
+  await press(notice(page), "Try again");
+  await expectVerdict(page, "refused");
+  await expect(notice(page)).toHaveCount(0);
 });
 
 test("an answer for older text is never shown as current", async ({ page }) => {
@@ -100,11 +150,11 @@ test("an answer for older text is never shown as current", async ({ page }) => {
   });
   await visit(page, reviewOf([AVRO[0], AVRO[0]]));
   await page.evaluate("gate.shut = true");
-  await replaceText(page, withField("first"));
-  await replaceText(page, AVRO[1]);
+  await paste(page, withField("first"));
+  await paste(page, AVRO[1]);
   await expect(editor(page)).toContainText("quantity");
   await expect(verdict(page)).toHaveCount(0);
-  for (const panel of [".headline", ".version-bar", ".modes"]) {
+  for (const panel of [".answer-card", ".history", ".modes"]) {
     const busy = page.locator(`${panel} [aria-busy=true]`);
     await expect.poll(() => busy.evaluate((it) => getComputedStyle(it, "::after").visibility)).toBe("visible");
   }
@@ -113,38 +163,16 @@ test("an answer for older text is never shown as current", async ({ page }) => {
   expect(await verdict(page).getAttribute("data-verdict")).toBe("refused");
 });
 
-test("at 100 versions the matrix shows a window, which the keyboard and the map move", async ({ page }) => {
-  const fields = Array.from({ length: 100 }, (_, at) => ({ name: `f${at}`, type: "int", default: at === 49 ? undefined : 0 }));
-  await visit(page, reviewOf(fields.map((_, at) => record([ID, ...fields.slice(0, at + 1)]))));
-  await expect(page.locator(".matrix")).not.toContainText("to go");
-  await expect(page.locator(".grid button")).toHaveCount(64);
-  await page.locator(".map").click({ position: { x: 1, y: 1 } });
-  await page.getByRole("button", { name: /^v1 reading v1 data/ }).focus();
-  for (let step = 0; step < 7; step++) await page.keyboard.press("PageDown");
-  await page.keyboard.press("ArrowRight");
-  await expect(page.getByRole("button", { name: "v57 reading v2 data: fails, registry refuses" })).toBeFocused();
-  await settled(page);
-  await expect(findings(page)).toContainText("f49");
-});
-
-test("the matrix outlines the cells that the mode checks", async ({ page }) => {
-  await visit(page);
-  const checked = page.getByRole("button", { name: /checked by the mode/ });
-  await expect(checked).toHaveAccessibleName(/^v3 reading v2 data/);
-  await chooseMode(page, "FULL_TRANSITIVE");
-  await expect(checked).toHaveCount(4);
-});
-
 test("schemas on one line are laid out, with their numbers as they were spelled", async ({ page }) => {
   const line = (name: string) => `{"type":"record","name":"Order","fields":[{"name":"id","type":"string"},{"name":"${name}","type":"double","default":1.50}]}`;
   await visit(page, reviewOf([line("tax"), line("vat")]));
   await press(page, "Lay out the JSON on several lines");
-  await expect(page.locator(".cm-line.added")).toHaveText(/^ {2}"fields".*"vat".*1\.50/);
+  await expect(editor(page).locator(".cm-changedLine")).toHaveText(/^ {2}"fields".*"vat".*1\.50/);
 });
 
 test("a long text with wrapped lines opens at its first change", async ({ page }) => {
   const fields = Array.from({ length: 200 }, (_, at) => ({ name: `f${at}`, type: "int", doc: "wraps onto more lines ".repeat(12) }));
   const versions = [fields, fields.toSpliced(150, 0, { name: "added", type: "int", doc: "" })];
   await visit(page, reviewOf(versions.map((it) => JSON.stringify({ type: "record", name: "Order", fields: it }, null, 2))));
-  await expect(page.locator(".cm-line.added", { hasText: "added" })).toBeInViewport();
+  await expect(editor(page).locator(".cm-changedLine", { hasText: "added" })).toBeInViewport();
 });

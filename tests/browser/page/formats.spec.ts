@@ -1,6 +1,6 @@
-import { expect, expectVerdict, replaceText, test, verdict } from "../harness";
+import { expect, expectVerdict, test, verdict } from "../harness";
 import { reviewOf } from "../harness/samples";
-import { dialog, drop, editor, findings, notice, press, settled, visit } from "./actions";
+import { changes, dialog, drop, editor, notice, olderEditor, openTab, paste, pasteAtFocus, press, settled, visit } from "./actions";
 
 const proto = (body: string) => `syntax = "proto3";\n${body}\n`;
 const ORDER = proto('import "money.proto";\nmessage Order { string id = 1; Money total = 2; }');
@@ -12,10 +12,12 @@ test("a Protobuf history is followed into its imports, which can be edited", asy
   const versions = ["int64", "int32"].map((type) => ({ text: ORDER, files: { "money.proto": money(type) } }));
   await visit(page, { skew: 1, versions });
   await expectVerdict(page, "accepted");
-  await expect(findings(page)).toContainText("misreads");
-  await press(findings(page), /money\.proto, line 2/);
   await expect(editor(page)).toHaveAccessibleName("money.proto of v2");
-  await replaceText(page, money("int64"));
+  await press(page, "Main schema");
+  await expect(page.getByRole("button", { name: "money.proto (changed)" })).toBeVisible();
+  await press(changes(page), /money\.proto, line 2/);
+  await expect(page.getByRole("textbox", { name: "money.proto of v2" })).toBeFocused();
+  await paste(page, money("int64"));
   await expect(verdict(page)).toHaveAttribute("data-order", "any");
 });
 
@@ -29,9 +31,26 @@ test("a missing import is asked for, and goes to each version that lacks it", as
   await expect(page.locator(".problems")).toContainText("money.proto");
   await drop(page, { "money.proto": money("int64") });
   await expect(page.locator(".problems")).toHaveCount(0);
-  await press(page, "v1");
   await press(page, "money.proto");
-  await expect(editor(page)).toContainText("units");
+  await expect(olderEditor(page)).toContainText("units");
+});
+
+test("a missing import's text is pasted into the editor, and reaches every version that asks", async ({ page }) => {
+  await visit(page, reviewOf([ORDER, `${ORDER}// Second.`, `${ORDER}// Third.`]));
+  await press(page, "Paste its text");
+  await expect(page.getByRole("textbox", { name: "money.proto of v3" })).toBeFocused();
+  await expectVerdict(page, "accepted");
+  await expect(page.locator(".problems")).toContainText("money.proto");
+  await pasteAtFocus(page, money("int64"));
+  await expect(notice(page)).toContainText("v1, v2 and v3");
+  await expect(page.locator(".problems")).toHaveCount(0);
+  await paste(page, money("string"));
+  await expectVerdict(page, "refused");
+  await expect(olderEditor(page)).toContainText("int64");
+  await editor(page).press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
+  await expect(page.locator(".problems")).toContainText("money.proto");
+  await expect(verdict(page)).not.toHaveAttribute("data-status", "invalid");
 });
 
 test("the root message and the JSON encoding change Protobuf's answer", async ({ page }) => {
@@ -48,10 +67,11 @@ test("the root message and the JSON encoding change Protobuf's answer", async ({
 test("an optional property in an open object is explained, and a fix gets it accepted", async ({ page }) => {
   await visit(page, reviewOf(OPEN_OBJECTS));
   await expectVerdict(page, "refused");
-  await expect(findings(page)).toContainText("PROPERTY_ADDED_TO_OPEN_CONTENT_MODEL");
+  await press(page, "About this rule");
+  await expect(changes(page)).toContainText("PROPERTY_ADDED_TO_OPEN_CONTENT_MODEL");
   await settled(page);
-  for (const others of await findings(page).getByText("Other fixes").all()) await others.click();
-  await press(findings(page), /LENIENT/);
+  for (const others of await changes(page).getByText("Other fixes").all()) await others.click();
+  await press(changes(page), /LENIENT/);
   await expectVerdict(page, "accepted");
   await press(page, "Settings");
   await dialog(page).getByLabel("LENIENT").uncheck();
@@ -59,12 +79,12 @@ test("an optional property in an open object is explained, and a fix gets it acc
 });
 
 for (const format of ["JSON Schema", "Avro"]) {
-  test(`a pair of samples is compared, and taken over as ${format}`, async ({ page }) => {
+  test(`a pair of samples is compared, and continued as ${format}`, async ({ page }) => {
     await visit(page, reviewOf(['{"id": "A1", "amount": 12}', '{"id": "A1", "amount": "12.00"}']));
     await expectVerdict(page, "refused");
-    await expect(findings(page)).toContainText("amount");
+    await expect(changes(page)).toContainText("amount");
     await page.getByText("The inferred schema", { exact: true }).click();
-    await press(page, `Take over as ${format}`);
+    await press(page, `Continue as ${format}`);
     await expect(editor(page)).toContainText(format === "Avro" ? '"fields"' : '"properties"');
     await expectVerdict(page, "refused");
     await press(notice(page), "Undo");
@@ -76,8 +96,9 @@ test("switching the registry changes a verdict, and each notes the other", async
   const order = (name: string) => proto(`package ${name};\nmessage Order { string id = 1; }`);
   await visit(page, reviewOf([order("shop"), order("store")]));
   await expectVerdict(page, "refused");
-  await expect(page.locator(".order")).toContainText("Karapace");
+  const plan = await openTab(page, "Rollout plan");
+  await expect(plan).toContainText("Karapace");
   await page.getByRole("combobox", { name: "Registry" }).selectOption("Karapace");
   await expectVerdict(page, "accepted");
-  await expect(page.locator(".order")).toContainText("Confluent");
+  await expect(plan).toContainText("Confluent");
 });

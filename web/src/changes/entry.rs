@@ -55,12 +55,18 @@ fn Description(change: Change) -> impl IntoView {
         0 | 1 => String::new(),
         _ => format!("It affects {}.", text::list(paths.iter().map(text::code))),
     };
+    // The place follows the last words about the change.
+    let place = at.map(|at| view! { <Place version at=Some(at) /> });
+    let (in_head, explanation) = match consequence.is_empty() {
+        true => (place, None),
+        false => (None, Some(view! { <p class="muted"><Sentence text=consequence explain=true /> " " {place}</p> })),
+    };
     view! {
         <div class="change-head">
-            <h3><Sentence text=message /> " " <Chip tone>{label}</Chip></h3>
-            {at.map(|at| view! { <Place version at=Some(at) /> })}
+            <h3><Sentence text=message /> " " {in_head}</h3>
+            <Chip tone>{label}</Chip>
         </div>
-        <Prose class="muted" text=consequence explain=true />
+        {explanation}
         <Prose class="muted" text=reach />
         <Prose text=question />
         <Answers answers />
@@ -94,7 +100,7 @@ fn Proof(keys: Memo<Vec<FindingKey>>) -> impl IntoView {
             <div class="directions" role="group" aria-label="Example for">
                 <For each=move || pairs.get() key=|it| *it let:pair>
                     <button type="button" aria-pressed=move || aria(shown.get() == Some(pair)) on:click=move |_| chosen.set(Some(pair))>
-                        {move || format!("{} reading {} data", state.name(pair.0), state.name(pair.1))}
+                        {move || format!("{} reading {} data", state.label(pair.0), state.label(pair.1))}
                     </button>
                 </For>
             </div>

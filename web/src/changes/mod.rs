@@ -37,7 +37,7 @@ pub fn ChangeList() -> impl IntoView {
     let title = move || {
         let (old, new) = versions.get()?;
         let changes = if total.get() == 0 { "Changes".into() } else { count(total.get(), "change") };
-        Some(format!("{changes} from {} to {}", state.name(old), state.name(new)))
+        Some(format!("{changes} from {} to {}", state.label(old), state.label(new)))
     };
     let (pager, indexes) = (Pager::new(12), move |pager: Pager| 0..total.get().min(pager.shown()));
     let change = move |index: usize| Memo::new(move |_| changes.read().as_ref()?.get(index).cloned());

@@ -73,7 +73,7 @@ fn RemoveFile() -> impl IntoView {
     view! {
         <Show when=move || removable().is_some()>
             <button type="button" class="link" on:click=remove>
-                {move || format!("Remove it from {}", state.name(state.selection().active_version()))}
+                {move || format!("Remove it from {}", state.label(state.selection().active_version()))}
             </button>
         </Show>
     }

@@ -2,15 +2,12 @@
 
 use leptos::prelude::*;
 use skew_model::FormatId;
-use skew_page_logic::names::short_names;
 
 use super::version_menu::VersionMenu;
 use crate::{
     state::{Side, use_state},
     ui::{Select, aria},
 };
-
-const NAME_CHARACTERS: usize = 24;
 
 #[component]
 pub fn Heads(
@@ -40,10 +37,9 @@ fn Head(
         let selection = state.selection();
         side.and_then(|it| selection.version(it)).unwrap_or(selection.active_version())
     });
-    let names = Memo::new(move |_| state.names());
     let options = Signal::derive(move || {
-        let (names, last) = (short_names(&names.read(), NAME_CHARACTERS), names.read().len() - 1);
-        let unfit = side.map(|it| if it == Side::Old { last } else { 0 });
+        let names = state.labels();
+        let unfit = side.map(|it| if it == Side::Old { names.len() - 1 } else { 0 });
         names.into_iter().enumerate().filter(|it| Some(it.0) != unfit).collect::<Vec<_>>()
     });
     let choose = move |chosen: usize| match (side, state.compared()) {

@@ -44,8 +44,9 @@ fn Statement(finding: Finding) -> impl IntoView {
     let rejection = (finding.refuses && !wire.breaks()).then(|| view! { <Chip tone=Tone::Bad>"rejected"</Chip> });
     view! {
         <div class="change-head">
-            <h3><Sentence text=finding.message.clone() explain=true /> " " {harm} " " {rejection}</h3>
-            {place}
+            <h3><Sentence text=finding.message.clone() explain=true /> " " {place}</h3>
+            {harm}
+            {rejection}
         </div>
     }
 }
@@ -110,7 +111,7 @@ pub fn Place(
         Some(file) => format!(", {file}, line {}", at.line),
         None => format!(", line {}", at.line),
     });
-    let label = move || format!("{}{}", state.name(version), within.as_deref().unwrap_or_default());
+    let label = move || format!("{}{}", state.label(version), within.as_deref().unwrap_or_default());
     let go = move |_| match &at {
         Some(at) => state.go_to(version, at),
         None => state.focus_editor(version),

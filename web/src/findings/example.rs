@@ -28,7 +28,7 @@ pub fn ExampleMessage(
     let state = use_state();
     let (pointed, whole) = (RwSignal::new(None), RwSignal::new(false));
     let kind = witness.type_name.as_ref().map(|it| format!(" {it}")).unwrap_or_default();
-    let is_broken = witness.outcome().breaks();
+    let (is_broken, has_error) = (witness.outcome().breaks(), witness.error.is_some());
     let Witness { written, read, error, marks, .. } = witness.clone();
     let got = match error {
         Some(error) => Either::Left(view! { <p class="bad">"Error: " <Sentence text=error /></p> }),
@@ -42,14 +42,14 @@ pub fn ExampleMessage(
     };
     view! {
         <div class="example">
-            <div class="sides">
+            <div class="sides" class:failed=has_error>
                 <div class="side">
-                    <p class="fine">{move || format!("A producer on {} writes{kind}", state.name(writer))}</p>
+                    <p class="fine">{move || format!("A producer on {} writes{kind}", state.label(writer))}</p>
                     <Message label="Written message" value=written marks=marks.clone() side=|it| it.written.as_deref() whole pointed />
                 </div>
                 <span class="arrow"></span>
                 <div class="side" class:broken=is_broken>
-                    <p class="fine">{move || format!("A consumer on {} gets", state.name(reader))}</p>
+                    <p class="fine">{move || format!("A consumer on {} gets", state.label(reader))}</p>
                     {got}
                 </div>
             </div>
@@ -79,7 +79,7 @@ fn Message(
         let in_sight = marks.iter().filter(|it| Some(it.kind.wire()) == worst).filter_map(side);
         lines(&value, &in_sight.take(MARKS_SHOWN).collect::<Vec<_>>(), whole.get())
     });
-    let line = move |Line { pointer, text }: Line| {
+    let line = move |Line { pointer, depth, text }: Line| {
         // A mark on the whole message would only colour its opening brace.
         let is_brace = pointer.is_none() || text == "{";
         let mark = marks.read_value().iter().find(|it| !is_brace && side(it) == pointer.as_deref()).cloned();
@@ -89,7 +89,7 @@ fn Message(
         let (title, own) = (mark.map(|it| it.text.replace('`', "")), pointer.clone());
         let is_lit = move || own.is_some() && pointed.is_some_and(|it| *it.read() == own);
         let point = move |_| pointed.into_iter().for_each(|it| it.set(pointer.clone()));
-        view! { <div class=class class:lit=is_lit title=title on:pointerenter=point>{text}</div> }
+        view! { <div class=class class:lit=is_lit style=format!("--depth: {depth}") title=title on:pointerenter=point>{text}</div> }
     };
     let keys = move |event: web_sys::KeyboardEvent| {
         let Some(pointed) = pointed else { return };

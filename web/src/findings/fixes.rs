@@ -51,7 +51,7 @@ fn Offer(
         <div class="fix">
             <button type="button" class="button" class:primary=is_primary on:click=click><Sentence text=title /></button>
             <span class="muted"><Sentence text=effect /></span>
-            <Prose class="aside" text=caution />
+            <Prose class="warning" text=caution />
         </div>
     }
 }

@@ -12,12 +12,7 @@ use crate::{
 
 /// The arrows on one side of the row. Each goes from the data's writer to its reader.
 #[component]
-pub fn Arrows(
-    direction: Direction,
-    geometry: Memo<Geometry>,
-    /// Each version's short name.
-    labels: Memo<Vec<String>>,
-) -> impl IntoView {
+pub fn Arrows(direction: Direction, geometry: Memo<Geometry>) -> impl IntoView {
     let state = use_state();
     let checks = Memo::new(move |_| {
         let found = state.report().zip(state.transition());
@@ -36,7 +31,7 @@ pub fn Arrows(
         geometry.slots.iter().filter_map(arrow).collect_view()
     };
     let captions = move || {
-        let captions = checks::captions(&checks.read(), direction, &labels.read(), state.selected());
+        let captions = checks::captions(&checks.read(), direction, &state.labels(), state.selected());
         captions.into_iter().map(|(check, text)| view! { <Caption check text direction /> }).collect_view()
     };
     view! {

@@ -4,11 +4,10 @@ mod arrows;
 mod overview;
 
 use leptos::{html, prelude::*};
-use skew_model::{Order, Tone, Transition};
+use skew_model::{Order, Problem, Tone, Transition};
 use skew_page_logic::{
     checks::Direction,
     geometry::{self, Geometry, Slot},
-    names::short_names,
 };
 
 use self::arrows::Arrows;
@@ -18,25 +17,22 @@ use crate::{
     versions,
 };
 
-const NAME_CHARACTERS: usize = 12;
-
 #[component]
 pub fn History() -> impl IntoView {
     let state = use_state();
     let element = NodeRef::<html::Div>::new();
     let width = use_width(element);
-    let names = Memo::new(move |_| state.names());
-    let labels = Memo::new(move |_| short_names(&names.read(), NAME_CHARACTERS));
+    let labels = Memo::new(move |_| state.labels());
     let geometry = Memo::new(move |_| Geometry::new(&labels.read(), state.selected(), width.get().unwrap_or(i32::MAX)));
-    let is_folded = move || names.read().len() > geometry::USUALLY_SHOWN;
-    let is_long = move || names.read().len() > geometry::MOST_SHOWN;
+    let is_folded = move || labels.read().len() > geometry::USUALLY_SHOWN;
+    let is_long = move || labels.read().len() > geometry::MOST_SHOWN;
     view! {
         <div class="history" class:folded=is_folded style:flex-basis=move || format!("{}px", Geometry::least_width(&labels.read()))>
             <div node_ref=element>
                 <Veil current=Signal::derive(move || state.is_current())>
-                    <Arrows direction=Direction::NewReadsOld geometry labels />
-                    <Versions geometry labels />
-                    <Arrows direction=Direction::OldReadsNew geometry labels />
+                    <Arrows direction=Direction::NewReadsOld geometry />
+                    <Versions geometry />
+                    <Arrows direction=Direction::OldReadsNew geometry />
                     <Show when=is_long><overview::Overview /></Show>
                 </Veil>
             </div>
@@ -45,10 +41,10 @@ pub fn History() -> impl IntoView {
 }
 
 #[component]
-fn Versions(geometry: Memo<Geometry>, labels: Memo<Vec<String>>) -> impl IntoView {
+fn Versions(geometry: Memo<Geometry>) -> impl IntoView {
     let state = use_state();
     let keys = move |event: web_sys::KeyboardEvent| {
-        let (at, last) = (state.selection().active_version(), labels.read().len() - 1);
+        let (at, last) = (state.selection().active_version(), state.labels().len() - 1);
         state.select(match event.key().as_str() {
             "ArrowLeft" => at.saturating_sub(1),
             "ArrowRight" => last.min(at + 1),
@@ -62,7 +58,7 @@ fn Versions(geometry: Memo<Geometry>, labels: Memo<Vec<String>>) -> impl IntoVie
     view! {
         <div class="version-row">
             <div class="version-list" role="toolbar" aria-label="Versions" on:keydown=keys>
-                <For each=move || geometry.get().slots key=Clone::clone let:place><Stop place labels /></For>
+                <For each=move || geometry.get().slots key=Clone::clone let:place><Stop place /></For>
             </div>
             <Show when=move || !state.is_readonly()>
                 <button type="button" class="add-version" title="Add a copy of the newest version" on:click=move |_| versions::add(state)>
@@ -75,22 +71,22 @@ fn Versions(geometry: Memo<Geometry>, labels: Memo<Vec<String>>) -> impl IntoVie
 
 /// A version, or several that are folded into one, with the transition that leads to it.
 #[component]
-fn Stop(place: Slot, labels: Memo<Vec<String>>) -> impl IntoView {
+fn Stop(place: Slot) -> impl IntoView {
     let state = use_state();
     let Slot { versions, nearest: index, is_folded, gap, width, .. } = place;
     let is_active = move || !is_folded && state.selection().active_version() == index;
     let is_shown = move || !is_folded && (state.selected() == index || state.compared() == Some(index));
     let is_deleted = move || !is_folded && state.with(|it| it.versions.get(index).is_some_and(|it| it.deleted));
     let has_error = move || {
-        let is_own_error = |it: &skew_model::Problem| it.is_error() && it.version == Some(index);
+        let is_own_error = |it: &Problem| it.is_error() && it.version == Some(index);
         !is_folded && !state.is_empty(index) && state.report().is_some_and(|it| it.problems.iter().any(is_own_error))
     };
     let (first, last) = (versions.start, versions.end - 1);
     let label = move || match is_folded {
-        true if first < last || labels.read().get(index).is_some_and(|it| it.len() > 4) => {
+        true if first < last || state.label(index).len() > 4 => {
             format!("+{}", last - first + 1)
         }
-        _ => labels.read().get(index).cloned().unwrap_or_default(),
+        _ => state.label(index),
     };
     let name = move || match is_folded {
         true if first < last => format!("{} to {}", state.name(first), state.name(last)),

@@ -17,13 +17,15 @@ pub use query::Query;
 pub use selection::Tab;
 use skew_model::{FormatId, Location, Report, Review, Tone};
 pub use skew_page_logic::selection::{Selection, Side};
-use skew_page_logic::undo::History;
+use skew_page_logic::{names::short_names, undo::History};
 
 use crate::{
     host::{Browser, Host},
     options::{Options, Panel},
     worker::Worker,
 };
+
+const LABEL_CHARACTERS: usize = 12;
 
 /// A handle on signals that live as long as the playground does. Components get it from [`use_state`].
 #[derive(Clone, Copy)]
@@ -41,6 +43,7 @@ pub struct State {
     owner: StoredValue<WeakOwner>,
     worker: Worker,
     document: RwSignal<document::Document>,
+    labels: Memo<Vec<String>>,
     revision: RwSignal<usize>,
     history: RwSignal<History<editing::Snapshot>>,
     analysis: RwSignal<Option<analysis::Analysis>>,
@@ -69,7 +72,8 @@ impl State {
         let saved_theme = || if options.embed { String::new() } else { host.browser().saved_theme() };
         let (notice, analysis) = (RwSignal::new(None), RwSignal::new(None::<analysis::Analysis>));
         let on_restart = move |why: String| _ = notice.try_set(Some(Notice::new(Tone::Warning, why)));
-        let document = document::Document::awaited(options.format_hint());
+        let document = RwSignal::new(document::Document::awaited(options.format_hint()));
+        let names = Memo::new(move |_| names(&document.read().review));
         let state = State {
             root: NodeRef::new(),
             theme: RwSignal::new(options.theme.clone().unwrap_or_else(saved_theme)),
@@ -81,8 +85,9 @@ impl State {
             worker: Worker::new(host.clone(), on_restart),
             host: StoredValue::new_local(host),
             owner: StoredValue::new(Owner::current().expect("a playground is made inside an owner").downgrade()),
-            selection: RwSignal::new(Selection::newest(&document.review)),
-            document: RwSignal::new(document),
+            selection: RwSignal::new(Selection::newest(&document.read_untracked().review)),
+            document,
+            labels: Memo::new(move |_| short_names(&names.read(), LABEL_CHARACTERS)),
             revision: RwSignal::new(0),
             history: RwSignal::default(),
             analysis,
@@ -176,7 +181,16 @@ impl State {
     }
 
     pub fn names(self) -> Vec<String> {
-        self.with(|review| (0..review.versions.len()).map(|index| review.name_of(index)).collect())
+        self.with(names)
+    }
+
+    /// A version's name, shortened for a tight place.
+    pub fn label(self, index: usize) -> String {
+        self.labels.read().get(index).cloned().unwrap_or_default()
+    }
+
+    pub fn labels(self) -> Vec<String> {
+        self.labels.get()
     }
 
     pub fn review_json(self) -> String {
@@ -189,4 +203,8 @@ impl State {
             self.browser().reveal(&root, selector, focus);
         }
     }
+}
+
+fn names(review: &Review) -> Vec<String> {
+    (0..review.versions.len()).map(|index| review.name_of(index)).collect()
 }
