@@ -3,6 +3,7 @@
 //! Invariants: it knows no browser and no Leptos, so its tests run natively. It judges no schema.
 
 pub mod checks;
+pub mod diff;
 pub mod geometry;
 pub mod lines;
 pub mod names;

@@ -1,6 +1,7 @@
-//! A read-only embed's text, with its marked lines. It saves the download of the editor.
+//! A read-only embed's text, with its changed and marked lines. It saves the download of the editor.
 
 use leptos::prelude::*;
+use skew_page_logic::diff::{Row, rows};
 
 use super::{marks::marks, text_of};
 use crate::{
@@ -19,13 +20,19 @@ pub fn Listing() -> impl IntoView {
     let lines = move || {
         let (selection, review) = (state.selection(), state.review());
         let marks = marks(state, details, selection.active_version());
-        let line = |(number, text): (u32, &str)| {
-            let mark = marks.iter().find(|it| it.at.line == number);
-            let (class, title) = mark.map(|it| (format!("marked-{}", it.tone), it.message.clone())).unzip();
-            view! { <div class=class title=title data-line=number>{text.to_owned()}</div> }
+        let line = |row: Row| {
+            let (number, text, change) = match row {
+                Row::Kept(number, text) => (Some(number), text, ""),
+                Row::Added(number, text) => (Some(number), text, "line-added"),
+                Row::Removed(text) => (None, text, "line-removed"),
+            };
+            let mark = marks.iter().find(|it| Some(it.at.line) == number);
+            let class = mark.map_or(change.into(), |it| format!("{change} marked-{}", it.tone));
+            view! { <div class=class title=mark.map(|it| it.message.clone()) data-line=number>{text.to_owned()}</div> }
         };
-        let text = text_of(&review, selection.active_version(), selection.file.as_deref()).unwrap_or_default();
-        (1..).zip(text.lines()).map(line).collect_view()
+        let text = |version| text_of(&review, version, selection.file.as_deref()).unwrap_or_default();
+        let shown = selection.active_version();
+        rows(text(selection.old.unwrap_or(shown)), text(shown)).into_iter().map(line).collect_view()
     };
     view! { <div class="listing" role="group" tabindex="0" aria-label="Schema">{lines}</div> }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use skew_model::{ChangeClass, FindingKey, Location, Wire};
 
-use crate::{details::Details, state::State};
+use crate::{details::Details, options::Panel, state::State};
 
 #[derive(Serialize)]
 pub struct Mark {
@@ -25,6 +25,10 @@ pub fn marks(state: State, details: Details, version: usize) -> Vec<Mark> {
     };
     for problem in state.report().iter().flat_map(|it| &it.problems).filter(|it| it.version == Some(version)) {
         add(problem.location().filter(|_| !state.is_empty(version)), problem.is_error(), &problem.message);
+    }
+    // A lesson hides the answer until the learner has predicted it.
+    if ![Panel::Verdict, Panel::Findings, Panel::Changes].into_iter().any(|it| state.shows(it)) {
+        return marks;
     }
     let (own, pair) = (details.version.get(), details.picked_pair.get());
     let changes = own.iter().flat_map(|it| &it.changes);

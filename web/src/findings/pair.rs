@@ -7,6 +7,7 @@ use super::{ExampleMessage, FindingCard};
 use crate::{
     details::use_details,
     messages::TryLink,
+    options::Panel,
     state::{Query, use_state},
     ui::{Pager, Prose, ShowMore, Veil},
 };
@@ -35,7 +36,9 @@ pub fn PairFindings(
     let state = use_state();
     let title =
         move || pair.get().map(|it| format!("{} reading {} data", state.name(it.reader), state.name(it.writer)));
-    let summary = Signal::derive(move || pair.get().map(|it| it.summary.clone()).unwrap_or_default());
+    let summary = Signal::derive(move || {
+        pair.get().filter(|_| !state.shows(Panel::Plain)).map(|it| it.summary.clone()).unwrap_or_default()
+    });
     let (pager, total) = (Pager::new(4), Signal::derive(move || pair.get().map_or(0, |it| it.findings.len())));
     let card = move |index: usize| {
         // A card that is about to go keeps its last finding.
