@@ -1,11 +1,11 @@
 //! The command line. Its flags are public: add to them, and never rename or remove one.
 
-use std::path::PathBuf;
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use skew_model::Status;
 
-use crate::review_settings::ReviewSettings;
+use crate::{registry::Registry, review_settings::ReviewSettings};
 
 /// Checks schema evolution: what the registry accepts, who breaks, and the order to deploy in.
 #[derive(Parser)]
@@ -25,10 +25,11 @@ const EXAMPLES: &str = "Examples:
   skew plan review.json                  who breaks, and the rollout";
 
 const AUDIT_EXAMPLES: &str = "Examples:
+  skew audit --registry-url \"$REGISTRY\"
   curl -s \"$REGISTRY/schemas?deleted=true\" | skew audit -
   kcat -C -b \"$BROKER\" -t _schemas -e -f '%k %s\\n' | skew audit -
 
-Only the dump of the _schemas topic states each subject's mode.";
+The answer to /schemas states no modes.";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -43,10 +44,10 @@ pub enum Command {
     Try(TryArgs),
     /// Print a link that opens the input in the playground
     Link(LinkArgs),
-    /// Audit every subject in a registry's export
+    /// Audit every subject in a registry, or in an export of one
     #[command(after_help = AUDIT_EXAMPLES)]
     Audit(AuditArgs),
-    /// Write a skew.toml that lists the schemas in a folder
+    /// Write a skew.toml for the schemas in a folder
     Init(InitArgs),
     /// Print the rule reference, as Markdown
     Rules {
@@ -66,12 +67,17 @@ pub struct InputArgs {
     /// The subject to take, from skew.toml or from an export that holds several
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     pub subject: Option<String>,
-    /// Compare the working files with a git revision
+    /// Compare the working files with a git revision [default: `against` in skew.toml]
     #[arg(long, value_name = "REVISION", help_heading = "Input")]
     pub against: Option<String>,
     /// Take every committed version of the file, and then the working one
     #[arg(long, help_heading = "Input")]
     pub history: bool,
+    /// Take only the newest COUNT commits of a file's history
+    #[arg(long, value_name = "COUNT", help_heading = "Input")]
+    pub last: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub registry: RegistryArg,
     /// A schema that every version refers to or imports. May be repeated
     #[arg(long = "reference", value_name = "[NAME=]FILE", help_heading = "Input")]
     pub references: Vec<String>,
@@ -86,6 +92,20 @@ pub struct InputArgs {
 }
 
 #[derive(Args)]
+pub struct RegistryArg {
+    /// Read versions and modes from this schema registry. Credentials come from SKEW_REGISTRY_USER and
+    /// SKEW_REGISTRY_PASSWORD, or SKEW_REGISTRY_TOKEN
+    #[arg(long = "registry-url", value_name = "URL", help_heading = "Input")]
+    pub url: Option<String>,
+}
+
+impl RegistryArg {
+    pub fn connect(&self, settings: &ReviewSettings) -> anyhow::Result<Option<Registry>> {
+        self.url.as_deref().map(|url| Registry::new(url, settings.mode.is_some())).transpose()
+    }
+}
+
+#[derive(Args)]
 pub struct CheckArgs {
     /// Print JSON: the same as `--output json`
     #[arg(long, conflicts_with = "output")]
@@ -93,16 +113,30 @@ pub struct CheckArgs {
     /// What to print
     #[arg(long, value_name = "KIND", default_value = "human")]
     pub output: Output,
-    /// Give the findings of this pair alone, by names or by indexes from 0
+    /// Also write this kind of output to a file. May be repeated
+    #[arg(long, value_name = "KIND=FILE", value_parser = kind_and_file)]
+    pub write: Vec<(Output, PathBuf)>,
+    /// Show only how one version reads another's data. Give names, or indexes from 0
     #[arg(long, value_name = "READER,WRITER")]
     pub pair: Option<String>,
-    /// Fold nothing away: every transition, cell and finding
+    /// Show everything: every change, fix and transition, the matrix and the bytes
     #[arg(long)]
     pub all: bool,
     #[command(flatten)]
     pub gate: GateArg,
     #[command(flatten)]
     pub input: InputArgs,
+}
+
+fn kind_and_file(text: &str) -> Result<(Output, PathBuf), String> {
+    let parsed = text.split_once('=').and_then(|(kind, file)| Some((Output::from_str(kind, true).ok()?, file.into())));
+    parsed.ok_or_else(|| "give a kind of `--output` and a file, as in junit=skew.xml".into())
+}
+
+impl CheckArgs {
+    pub fn output(&self) -> Output {
+        if self.json { Output::Json } else { self.output }
+    }
 }
 
 #[derive(Args)]
@@ -187,9 +221,11 @@ pub struct PlaygroundArg {
 
 #[derive(Args)]
 pub struct AuditArgs {
-    /// The output of `GET /schemas`, or a dump of the `_schemas` topic; `-` is standard input
-    #[arg(value_name = "EXPORT", default_value = "-")]
+    /// The output of `GET /schemas`, or a dump of the `_schemas` topic; `-` is standard input [default: -]
+    #[arg(value_name = "EXPORT", conflicts_with = "url")]
     pub exports: Vec<PathBuf>,
+    #[command(flatten)]
+    pub registry: RegistryArg,
     /// Print JSON: the same as `--output json`
     #[arg(long, conflicts_with = "output")]
     pub json: bool,

@@ -1,27 +1,36 @@
 //! The `skew` command: files, git and terminal output around the engine.
 //!
 //! Invariants: every verdict and every sentence about a schema comes from the engine. Whatever is printed passes
-//! through [`screen`], so control characters in users' text never reach the terminal. Nothing here uses the network.
+//! through [`screen`], so control characters in users' text never reach the terminal. Only [`registry`] uses the
+//! network, and only when it is given an address.
 
+mod answers;
 mod args;
+mod checked;
 mod commands;
+mod deploy_order;
+mod diff;
+mod entries;
+mod gate;
 mod git;
 mod input;
 mod notice;
 mod output;
+mod parallel;
 mod progress;
 mod project;
+mod registry;
 mod review_settings;
+mod run;
 mod screen;
 mod terminal;
-mod verdict;
 
 use std::{env, process::ExitCode};
 
 use clap::Parser;
 use skew_model::{FormatId, Mode, Plan, Report};
 
-use crate::{args::Cli, input::Unusable, screen::Screen, verdict::Exit};
+use crate::{args::Cli, checked::Exit, input::Unusable, screen::Screen};
 
 /// Parsing and comparing make many small allocations, which take the system's allocator a sixth of a long run.
 #[global_allocator]

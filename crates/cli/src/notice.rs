@@ -1,15 +1,21 @@
-//! One thing that a check has to say, in a form that every kind of output can print.
+//! One thing that a check has to say. The JSON output lists these, and those at the level of an error fail the check.
 
 use std::cmp::Reverse;
 
 use serde::Serialize;
-use serde_json::Value;
-use skew_model::{
-    Break, Finding, Location, Problem, Wire,
-    text::{clip, code},
-};
+use skew_model::{Break, Finding, Location, Mark, Problem, Wire, Witness};
 
 use crate::input::{Place, Subject};
+
+pub const INPUT: &str = "skew/input";
+pub const REJECTED: &str = "skew/refused";
+pub const CONSUMER_BREAKS: &str = "skew/consumer-breaks";
+pub const CONSUMER_UNPROVEN: &str = "skew/consumer-unproven";
+pub const FAIL_ON: &str = "skew/fail-on";
+pub const EARLIER_VERSION: &str = "skew/earlier-version";
+pub const MODE_WEAKENED: &str = "skew/mode-weakened";
+pub const SUBJECT_REMOVED: &str = "skew/subject-removed";
+pub const UNUSED_WAIVER: &str = "skew/unused-waiver";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,14 +51,18 @@ pub struct Notice {
     pub reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finding: Option<Finding>,
-    /// For a problem: its version, and its place in that version's texts.
+    /// The consumer that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub service: Option<String>,
+    /// A version, and a place in its texts.
     #[serde(skip)]
     pub at: Option<(usize, Location)>,
 }
 
 impl Notice {
     pub fn new(level: Level, rule: &str, message: impl Into<String>) -> Self {
-        Notice { level, rule: rule.into(), message: message.into(), place: None, reason: None, finding: None, at: None }
+        let (place, reason, finding, service, at) = Default::default();
+        Notice { level, rule: rule.into(), message: message.into(), place, reason, finding, service, at }
     }
 
     pub fn of_problem(subject: &Subject, problem: &Problem) -> Self {
@@ -68,46 +78,48 @@ impl Notice {
             message += " (See `--reference` and `--include`.)";
         }
         let place = at.as_ref().and_then(|(version, at)| subject.place(*version, at));
-        Notice { place, at, ..Notice::new(level, "skew/input", message) }
+        Notice { place, at, ..Notice::new(level, INPUT, message) }
     }
 
     pub fn of_finding(subject: &Subject, level: Level, finding: &Finding) -> Self {
         let mut sides = [(finding.reader, &finding.reader_at), (finding.writer, &finding.writer_at)];
         sides.sort_by_key(|(version, _)| Reverse(*version));
-        let place = sides.into_iter().find_map(|(version, at)| subject.place(version, at.as_ref()?));
-        Notice { place, finding: Some(finding.clone()), ..Notice::new(level, &finding.rule, &finding.message) }
+        let place = sides.iter().find_map(|&(version, at)| subject.place(version, at.as_ref()?));
+        let at = sides.iter().find_map(|&(version, at)| Some((version, at.clone()?)));
+        Notice { place, at, finding: Some(finding.clone()), ..Notice::new(level, &finding.rule, &finding.message) }
     }
 
     pub fn of_break(subject: &Subject, level: Level, broken: &Break) -> Self {
-        let rule = if broken.wire == Wire::Unknown { "skew/consumer-unproven" } else { "skew/consumer-breaks" };
-        let plain = Notice::new(level, rule, &broken.message);
+        let rule = if broken.wire == Wire::Unknown { CONSUMER_UNPROVEN } else { CONSUMER_BREAKS };
         let cause = broken.finding.as_ref().map(|finding| Notice::of_finding(subject, level, finding));
-        let (place, finding) = cause.map(|cause| (cause.place, cause.finding)).unwrap_or_default();
-        Notice { place, finding, ..plain }
-    }
-
-    /// The registry's code, the witness and the waiver, as a sentence each.
-    pub fn details(&self) -> Vec<String> {
-        let shown = |value: &Value| code(clip(&value.to_string(), 300));
-        let finding = self.finding.as_ref();
-        let mut details =
-            Vec::from_iter(finding.and_then(|it| it.code.as_ref()).map(|it| format!("Code: {}", code(it))));
-        if let Some(witness) = finding.and_then(|finding| finding.witness.as_ref()) {
-            details.push(format!("Written: {}", shown(&witness.written)));
-            details.extend(witness.read.as_ref().map(|read| format!("Read: {}", shown(read))));
-            details.extend(witness.error.as_ref().map(|error| format!("Error: {error}")));
+        let (place, at, finding) = cause.map(|cause| (cause.place, cause.at, cause.finding)).unwrap_or_default();
+        Notice {
+            place,
+            at,
+            finding,
+            service: Some(broken.service.clone()),
+            ..Notice::new(level, rule, &broken.message)
         }
-        details.extend(self.reason.as_ref().map(|reason| format!("Waived: {reason}")));
-        details
-    }
-
-    /// The message with its details, a line each.
-    pub fn paragraph(&self) -> String {
-        [vec![self.message.clone()], self.details()].concat().join("\n")
     }
 
     pub fn waived_for(self, reason: Option<&str>) -> Self {
         let level = if reason.is_some() { Level::Waived } else { self.level };
         Notice { level, reason: reason.map(String::from), ..self }
     }
+}
+
+/// A finding's example message, unless another finding makes the reader fail on it first.
+pub fn own_example(finding: &Finding) -> Option<&Witness> {
+    finding.witness.as_ref().filter(|witness| witness.error.is_none() || finding.wire == Wire::Fails)
+}
+
+/// What a finding's example message shows at the finding's own field. The same message may go wrong elsewhere too.
+pub fn own_mark(finding: &Finding) -> Option<&Mark> {
+    let passes_through = |pointer: &String| {
+        let mut steps = pointer.split('/');
+        finding.path.split('.').all(|name| steps.any(|step| step == name))
+    };
+    let marks = finding.witness.iter().flat_map(|witness| &witness.marks);
+    let own = marks.filter(|mark| mark.written.iter().chain(&mark.read).any(passes_through));
+    own.min_by_key(|mark| Reverse(mark.kind.wire()))
 }

@@ -3,13 +3,15 @@
 use std::{
     borrow::Cow,
     fmt::Write as _,
+    fs,
     io::{self, ErrorKind, Write},
+    path::Path,
 };
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use serde::Serialize;
-use skew_model::{Tone, Wire};
+use skew_model::{Tone, Wire, text::code};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -54,17 +56,24 @@ pub fn clean(text: &str) -> Cow<'_, str> {
 #[derive(Default)]
 pub struct Screen {
     text: String,
+    /// Whether the current line has more than spaces.
+    is_line_begun: bool,
 }
 
 impl Screen {
     pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut Self {
-        let _ = write!(self.text, "{style}{}{style:#}", clean(text.as_ref()));
+        let text = clean(text.as_ref());
+        // GitHub Actions takes a line that starts with `::` for a command, even after spaces.
+        let guard = if !self.is_line_begun && text.trim_start().starts_with(':') { "\u{2060}" } else { "" };
+        self.is_line_begun |= !text.trim().is_empty();
+        let _ = write!(self.text, "{style}{guard}{text}{style:#}");
         self
     }
 
     pub fn end(&mut self) -> &mut Self {
         self.text.truncate(self.text.trim_end_matches(' ').len());
         self.text.push('\n');
+        self.is_line_begun = false;
         self
     }
 
@@ -114,35 +123,53 @@ impl Screen {
         self
     }
 
+    /// Unstyled lines, such as Markdown or XML.
+    pub fn document(text: &str) -> Self {
+        Screen { text: text.lines().map(|line| clean(line) + "\n").collect(), ..Screen::default() }
+    }
+
+    pub fn json(value: &impl Serialize) -> Result<Self> {
+        let mut json = serde_json::to_string(value)?;
+        // JSON leaves DEL and the controls past ASCII as they are. They occur only in strings, which may escape them.
+        if (!json.is_ascii() || json.contains('\x7f')) && json.contains(is_unprintable) {
+            json = json.chars().fold(String::new(), |mut escaped, character| {
+                if is_unprintable(character) {
+                    let _ = write!(escaped, "\\u{:04x}", u32::from(character));
+                } else {
+                    escaped.push(character);
+                }
+                escaped
+            });
+        }
+        Ok(Screen { text: json + "\n", ..Screen::default() })
+    }
+
     pub fn print(&self) -> Result<()> {
-        write_out(anstream::stdout().lock(), &self.text)
+        // Looking for styles to strip takes a while in a large report.
+        if self.text.contains('\x1b') {
+            write_out(anstream::stdout().lock(), &self.text)
+        } else {
+            write_out(io::stdout().lock(), &self.text)
+        }
     }
 
     /// Prints to standard error, where a failure could not be reported.
     pub fn print_aside(&self) {
         let _ = anstream::stderr().lock().write_all(self.text.as_bytes());
     }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let plain = anstream::adapter::strip_str(&self.text).to_string();
+        fs::write(path, plain).with_context(|| format!("Cannot write {}", code(path.display())))
+    }
 }
 
-/// Prints unstyled lines, such as Markdown or XML.
 pub fn print_document(text: &str) -> Result<()> {
-    write_out(io::stdout().lock(), &text.lines().map(|line| clean(line) + "\n").collect::<String>())
+    Screen::document(text).print()
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {
-    let mut json = serde_json::to_string(value)?;
-    // JSON leaves DEL and the controls past ASCII as they are. They occur only in strings, which may escape them.
-    if (!json.is_ascii() || json.contains('\x7f')) && json.contains(is_unprintable) {
-        json = json.chars().fold(String::new(), |mut escaped, character| {
-            if is_unprintable(character) {
-                let _ = write!(escaped, "\\u{:04x}", u32::from(character));
-            } else {
-                escaped.push(character);
-            }
-            escaped
-        });
-    }
-    write_out(io::stdout().lock(), &(json + "\n"))
+    Screen::json(value)?.print()
 }
 
 /// A reader that has seen enough, such as `head`, is no error, and the exit code still gives the verdict.

@@ -2,9 +2,8 @@
 
 use std::{
     collections::BTreeSet,
-    iter, mem,
+    mem,
     panic::{self, AssertUnwindSafe},
-    sync::Mutex,
     thread,
 };
 
@@ -14,16 +13,13 @@ use skew_model::{AuditModes, Problem, Review, SubjectAudit, Tone, text};
 
 use crate::{
     args::{AuditArgs, AuditOutput},
+    checked::Exit,
     input::{Subject, Tree, open},
-    output,
+    output, parallel,
     progress::Progress,
     project::Project,
     screen, terminal,
-    verdict::Exit,
 };
-
-/// As much as the main thread has, which is what the formats are tested on.
-const STACK_BYTES: usize = 8 * 1024 * 1024;
 
 #[derive(Serialize)]
 pub struct Audit {
@@ -35,7 +31,12 @@ pub struct Audit {
 
 pub fn run(args: &AuditArgs) -> Result<Exit> {
     let project = Project::find(args.config.as_deref())?;
-    let mut opened = open::reviews(&open::read(&Tree::Working, &args.exports)?)?;
+    let files = match args.registry.connect(&args.settings)? {
+        Some(registry) => registry.everything()?.into(),
+        None if args.exports.is_empty() => open::read(&Tree::Working, &["-".into()])?,
+        None => open::read(&Tree::Working, &args.exports)?,
+    };
+    let mut opened = open::reviews(&files, None)?;
     if opened.reviews.iter().any(|review| review.subject.is_none()) {
         bail!("This names no subjects, so it is not a registry's export. `skew audit --help` shows how to get one.");
     }
@@ -72,20 +73,10 @@ fn summary(subjects: &[SubjectAudit]) -> String {
     format!("{}: {bad} with errors, {warned} with only warnings, {good} clean.", text::count(subjects.len(), "subject"))
 }
 
-/// Subjects share nothing, so every core takes the next one.
 fn audit_all(jobs: Vec<(Review, AuditModes)>) -> Result<Vec<SubjectAudit>> {
     let progress = Progress::new("subjects", jobs.len());
-    let jobs = Mutex::new(jobs.into_iter());
-    let work = || {
-        let next = || jobs.lock().ok()?.next();
-        iter::from_fn(next).map(audit_one).inspect(|_| progress.advance(1)).collect::<Vec<_>>()
-    };
-    thread::scope(|scope| {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let workers = (0..cores).map(spawn).collect::<Result<Vec<_>, _>>()?;
-        Ok(workers.into_iter().flat_map(|worker| worker.join().expect("panics are caught")).collect())
-    })
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    parallel::try_map(jobs, cores, |job| anyhow::Ok(audit_one(job)).inspect(|_| progress.advance(1)))
 }
 
 fn audit_one((review, modes): (Review, AuditModes)) -> SubjectAudit {

@@ -4,53 +4,70 @@ use anyhow::{Context, Result};
 use skew_engine::Engine;
 use skew_model::Report;
 
-use super::link;
+use super::{Source, link};
 use crate::{
     args::{CheckArgs, Output},
-    input::{Recipe, Subject},
-    notice::{Level, Notice},
+    checked::{Checked, Exit},
+    input::{self, Recipe, Subject, Versions},
     output,
     progress::Progress,
     project::Project,
-    screen, terminal,
-    verdict::{Checked, Exit, Run},
+    run::Run,
+    screen::{self, Screen},
+    terminal,
 };
 
 pub fn run(args: &CheckArgs) -> Result<Exit> {
-    let kind = if args.json { Output::Json } else { args.output };
-    let input = &args.input;
-    let is_one = args.pair.is_some() || !input.inputs.is_empty() && Recipe::from_arguments(input)?.len() == 1;
-    let run = if is_one {
-        let subject = super::one_subject(input)?;
-        let pair = args.pair.as_deref().map(|pair| pair_of(&subject, pair)).transpose()?;
-        let report = subject.report_by(|engine| report_on(engine, pair));
-        if kind == Output::Json {
-            screen::print_json(&report)?;
-            let is_stopped = args.gate.fail_on.is_some_and(|threshold| report.assessment.status >= threshold);
-            return Ok(Exit::of(&report).max(Exit::passed_if(!is_stopped)));
-        }
-        let mut checked = Checked::new(subject, report, None).gate(args.gate.fail_on);
-        if pair.is_some() {
-            keep_only_findings(&mut checked);
-        }
-        if kind == Output::Human {
-            terminal::subject(&checked, pair, args.all).print()?;
-            return Ok(checked.status);
-        }
-        Run { subjects: vec![checked], notices: Vec::new() }
-    } else if input.inputs.is_empty() {
-        Project::require(input.config.as_deref())?.check(input, args.gate.fail_on)?
-    } else {
-        each_file(args)?
+    let (input, fail_on) = (&args.input, args.gate.fail_on);
+    let run = match super::source(input) {
+        _ if args.pair.is_some() => return one(super::one_subject(input)?, args),
+        Source::Project => Project::require(input)?.check(input, fail_on)?,
+        Source::Git if input.inputs.len() > 1 => each_file(args)?,
+        Source::Git => return one(super::one_subject(input)?, args),
+        Source::Given => match <[Subject; 1]>::try_from(input::subjects(input)?) {
+            Ok([subject]) => return one(subject, args),
+            Err(several) => Run::of(several.into_iter().map(|subject| checked(subject, args)).collect()),
+        },
     };
-    match kind {
-        Output::Human => terminal::run(&run, input.subject.is_some(), args.all).print(),
-        Output::Json => screen::print_json(&output::json(&run)),
-        Output::Markdown => screen::print_document(&output::markdown(&run, link::configured(input)?.as_deref())),
-        Output::Github => screen::print_document(&output::github(&run)),
-        Output::Junit => screen::print_document(&output::junit(&run)?),
-    }?;
-    Ok(run.status())
+    emit(&run, args, |kind| render(&run, kind, args))
+}
+
+fn checked(subject: Subject, args: &CheckArgs) -> Checked {
+    let report = subject.report_by(Engine::report);
+    Checked::new(subject, report, None, args.gate.fail_on)
+}
+
+fn one(subject: Subject, args: &CheckArgs) -> Result<Exit> {
+    let pair = args.pair.as_deref().map(|pair| pair_of(&subject, pair)).transpose()?;
+    let report = subject.report_by(|engine| report_on(engine, pair));
+    // The notices and the plan take time, and the report alone does not need them.
+    if args.output() == Output::Json && args.gate.fail_on.is_none() && args.write.is_empty() {
+        return screen::print_json(&report).map(|()| Exit::of(&report));
+    }
+    let run = Run::of(vec![Checked::new(subject, report, None, args.gate.fail_on)]);
+    emit(&run, args, |kind| match (kind, pair) {
+        (Output::Json, _) => Screen::json(&run.subjects[0].report),
+        (Output::Human, Some(pair)) => Ok(terminal::pair(&run.subjects[0], pair, args.all)),
+        _ => render(&run, kind, args),
+    })
+}
+
+fn emit(run: &Run, args: &CheckArgs, render: impl Fn(Output) -> Result<Screen>) -> Result<Exit> {
+    for (kind, path) in &args.write {
+        render(*kind)?.save(path)?;
+    }
+    render(args.output())?.print()?;
+    Ok(run.exit())
+}
+
+fn render(run: &Run, kind: Output, args: &CheckArgs) -> Result<Screen> {
+    Ok(match kind {
+        Output::Human => terminal::run(run, args.all),
+        Output::Json => Screen::json(&output::json(run))?,
+        Output::Markdown => Screen::document(&output::comment(run, link::configured(&args.input)?.as_deref())),
+        Output::Github => Screen::document(&output::github(run)),
+        Output::Junit => Screen::document(&output::junit(run)?),
+    })
 }
 
 fn pair_of(subject: &Subject, pair: &str) -> Result<(usize, usize)> {
@@ -75,27 +92,14 @@ fn report_on(engine: &Engine, pair: Option<(usize, usize)>) -> Report {
     }
 }
 
-/// Leaves the input's problems, and every finding in the report.
-fn keep_only_findings(checked: &mut Checked) {
-    checked.notices.retain(|notice| notice.rule == "skew/input");
-    for finding in &checked.report.findings {
-        let level = if finding.refuses || finding.wire.can_read() != Some(true) { Level::Warning } else { Level::Note };
-        checked.notices.push(Notice::of_finding(&checked.subject, level, finding));
-    }
-}
-
 fn each_file(args: &CheckArgs) -> Result<Run> {
-    let progress = Progress::new("files", args.input.inputs.len());
-    let mut run = Run::default();
-    for (recipe, path) in Recipe::from_arguments(&args.input)?.iter().zip(&args.input.inputs) {
-        run.subjects.push(match recipe.assemble() {
-            Ok(subject) => {
-                let report = subject.report_by(Engine::report);
-                Checked::new(subject, report, None).gate(args.gate.fail_on)
-            }
-            Err(error) => {
-                Checked::unusable(&path.to_string_lossy(), args.input.settings.mode.unwrap_or_default(), error)
-            }
+    let input = &args.input;
+    let (progress, recipe) = (Progress::new("files", input.inputs.len()), Recipe::new(input));
+    let mut run = Run { against: input.against.clone(), ..Run::default() };
+    for (versions, path) in Versions::of_each_file(input)?.iter().zip(&input.inputs) {
+        run.subjects.push(match recipe.assemble(versions) {
+            Ok(subject) => checked(subject, args),
+            Err(error) => Checked::unusable(&path.to_string_lossy(), input.settings.mode.unwrap_or_default(), error),
         });
         progress.advance(1);
     }

@@ -16,10 +16,10 @@ use skew_model::text::{self, code};
 pub use self::audit::Audit;
 use crate::{
     args::{Cli, Command, InitArgs, InputArgs},
-    input::{Recipe, Subject, paths},
+    checked::Exit,
+    input::{self, Recipe, Subject, Versions, open, paths},
     project::{self, Project},
     screen::{self, PLAIN, Screen},
-    verdict::Exit,
 };
 
 pub fn run(command: Command) -> Result<Exit> {
@@ -40,13 +40,33 @@ pub fn run(command: Command) -> Result<Exit> {
     Ok(Exit::Passed)
 }
 
-fn one_subject(args: &InputArgs) -> Result<Subject> {
-    if args.inputs.is_empty() {
-        return Project::require(args.config.as_deref())?.only_subject(args);
+/// Where the arguments say that the versions are.
+enum Source {
+    Project,
+    /// Each file's versions are in git.
+    Git,
+    Given,
+}
+
+fn source(args: &InputArgs) -> Source {
+    let is_in_registry = args.registry.url.is_some() && args.subject.is_some() && args.config.is_none();
+    if args.inputs.is_empty() && !is_in_registry {
+        Source::Project
+    } else if args.history || args.against.is_some() {
+        Source::Git
+    } else {
+        Source::Given
     }
-    match &Recipe::from_arguments(args)?[..] {
-        [recipe] => recipe.assemble(),
-        _ => bail!("With `--against` or `--history` each file is a subject, and this takes only one."),
+}
+
+fn one_subject(args: &InputArgs) -> Result<Subject> {
+    match source(args) {
+        Source::Project => Project::require(args)?.only_subject(args),
+        Source::Given => open::pick(input::subjects(args)?, args.subject.as_deref()),
+        Source::Git => match &Versions::of_each_file(args)?[..] {
+            [versions] => Recipe::new(args).assemble(versions),
+            _ => bail!("With `--against` or `--history` each file is a subject, and this takes only one."),
+        },
     }
 }
 
@@ -64,6 +84,6 @@ fn init(args: &InitArgs) -> Result<()> {
     written.with_context(|| format!("Cannot write {shown}"))?;
     let subjects = text::count(subjects, "subject");
     Screen::default()
-        .line(PLAIN, format!("Wrote {shown} with {subjects}. Set the modes, then run `skew check`."))
+        .line(PLAIN, format!("Wrote {shown} with {subjects}. Set `mode` to your registry's, then run `skew check`."))
         .print()
 }

@@ -5,20 +5,37 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use skew_engine::{Engine, Markup};
-use skew_model::{Answers, Migration, Plan, Problem, Review};
+use skew_model::{Migration, Plan, Problem, Review};
 
 use super::link;
-use crate::{args::PlanArgs, input::Unusable, screen, terminal, verdict::Exit};
+use crate::{
+    args::PlanArgs,
+    checked::{Checked, Exit},
+    input::Unusable,
+    screen, terminal,
+};
 
 pub fn run(args: &PlanArgs) -> Result<Exit> {
-    let subject = super::one_subject(&args.input)?;
+    let mut subject = super::one_subject(&args.input)?;
+    let answers = &mut subject.review.deployment;
+    answers.old_consumers |= args.old_consumers;
+    answers.old_producers |= args.old_producers;
+    answers.replay |= args.replay;
+    let answers = *answers;
+    subject.load();
     let engine = subject.sound_engine()?;
     let mut plan = engine.plan();
-    plan.problems.splice(0..0, subject.warnings.iter().cloned());
+    let report = subject.overview();
+    let unsaid: Vec<_> = report
+        .problems
+        .iter()
+        .filter(|it| !plan.problems.iter().any(|known| known.message == it.message))
+        .cloned()
+        .collect();
+    plan.problems.splice(0..0, unsaid);
     if plan.problems.iter().any(Problem::is_error) {
         return Err(Unusable(plan.problems).into());
     }
-    let answers = Answers { old_consumers: args.old_consumers, old_producers: args.old_producers, replay: args.replay };
     if args.record {
         let now = || humantime::format_rfc3339(SystemTime::now()).to_string()[.."2000-01-01".len()].to_owned();
         let link = link::to(engine.review(), &args.playground, &args.input)?;
@@ -35,16 +52,17 @@ pub fn run(args: &PlanArgs) -> Result<Exit> {
         }
         screen::print_json(&Whole { plan: &plan, migration: engine.migration() })?;
     } else {
-        terminal::plan(&subject, &plan, engine.migration().as_ref(), &engine.advice(answers)).print()?;
+        let (migration, advice) = (engine.migration(), engine.advice(answers));
+        terminal::plan(&Checked::new(subject, report, None, None), &plan, migration.as_ref(), &advice).print()?;
     }
-    let is_stopped = args.gate.fail_on.is_some_and(|threshold| plan.assessment.status >= threshold);
-    Ok(Exit::passed_if(plan.feasible && !is_stopped))
+    let is_below_gate = args.gate.fail_on.is_none_or(|threshold| plan.assessment.status < threshold);
+    Ok(Exit::passed_if(plan.feasible && is_below_gate))
 }
 
 fn migrated(engine: &Engine) -> Result<Review> {
     let migration = engine.migration().context("No migration is needed: a deploy order works as it is.")?;
     anyhow::ensure!(!migration.versions.is_empty(), "{}", migration.summary);
     let mut review = engine.review().clone();
-    review.versions.splice(migration.replaces..=migration.replaces, migration.versions);
+    migration.apply(&mut review);
     Ok(review)
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use skew_model::Framing;
 
-use crate::{args, args::TryArgs, input::tree, screen, terminal, verdict::Exit};
+use crate::{args, args::TryArgs, checked::Exit, input::tree, screen, terminal};
 
 pub fn run(args: &TryArgs) -> Result<Exit> {
     let subject = super::one_subject(&args.input)?;

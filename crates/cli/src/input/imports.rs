@@ -1,11 +1,26 @@
 //! Finds the files that a version refers to, in the tree that the version itself came from.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 use anyhow::{Context, Result, bail};
 use skew_model::text::code;
 
-use super::{Origin, Subject, Tree, paths};
+use super::{
+    Origin, Subject, Tree,
+    catalog::{self, Catalog},
+    declared, paths,
+};
+
+/// Where imports are looked for, besides near the file that asks.
+#[derive(Default)]
+pub struct Search {
+    pub include: Vec<PathBuf>,
+    /// In a project, all of its files.
+    pub catalog: Option<Rc<Catalog>>,
+}
 
 /// `[NAME=]FILE`, where the file may be a glob.
 pub struct Reference {
@@ -52,20 +67,26 @@ pub fn attach(subject: &mut Subject, references: &[Reference]) -> Result<()> {
 }
 
 /// Loads the subject, and again for as long as the format asks for files that can be found.
-pub fn load_with_imports(subject: &mut Subject, include: &[PathBuf]) -> Result<()> {
-    if let Some(folder) = include.iter().find(|folder| !folder.is_dir()) {
+pub fn load_with_imports(subject: &mut Subject, search: &Search) -> Result<()> {
+    if let Some(folder) = search.include.iter().find(|folder| !folder.is_dir()) {
         bail!("The include path {} is not a folder.", code(paths::shown(folder)));
     }
     loop {
         subject.load();
         let mut found_any = false;
-        for problem in subject.overview().problems {
+        for problem in subject.problems() {
             let (Some(version), Some(name)) = (problem.version, problem.missing_file) else { continue };
-            if !subject.review.versions[version].files.contains_key(&name)
-                && let Some((path, bytes)) = find(&subject.origins[version], problem.file.as_deref(), &name, include)?
-            {
-                add(subject, version, name, path, bytes)?;
-                found_any = true;
+            let mut wanted = vec![(problem.file, name)];
+            while let Some((asker, name)) = wanted.pop() {
+                if !subject.review.versions[version].files.contains_key(&name)
+                    && let Some((path, bytes)) = find(&subject.origins[version], asker.as_deref(), &name, search)?
+                {
+                    // Loading once for each link of a long chain would take time that grows with its square.
+                    let imports = declared::imports(&String::from_utf8_lossy(&bytes));
+                    wanted.extend(imports.into_iter().map(|import| (Some(name.clone()), import)));
+                    add(subject, version, name, path, bytes)?;
+                    found_any = true;
+                }
             }
         }
         if !found_any {
@@ -74,13 +95,13 @@ pub fn load_with_imports(subject: &mut Subject, include: &[PathBuf]) -> Result<(
     }
 }
 
-/// Looks beside the file that asks, in the folders above it, and under the include paths.
+/// Looks beside the file that asks, in the folders above it, under the include paths, and then in the whole project.
 ///
 /// Someone else's schema may name any path, and what is found ends up in links and comments. So only schema files are
 /// taken, and only from the asking file's repository or an include path.
-fn find(origin: &Origin, asker: Option<&str>, name: &str, include: &[PathBuf]) -> Result<Option<(PathBuf, Vec<u8>)>> {
+fn find(origin: &Origin, asker: Option<&str>, name: &str, search: &Search) -> Result<Option<(PathBuf, Vec<u8>)>> {
     let asker = asker.and_then(|asker| origin.files.get(asker)).or(origin.main.as_ref()).map(|path| paths::real(path));
-    let include: Vec<PathBuf> = include.iter().map(|folder| paths::real(folder)).collect();
+    let include: Vec<PathBuf> = search.include.iter().map(|folder| paths::real(folder)).collect();
     let mut nearby: Vec<&Path> = asker.iter().flat_map(|asker| asker.ancestors().skip(1)).collect();
     if let Some(top) = nearby.iter().position(|folder| folder.join(".git").exists()) {
         nearby.truncate(top + 1);
@@ -98,6 +119,12 @@ fn find(origin: &Origin, asker: Option<&str>, name: &str, include: &[PathBuf]) -
             }
         }
     }
+    let Some((catalog, asker)) = search.catalog.as_ref().zip(asker.as_ref()) else { return Ok(None) };
+    for supplier in catalog.suppliers(name, asker) {
+        if let Some(found) = origin.tree.read_through_moves(supplier)? {
+            return Ok(Some(found));
+        }
+    }
     Ok(None)
 }
 
@@ -105,9 +132,14 @@ fn find(origin: &Origin, asker: Option<&str>, name: &str, include: &[PathBuf]) -
 fn file_names(file: &str) -> Vec<String> {
     let is_type = |name: &&str| name.chars().all(|character| character.is_alphanumeric() || "._".contains(character));
     let Some(name) = file.strip_suffix(".avsc").filter(is_type) else {
-        let is_schema =
-            [".proto", ".avdl", ".avpr", ".avsc", ".json"].iter().any(|extension| file.ends_with(extension));
-        return Vec::from_iter((is_schema && !file.contains(':')).then(|| file.trim_start_matches('/').into()));
+        if !catalog::has_schema_extension(Path::new(file)) {
+            return Vec::new();
+        }
+        // A `file:` address is often that of its author's machine, so its last part is tried too.
+        let Some(path) = file.strip_prefix("file:") else {
+            return Vec::from_iter((!file.contains(':')).then(|| file.trim_start_matches('/').into()));
+        };
+        return vec![path.trim_start_matches('/').into(), path.rsplit('/').next().unwrap_or(path).into()];
     };
     let short = name.rsplit('.').next().unwrap_or(name);
     let words: Vec<String> = short.chars().fold(Vec::new(), |mut words, character| {

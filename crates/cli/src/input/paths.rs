@@ -3,6 +3,7 @@
 use std::{
     env,
     path::{self, Component, Path, PathBuf},
+    sync::LazyLock,
 };
 
 /// Absolute, with links resolved as far as the path exists. A file that only an old commit has need not.
@@ -25,8 +26,8 @@ pub fn slashed(path: &Path) -> String {
 
 /// From the working folder, if the path lies below it.
 pub fn shown(path: &Path) -> String {
-    let here = env::current_dir().map(|here| real(&here)).unwrap_or_default();
-    slashed(real(path).strip_prefix(here).unwrap_or(path))
+    static HERE: LazyLock<PathBuf> = LazyLock::new(|| env::current_dir().map(|here| real(&here)).unwrap_or_default());
+    slashed(real(path).strip_prefix(&*HERE).unwrap_or(path))
 }
 
 pub fn stem(path: &Path) -> String {

@@ -19,6 +19,8 @@ pub struct Subject {
     pub origins: Vec<Origin>,
     /// What the input was taken for, where that is not plain.
     pub understood: Option<String>,
+    /// It came from a review file, which can keep answers.
+    pub is_saved_review: bool,
     /// Met while reading.
     pub warnings: Vec<Problem>,
     /// The first records of a container file.
@@ -41,6 +43,13 @@ pub struct Origin {
     pub is_verbatim: bool,
     /// The paths of its references and imports, by name.
     pub files: BTreeMap<String, PathBuf>,
+}
+
+impl Origin {
+    /// That of a version which has no file.
+    pub fn nowhere(tree: &Tree) -> Self {
+        Origin { tree: tree.clone(), main: None, is_verbatim: false, files: BTreeMap::new() }
+    }
 }
 
 /// A place in a working file.
@@ -67,6 +76,7 @@ impl Subject {
             review,
             origins,
             understood,
+            is_saved_review: false,
             warnings,
             block: None,
             first_new: 0,
@@ -106,7 +116,7 @@ impl Subject {
 
     /// The engine, for a command that has nothing to say about a review with errors.
     pub fn sound_engine(&self) -> Result<&Engine> {
-        let mut problems = self.overview().problems;
+        let mut problems = self.problems();
         if let Some(engine) = self.engine().filter(|_| !problems.iter().any(Problem::is_error)) {
             return Ok(engine);
         }
@@ -114,6 +124,10 @@ impl Subject {
             problem.file = problem.version.map(|version| self.label(version, problem.file.as_deref()));
         }
         Err(Unusable(problems).into())
+    }
+
+    pub fn problems(&self) -> Vec<Problem> {
+        [&self.warnings[..], &self.problems, &self.engine().map(Engine::version_problems).unwrap_or_default()].concat()
     }
 
     /// The verdicts, without findings or the cells that they do not need.
@@ -129,6 +143,17 @@ impl Subject {
         let mut report = ask(engine);
         report.problems.splice(0..0, earlier);
         report
+    }
+
+    /// The report as it was when `version` was the newest.
+    pub fn report_up_to(&self, version: usize) -> Report {
+        let mut review = self.tidied().clone();
+        let later: Vec<_> = (version + 1..review.versions.len()).map(|index| review.name_of(index)).collect();
+        review.versions.truncate(version + 1);
+        review.services.retain(|service| !later.contains(&service.version));
+        let mut earlier = Subject::new(review, Vec::new());
+        earlier.load();
+        earlier.overview()
     }
 
     /// The review that locations refer to.
@@ -150,6 +175,10 @@ impl Subject {
         let origin = self.origins.get(version)?;
         let path = file.map_or(origin.main.as_ref().filter(|_| origin.is_verbatim), |file| origin.files.get(file));
         Some((&origin.tree, path?))
+    }
+
+    pub fn real_path(&self, version: usize, file: Option<&str>) -> Option<PathBuf> {
+        self.path(version, file).map(|(_, path)| paths::real(path))
     }
 
     /// What to call one of a version's texts: its path if it has one.

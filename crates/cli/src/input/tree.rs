@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use glob::{MatchOptions, Pattern};
-use skew_model::{limits, text::code};
+use skew_model::{Problem, limits, text::code};
 use walkdir::WalkDir;
 
 use super::paths;
@@ -42,6 +42,20 @@ impl Tree {
         }
     }
 
+    /// Whether it has such a file, or such a folder.
+    pub fn has(&self, path: &Path) -> bool {
+        self.read(path).is_ok_and(|it| it.is_some()) || self.files(path, usize::MAX).is_ok_and(|it| !it.is_empty())
+    }
+
+    /// A working file as this tree has it, under the name that it had here.
+    pub fn read_through_moves(&self, path: &Path) -> Result<Option<(PathBuf, Vec<u8>)>> {
+        let path = match self {
+            Tree::Commit(repo, commit) => repo.former_path(commit, path)?,
+            Tree::Working => Some(path.to_owned()),
+        };
+        path.map_or(Ok(None), |path| Ok(self.read(&path)?.map(|bytes| (path, bytes))))
+    }
+
     /// The files below `folder`, down to `depth` levels and in natural order, without hidden ones.
     pub fn files(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
         let folder = paths::real(folder);
@@ -59,8 +73,16 @@ impl Tree {
                 let walk = WalkDir::new(&folder).max_depth(depth).follow_links(true).into_iter();
                 let mut files = Vec::new();
                 for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
-                    let entry = entry.with_context(|| format!("Cannot list {}", code(paths::shown(&folder))))?;
-                    files.extend(entry.file_type().is_file().then(|| entry.into_path()));
+                    match entry {
+                        Ok(entry) => files.extend(entry.file_type().is_file().then(|| entry.into_path())),
+                        // A link that leads nowhere, or in a circle. It is listed, so that it can be named.
+                        Err(error) if error.path().is_some_and(Path::is_symlink) => files.extend(
+                            error.path().filter(|it| !it.file_name().is_some_and(is_hidden)).map(Path::to_owned),
+                        ),
+                        Err(error) => {
+                            return Err(error).context(format!("Cannot list {}", code(paths::shown(&folder))));
+                        }
+                    }
                 }
                 files
             }
@@ -80,6 +102,10 @@ impl Tree {
         files.retain(|file| file.strip_prefix(&folder).is_ok_and(|below| matcher.matches_path_with(below, options)));
         Ok(files)
     }
+}
+
+pub fn broken_link(path: &Path) -> Problem {
+    Problem::warning(format!("Skew skipped {}, a symbolic link that leads to no file.", code(paths::shown(path))))
 }
 
 /// Reads what an argument names: a file, a pipe, or standard input for `-`.

@@ -1,21 +1,15 @@
 //! Output for programs, and for pages other than the terminal.
 
+mod comment;
 mod github;
 mod junit;
-mod markdown;
+mod table;
 
 use serde::Serialize;
-use skew_model::{Plan, Problem, Report, Review};
+use skew_model::{Assessment, Plan, Problem, Report, Review};
 
-pub use self::{
-    github::github,
-    junit::junit,
-    markdown::{audit_markdown, markdown},
-};
-use crate::{
-    notice::Notice,
-    verdict::{Exit, Run},
-};
+pub use self::{comment::comment, github::github, junit::junit, table::audit_markdown};
+use crate::{answers, checked::Exit, entries::Entry, notice::Notice, run::Run, screen::clean};
 
 /// Past this many characters, chat tools and comments may cut a link short.
 pub const LONG_LINK: usize = 4000;
@@ -24,8 +18,31 @@ pub fn link(playground: &str, review: &Review) -> String {
     format!("{playground}#review={}", skew_intake::link::encode(review))
 }
 
+/// An entry as plain lines. Each but the first starts with a word of Skew's own.
+fn paragraph(entry: &Entry, with_fix: bool) -> String {
+    const NAMES_SHOWN: usize = 25;
+    let mut lines = vec![entry.title.to_owned()];
+    let mut add = |heading: &str, text: &str| lines.push(format!("{heading}: {text}"));
+    entry.consequence.iter().for_each(|consequence| add("effect", consequence));
+    entry.example().iter().for_each(|example| add("example", example));
+    entry.audience(entry.reach.len() > 1, NAMES_SHOWN).iter().for_each(|(heading, names)| add(heading, names));
+    entry.waiver.iter().for_each(|reason| add("waiver", reason));
+    if with_fix && let Some(fix) = entry.fixes().first() {
+        add("fix", &format!("{}. {}", fix.title, fix.caution.as_deref().unwrap_or(&fix.effect)));
+    }
+    entry.question.iter().for_each(|question| add("question", question));
+    for (checked, answer) in entry.answers.iter().filter_map(|answer| Some((entry.checked?, answer))) {
+        let (line, destination) = (answers::line(checked, answer), answers::destination(checked, answer));
+        line.iter().for_each(|line| add("answer", &format!("{}: add {line} {destination}", answer.label)));
+    }
+    lines.iter().map(|line| clean(line)).collect::<Vec<_>>().join("\n")
+}
+
 #[derive(Serialize)]
 struct RunJson<'a> {
+    /// That of the subject whose change is worst. Absent if none has changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assessment: Option<&'a Assessment>,
     status: Exit,
     summary: String,
     subjects: Vec<SubjectJson<'a>>,
@@ -38,6 +55,8 @@ struct RunJson<'a> {
 struct SubjectJson<'a> {
     subject: String,
     status: Exit,
+    /// False if it is as it was at the revision that it is compared with.
+    changed: bool,
     summary: String,
     notices: &'a [Notice],
     report: &'a Report,
@@ -47,7 +66,8 @@ struct SubjectJson<'a> {
 pub fn json(run: &Run) -> impl Serialize {
     let subjects = run.subjects.iter().map(|checked| SubjectJson {
         subject: checked.subject.name(),
-        status: checked.status,
+        status: checked.exit,
+        changed: checked.is_touched(),
         summary: checked.summary(),
         notices: &checked.notices,
         report: &checked.report,
@@ -58,7 +78,8 @@ pub fn json(run: &Run) -> impl Serialize {
         .iter()
         .flat_map(|it| it.report.problems.iter().chain(it.plan.iter().flat_map(|plan| &plan.problems)));
     RunJson {
-        status: run.status(),
+        assessment: run.worst().map(|worst| &worst.report.assessment),
+        status: run.exit(),
         summary: run.summary(),
         subjects: subjects.collect(),
         notices: &run.notices,

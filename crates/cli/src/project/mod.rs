@@ -1,23 +1,44 @@
 //! `skew.toml`: a repository's subjects, and what was agreed about each.
 
+mod assemble;
+mod buf;
 mod check;
 mod config;
+mod discover;
 pub mod init;
+mod owners;
 mod waivers;
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 use anyhow::{Context, Result, bail};
+use glob::{MatchOptions, Pattern};
 use skew_model::{
-    Mode, Problem, Review, Service,
+    Mode, Problem, Review,
     text::{self, code},
 };
 
-use self::config::{Config, SubjectConfig};
-pub use self::{check::MODE_WEAKENED, waivers::Waivers};
+use self::{
+    config::{Config, SubjectConfig},
+    discover::Files,
+    owners::Owners,
+};
+pub use self::{
+    config::{toml_key, toml_string},
+    waivers::Waivers,
+};
 use crate::{
     args::InputArgs,
-    input::{Recipe, Reference, Subject, Tree, Unusable, Versions, open, paths, tree},
+    git::Repo,
+    input::{
+        Subject, Tree, Unusable,
+        catalog::{self, Catalog},
+        paths, tree,
+    },
 };
 
 pub const FILE_NAME: &str = "skew.toml";
@@ -26,6 +47,7 @@ pub struct Project {
     path: PathBuf,
     text: String,
     pub config: Config,
+    catalog: Rc<Catalog>,
 }
 
 impl Project {
@@ -38,11 +60,17 @@ impl Project {
         Project::parse(path, bytes).map(Some)
     }
 
-    pub fn require(given: Option<&Path>) -> Result<Project> {
-        Project::find(given)?.context(
-            "There is no input. Name the versions, as in `skew check v1.avsc v2.avsc`, or run `skew init` to write a \
+    /// The project with all of its subjects: those that it lists, and those that its `schemas` match.
+    pub fn require(args: &InputArgs) -> Result<Project> {
+        let mut project = Project::find(args.config.as_deref())?.context(match args.registry.url {
+            Some(_) => "Pick one of the registry's subjects with `--subject`, or run `skew audit` for all of them.",
+            None => "There is no input. Name the versions, as in `skew check v1.avsc v2.avsc`, or run `skew init` to write a \
              skew.toml.",
-        )
+        })?;
+        if !project.config.schemas.is_empty() {
+            project.discover();
+        }
+        Ok(project)
     }
 
     fn parse(path: PathBuf, bytes: Vec<u8>) -> Result<Project> {
@@ -50,7 +78,49 @@ impl Project {
         let text = String::from_utf8(bytes).with_context(|| format!("{} is not UTF-8 text", code(&shown)))?;
         let config =
             Config::parse(&text).map_err(|problem| Unusable(vec![Problem { file: Some(shown), ..*problem }]))?;
-        Ok(Project { path, text, config })
+        Ok(Project { catalog: Catalog::new(paths::parent(&path)).into(), path, text, config })
+    }
+
+    fn folder(&self) -> &Path {
+        paths::parent(&self.path)
+    }
+
+    /// Whether `schemas` takes in the file, and `exclude` names neither it nor a folder above it.
+    fn covers(&self, file: &Path) -> bool {
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let Ok(file) = file.strip_prefix(self.folder()) else { return false };
+        let matches = |it: &Pattern| file.ancestors().any(|path| it.matches_with(&paths::slashed(path), options));
+        self.config.schemas.iter().any(matches) && !self.config.exclude.iter().any(matches)
+    }
+
+    /// The files or folders that a subject names.
+    fn files_of(&self, config: &SubjectConfig, tree: &Tree) -> Vec<PathBuf> {
+        let listed =
+            config.versions.iter().flat_map(|pattern| tree.matching(self.folder(), pattern).unwrap_or_default());
+        listed.chain(config.history.iter().map(|file| self.folder().join(file))).map(|it| paths::real(&it)).collect()
+    }
+
+    /// Adds a subject for each schema that is covered and not listed. A table without files takes the one of its name.
+    fn discover(&mut self) {
+        let subjects = &self.config.subjects;
+        let listed: HashSet<_> = subjects.values().flat_map(|it| self.files_of(it, &Tree::Working)).collect();
+        let is_new = |file: &&PathBuf| {
+            self.covers(file) && !file.ancestors().any(|path| listed.contains(path)) && catalog::is_schema(file)
+        };
+        let files: Vec<_> = self.catalog.files().iter().filter(is_new).map(|it| self.catalog.relative(it)).collect();
+        let is_taken = |name: &str| subjects.get(name).is_some_and(SubjectConfig::has_files);
+        let found = discover::subjects(&files, Repo::around(self.folder()).is_ok(), is_taken);
+        let (owners, defaults) = (Owners::around(self.folder()), self.config.unlisted());
+        for discover::Found { name, files, file } in found {
+            let owner = owners.of(&self.folder().join(file));
+            let is_listed = self.config.subjects.contains_key(&name);
+            let subject = self.config.subjects.entry(name).or_insert_with(|| defaults.clone());
+            subject.owner = if is_listed { subject.owner.take().or(owner) } else { owner.or(subject.owner.take()) };
+            match files {
+                Files::History(file) => subject.history = Some(file),
+                Files::Versions(pattern) => subject.versions = vec![pattern],
+            }
+        }
     }
 
     /// The subject that `--subject` names, or else all that have files here. The rest are listed for audits.
@@ -63,7 +133,10 @@ impl Project {
         let chosen: Vec<_> = with_files.clone().filter(|(name, _)| is_wanted(name)).collect();
         let names = text::list(with_files.map(|(name, _)| code(name)));
         match &args.subject {
-            _ if names.is_empty() => bail!("No subject in {} has `versions` or a `history`.", paths::shown(&self.path)),
+            _ if names.is_empty() => bail!(
+                "There is nothing to check: no subject in {} has `versions` or a `history`, and no file matches `schemas`.",
+                paths::shown(&self.path)
+            ),
             Some(wanted) if chosen.is_empty() => bail!("There is no subject {} to check, only {names}.", code(wanted)),
             _ => Ok(chosen),
         }
@@ -71,7 +144,7 @@ impl Project {
 
     pub fn only_subject(&self, args: &InputArgs) -> Result<Subject> {
         match self.chosen(args)?[..] {
-            [(name, config)] => self.assemble(name, config, args),
+            [(name, config)] => self.assemble(name, config, args, &self.baseline(args)?),
             ref several => bail!("Pick one with `--subject`: {}.", text::list(several.iter().map(|it| code(it.0)))),
         }
     }
@@ -88,53 +161,4 @@ impl Project {
         }
         config.mode
     }
-
-    fn assemble(&self, name: &str, config: &SubjectConfig, args: &InputArgs) -> Result<Subject> {
-        let folder = paths::parent(&self.path);
-        let versions = match &config.history {
-            Some(_) if !config.versions.is_empty() => bail!("Give this subject `versions` or a `history`, not both."),
-            Some(file) => Versions::History(folder.join(file)),
-            None => Versions::Patterns(folder.into(), config.versions.clone()),
-        };
-        let mut recipe = Recipe { subject: None, ..Recipe::new(versions, args) };
-        recipe.references.extend(config.references.iter().map(|text| Reference::new(folder.into(), text)));
-        recipe.include.extend(config.include.iter().map(|path| folder.join(path)));
-        recipe.settings.insert(0, config.settings());
-        let mut subject = recipe.assemble()?;
-
-        let review = &mut subject.review;
-        review.subject = Some(name.into());
-        review.owner = config.owner.clone().or(review.owner.take());
-        review.reason = config.reason.clone().or(review.reason.take());
-        for (version, facts) in &config.facts {
-            let index = named_or_at(&subject, version).context("Cannot place the `facts`")?;
-            facts.apply(&mut subject.review.versions[index]);
-        }
-        for listed in &config.services {
-            let mut service = listed.service();
-            if let Some(path) = &listed.schema {
-                let read = open::schema(&Tree::Working, &folder.join(path));
-                service.schema =
-                    Some(read.with_context(|| format!("Cannot read the schema of {}", code(&service.name)))?.0.text);
-            }
-            // A service runs what was released under a name, not what the file has been edited to since.
-            let released =
-                args.against.as_ref().and_then(|at| subject.review.index_of(&format!("{}@{at}", service.version)));
-            if released.is_some() || service.version != Service::LATEST {
-                let index = released.map_or_else(|| named_or_at(&subject, &service.version), Ok);
-                let index = index.with_context(|| format!("Cannot tell what {} runs", code(&service.name)))?;
-                service.version = subject.review.name_of(index);
-            }
-            subject.review.services.push(service);
-        }
-        subject.load();
-        Ok(subject)
-    }
-}
-
-fn named_or_at(subject: &Subject, wanted: &str) -> Result<usize> {
-    subject.review.index_of(wanted).or_else(|| subject.version_at(wanted)).with_context(|| {
-        let names = text::list((0..subject.origins.len()).map(|index| code(subject.review.name_of(index))));
-        format!("{} is neither one of the versions, {names}, nor a git revision that holds one.", code(wanted))
-    })
 }

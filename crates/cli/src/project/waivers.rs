@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 use serde::Deserialize;
-use skew_model::{Finding, text::code};
+use skew_model::{FindingKey, text::code};
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(try_from = "Written")]
 pub struct Waiver {
     covers: Covers,
@@ -13,6 +13,7 @@ pub struct Waiver {
     is_used: Cell<bool>,
 }
 
+#[derive(Clone)]
 enum Covers {
     Findings {
         rule: String,
@@ -54,11 +55,11 @@ impl TryFrom<Written> for Waiver {
     }
 }
 
-pub struct Waivers<'a>(pub &'a [Waiver]);
+pub struct Waivers(pub Vec<Waiver>);
 
-impl Waivers<'_> {
-    /// The reason for which a finding is waived. `newer` is the name of its pair's newer version.
-    pub fn for_finding(&self, finding: &Finding, newer: &str) -> Option<&str> {
+impl Waivers {
+    /// The reason for which a finding is waived. `newer` is the name of the newer of its two versions.
+    pub fn for_finding(&self, finding: &FindingKey, newer: &str) -> Option<&str> {
         let allows = |wanted: &Option<String>, actual: &str| wanted.as_ref().is_none_or(|wanted| wanted == actual);
         self.reason(|covers| {
             matches!(covers, Covers::Findings { rule, path, version }

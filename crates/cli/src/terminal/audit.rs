@@ -41,7 +41,7 @@ pub fn audit(audit: &Audit) -> Screen {
     }
     audit.problems.iter().for_each(|problem| loose_problem(&mut screen, problem));
     if audit.subjects.iter().any(|subject| subject.modes.in_force.is_none()) {
-        screen.line(DIM, "Only a dump of the _schemas topic states modes. --mode gives the registry's default.");
+        screen.line(DIM, "This export states no modes. Use --registry-url, or give the default with --mode.");
     }
     screen.gap().line(BOLD, &audit.summary);
     screen

@@ -1,23 +1,39 @@
-//! What goes below a finding's source lines: the registry's code, the witness and the checked fixes.
+//! A list of entries, each with its consequence, example message, fixes and answers.
 
 use anstyle::Style;
-use similar::{ChangeTag, TextDiff};
 use skew_model::{Finding, Fix, Wire, Witness, text};
 
 use super::snippet;
 use crate::{
+    answers, diff,
+    entries::Entry,
     input::Subject,
-    notice::{Level, Notice},
+    notice::{self, Level},
     screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, wire_style},
-    verdict::Checked,
 };
 
 pub const VALUE_CHARACTERS: usize = 200;
-const NOTICES_SHOWN: usize = 6;
+const ENTRIES_SHOWN: usize = 6;
+const LINES_SHOWN: usize = 12;
 const FIXES_SHOWN: usize = 2;
 const MARKS_SHOWN: usize = 4;
+const NAMES_SHOWN: usize = 20;
 const DIFF_LINES: usize = 14;
 const INDENT: &str = "           ";
+
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// Fold nothing away.
+    pub all: bool,
+    /// The entries come from several subjects.
+    pub names_subjects: bool,
+}
+
+impl Detail {
+    pub fn most(self, usual: usize) -> usize {
+        if self.all { usize::MAX } else { usual }
+    }
+}
 
 pub fn more(screen: &mut Screen, total: usize, shown: usize) {
     if total > shown {
@@ -25,43 +41,83 @@ pub fn more(screen: &mut Screen, total: usize, shown: usize) {
     }
 }
 
-pub fn notices(screen: &mut Screen, checked: &Checked, all: bool) {
-    let most = if all { usize::MAX } else { NOTICES_SHOWN };
-    list(screen, &checked.subject, &checked.notices[..most.min(checked.notices.len())], all);
-    more(screen, checked.notices.len(), most);
-}
-
-pub fn list(screen: &mut Screen, subject: &Subject, notices: &[Notice], all: bool) {
-    let mut offered = Vec::new();
-    notices.iter().for_each(|it| notice(screen, subject, it, &mut offered, all));
+/// The first few in full, and then a line for each.
+pub fn entries(screen: &mut Screen, entries: &[Entry], detail: Detail) {
+    let (mut offered, mut in_full, mut in_brief) = (Vec::new(), 0, Vec::new());
+    for entry in entries {
+        if entry.is_harmless() && !(detail.all && entry.question.is_some()) || in_full == detail.most(ENTRIES_SHOWN) {
+            in_brief.push(entry);
+        } else {
+            self::entry(screen, entry, &mut offered, detail);
+            in_full += 1;
+        }
+    }
+    screen.gap();
+    for entry in in_brief.iter().take(detail.most(LINES_SHOWN)) {
+        let style = match entry.level {
+            Level::Error => BAD,
+            Level::Warning => WARNING,
+            _ if entry.change.is_some_and(|change| change.not_followed) => DIM,
+            Level::Note | Level::Waived => GOOD,
+        };
+        screen.put(style, format!("{:>9}  ", entry.label)).put(PLAIN, entry.title);
+        entry.question.iter().for_each(|question| _ = screen.put(PLAIN, " ").put(PLAIN, question));
+        if detail.names_subjects {
+            screen.put(DIM, format!(" ({})", text::list(entry.reach.iter().map(|it| it.checked.subject.name()))));
+        }
+        screen.end();
+    }
+    more(screen, in_brief.len(), detail.most(LINES_SHOWN));
     screen.gap();
 }
 
-/// One edit often mends several findings, so `offered` keeps the fixes that have been shown.
-fn notice(screen: &mut Screen, subject: &Subject, notice: &Notice, offered: &mut Vec<Fix>, all: bool) {
-    snippet::notice(screen.gap(), Some(subject), notice);
-    if let Some(reason) = &notice.reason {
-        labelled(screen, "reason", PLAIN, reason);
+/// One edit often fixes several entries, so `offered` keeps the fixes that have been shown.
+fn entry(screen: &mut Screen, entry: &Entry, offered: &mut Vec<Fix>, detail: Detail) {
+    snippet::draw(screen.gap(), entry);
+    if let Some(consequence) = entry.consequence {
+        labelled(screen, "effect", PLAIN, consequence);
     }
-    let Some(finding) = notice.finding.as_ref().filter(|_| notice.level != Level::Waived) else { return };
-    if let Some(code) = &finding.code {
-        labelled(screen, "code", PLAIN, code);
+    for (heading, names) in entry.audience(detail.names_subjects, detail.most(NAMES_SHOWN)) {
+        labelled(screen, heading, PLAIN, &names);
     }
-    let at = if finding.path.is_empty() { String::new() } else { format!(" at {}", text::code(&finding.path)) };
-    labelled(screen, "wire", wire_style(finding.wire), &format!("{}{at}", finding.wire));
-    if let Some(proof) = &finding.witness {
-        witness(screen, proof, all);
+    if let Some(reason) = entry.waiver {
+        labelled(screen, "waiver", PLAIN, reason);
     }
-    if finding.guessed_from.is_some() {
-        labelled(screen, "guess", PLAIN, "Settle it with `renamed` in the review, or with `facts` in skew.toml.");
+    let Some(checked) = entry.checked.filter(|_| entry.level != Level::Waived) else { return };
+    if let Some(finding) = entry.finding() {
+        if let Some(code) =
+            finding.code.as_ref().filter(|_| detail.all || finding.refuses && entry.level == Level::Error)
+        {
+            labelled(screen, "code", PLAIN, code);
+        }
+        example(screen, &finding, detail.all);
     }
-    if notice.level != Level::Note {
-        fixes(screen, subject, finding, offered, all);
+    if detail.all || !entry.is_past {
+        fixes(screen, &checked.subject, entry.fixes(), offered, detail.all);
+    }
+    if let Some(question) = entry.question {
+        labelled(screen, "question", BOLD, question);
+    }
+    if let Some(first) = entry.answers.first() {
+        labelled(screen, "answer", PLAIN, &format!("Add a line {}.", answers::destination(checked, first)));
+    }
+    for answer in &entry.answers {
+        let Some(line) = answers::line(checked, answer) else { continue };
+        screen.put(PLAIN, INDENT).put(BOLD, format!("{}:  ", answer.label)).line(PLAIN, line);
     }
 }
 
-fn labelled(screen: &mut Screen, label: &str, style: Style, text: &str) {
+pub fn labelled(screen: &mut Screen, label: &str, style: Style, text: &str) {
     screen.put(DIM, format!("{label:>9}  ")).line(style, text);
+}
+
+fn example(screen: &mut Screen, finding: &Finding, all: bool) {
+    let Some(witness) = notice::own_example(finding) else { return };
+    if all {
+        return self::witness(screen, witness, all);
+    }
+    let marks = notice::own_mark(finding).map_or_else(|| witness.marks.clone(), |mark| vec![mark.clone()]);
+    self::witness(screen, &Witness { hex: None, notes: Vec::new(), marks, ..witness.clone() }, all);
 }
 
 pub fn witness(screen: &mut Screen, witness: &Witness, all: bool) {
@@ -92,21 +148,20 @@ pub fn outcome(screen: &mut Screen, witness: &Witness, most: usize) {
     witness.notes.iter().for_each(|note| labelled(screen, "note", PLAIN, note));
 }
 
-fn fixes(screen: &mut Screen, subject: &Subject, finding: &Finding, offered: &mut Vec<Fix>, all: bool) {
-    let Some(engine) = subject.engine() else { return };
-    let mut fixes = engine.fixes(finding.reader, finding.writer, &finding.rule, &finding.path);
+fn fixes(screen: &mut Screen, subject: &Subject, mut fixes: Vec<Fix>, offered: &mut Vec<Fix>, all: bool) {
     if !all {
         let has_plain = fixes.iter().any(|fix| fix.caution.is_none());
         fixes.retain(|fix| fix.caution.is_none() || !has_plain);
         fixes.truncate(FIXES_SHOWN);
     }
     for fix @ Fix { title, effect, caution, edits, .. } in &fixes {
+        screen.put(GOOD, format!("{:>9}  ", "fix"));
         if offered.iter().any(|earlier| (&earlier.edits, earlier.policy) == (edits, fix.policy)) {
-            screen.put(GOOD, format!("{:>9}  ", "fix")).line(PLAIN, format!("{title}, as above."));
+            screen.line(PLAIN, format!("{title}, as above."));
             continue;
         }
         offered.push(fix.clone());
-        screen.put(GOOD, format!("{:>9}  ", "fix")).put(BOLD, format!("{title}.")).line(PLAIN, format!(" {effect}"));
+        screen.put(BOLD, format!("{title}.")).line(PLAIN, format!(" {effect}"));
         if let Some(caution) = caution {
             labelled(screen, "", WARNING, caution);
         }
@@ -119,22 +174,12 @@ fn fixes(screen: &mut Screen, subject: &Subject, finding: &Finding, offered: &mu
 
 /// The lines that differ, with their numbers.
 pub fn diff(screen: &mut Screen, old: &str, new: &str, all: bool) {
-    // A schema on one long line is shown from just before the edit.
-    let shared = old.chars().zip(new.chars()).take_while(|(old, new)| old == new);
-    let first_column = shared.fold(0, |column, (character, _)| if character == '\n' { 0 } else { column + 1 });
-    let skipped = if first_column > 80 && !all { first_column - 40 } else { 0 };
-    let diff = TextDiff::from_lines(old, new);
-    let lines: Vec<_> = diff.iter_all_changes().filter(|line| line.tag() != ChangeTag::Equal).collect();
+    let lines = diff::lines(old, new, all);
     let most = if all { usize::MAX } else { DIFF_LINES };
     for line in lines.iter().take(most) {
-        let style = if line.tag() == ChangeTag::Insert { GOOD } else { BAD };
-        let number = line.old_index().or(line.new_index()).unwrap_or_default() + 1;
-        let text = match line.value().trim_end().char_indices().nth(skipped) {
-            Some((start @ 1.., _)) => format!("…{}", line.value()[start..].trim_end()),
-            _ => line.value().trim_end().into(),
-        };
-        let text = if all { text } else { text::clip(&text, 140) };
-        screen.put(DIM, format!("{INDENT}{number:>3} ")).line(style, format!("{} {text}", line.tag()));
+        screen
+            .put(DIM, format!("{INDENT}{:>3} ", line.number))
+            .line(if line.is_added { GOOD } else { BAD }, &line.text);
     }
     if lines.len() > most {
         more(screen.put(PLAIN, INDENT), lines.len(), most);

@@ -4,15 +4,12 @@ use skew_model::{Report, Wire, text};
 
 use crate::screen::{DIM, PLAIN, Screen, WARNING, wire_style};
 
-const VERSIONS_SHOWN: usize = 16;
-
-pub fn draw(screen: &mut Screen, report: &Report, all: bool) {
+pub fn draw(screen: &mut Screen, report: &Report) {
     let count = report.versions.len();
-    let shown = if all { 0 } else { count.saturating_sub(VERSIONS_SHOWN) }..count;
     let names: Vec<String> = report.versions.iter().map(|name| text::clip(name, 24)).collect();
-    let widest = names[shown.clone()].iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let widest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     // Long names cannot head narrow columns, so they get numbers.
-    let is_numbered = (widest + 1) * shown.len() > 80;
+    let is_numbered = (widest + 1) * count > 80;
     let heads: Vec<String> = if is_numbered { (1..=count).map(|it| it.to_string()).collect() } else { names.clone() };
     let width = if is_numbered { 4 } else { widest.max(3) + 1 };
     let label = |index: usize| {
@@ -24,14 +21,11 @@ pub fn draw(screen: &mut Screen, report: &Report, all: bool) {
     };
 
     screen.heading("Readers (rows) of each writer's data (columns)");
-    if shown.start > 0 {
-        screen.line(DIM, format!("  The newest {VERSIONS_SHOWN} of {count}; --all shows the rest"));
-    }
-    let header: String = heads[shown.clone()].iter().map(|head| format!("{head:width$}")).collect();
-    screen.line(PLAIN, " ".repeat(label(shown.start).chars().count()) + header.trim_end());
-    for reader in shown.clone() {
+    let header: String = heads.iter().map(|head| format!("{head:width$}")).collect();
+    screen.line(PLAIN, " ".repeat(label(0).chars().count()) + header.trim_end());
+    for reader in 0..count {
         screen.put(PLAIN, label(reader));
-        for writer in shown.clone() {
+        for writer in 0..count {
             let wire = report.wire[reader][writer];
             let registry = match report.registry[reader][writer] {
                 Some(true) => "",

@@ -5,16 +5,20 @@ mod evidence;
 mod matrix;
 mod plan;
 mod report;
+mod run;
 mod snippet;
 
 use skew_model::{Problem, Trial, text};
 
-pub use self::{audit::audit, plan::plan, report::subject};
+pub use self::{
+    audit::audit,
+    plan::plan,
+    report::{pair, subject},
+    run::run,
+};
 use crate::{
     input::Subject,
-    notice::Level,
-    screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, wire_style},
-    verdict::{Exit, Run},
+    screen::{BAD, BOLD, DIM, PLAIN, Screen, WARNING, wire_style},
 };
 
 /// A problem whose text is not at hand.
@@ -27,39 +31,6 @@ pub fn loose_problem(screen: &mut Screen, problem: &Problem) {
         (None, _) => String::new(),
     };
     screen.put(style.bold(), word).line(PLAIN, format!(": {place}{}", problem.message));
-}
-
-/// Several subjects: the reasons first, and then a line for each, where a log's reader looks.
-pub fn run(run: &Run, in_full: bool, all: bool) -> Screen {
-    let mut screen = Screen::default();
-    for checked in &run.subjects {
-        if in_full {
-            screen = subject(checked, None, all);
-        } else if checked.notices.iter().any(|notice| all || notice.level != Level::Note) {
-            screen.heading(checked.subject.name()).gap();
-            evidence::notices(&mut screen, checked, all);
-        }
-    }
-    for notice in &run.notices {
-        snippet::notice(screen.gap(), None, notice);
-    }
-    let rows = run.subjects.iter().map(|checked| {
-        let (style, word) = match checked.status {
-            Exit::Passed => (GOOD, "ok"),
-            Exit::Failed => (BAD, "FAILED"),
-            Exit::Unusable => (BAD, "ERROR"),
-        };
-        let mode = checked.report.mode.name();
-        vec![(style, word.into()), (BOLD, checked.subject.name()), (DIM, mode.into()), (PLAIN, checked.summary())]
-    });
-    screen.gap().table("", &rows.collect::<Vec<_>>());
-    if run.subjects.iter().any(|checked| checked.fails_for_its_past()) {
-        screen
-            .gap()
-            .line(DIM, "An older version is refused. Waive its findings, or judge only what is new: --against main");
-    }
-    screen.gap().line(if run.status() == Exit::Passed { GOOD } else { BAD }.bold(), run.summary());
-    screen
 }
 
 pub fn trial(subject: &Subject, writer: usize, trial: &Trial) -> Screen {

@@ -2,32 +2,44 @@
 
 use skew_model::{Advice, Migration, Plan, text};
 
-use super::{evidence, loose_problem};
+use super::{
+    evidence::{self, Detail},
+    report,
+};
 use crate::{
+    checked::Checked,
+    entries::Entry,
     input::Subject,
-    notice::{Level, Notice},
-    screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, wire_style},
+    notice::{self, Level, Notice},
+    screen::{BAD, BOLD, DIM, PLAIN, Screen, WARNING, wire_style},
 };
 
 const BREAKS_SHOWN: usize = 5;
 
-pub fn plan(subject: &Subject, plan: &Plan, migration: Option<&Migration>, advice: &Advice) -> Screen {
+pub fn plan(checked: &Checked, plan: &Plan, migration: Option<&Migration>, advice: &Advice) -> Screen {
     let mut screen = Screen::default();
-    plan.problems.iter().for_each(|problem| loose_problem(&mut screen, problem));
-    screen.gap().line(if plan.feasible { GOOD } else { BAD }.bold(), &plan.summary);
+    let subject = &checked.subject;
+    report::assessment(&mut screen, &plan.assessment);
+    let list = |screen: &mut Screen, notices: &[Notice]| {
+        let entries: Vec<_> = notices.iter().map(|notice| Entry::of_notice(Some(checked), notice)).collect();
+        evidence::entries(screen, &entries, Detail { all: false, names_subjects: false });
+    };
+    let warnings = checked.notices.iter().filter(|notice| notice.rule == notice::INPUT);
+    list(&mut screen, &warnings.cloned().collect::<Vec<_>>());
+    screen.line(if plan.feasible { BOLD } else { BAD.bold() }, &plan.summary);
     let names: Vec<String> = (0..subject.origins.len()).map(|index| subject.review.name_of(index)).collect();
     outcomes(&mut screen, &names, plan);
     let groups =
-        [("Broken already", &plan.already_broken), ("Why they break", &plan.breaks), ("Not proved", &plan.unproven)];
+        [("Broken already", &plan.already_broken), ("Why they break", &plan.breaks), ("May break", &plan.unproven)];
     for (heading, breaks) in groups.into_iter().filter(|(_, breaks)| !breaks.is_empty()) {
-        screen.heading(heading);
         let shown = breaks.iter().take(BREAKS_SHOWN).map(|broken| Notice::of_break(subject, Level::Warning, broken));
-        evidence::list(&mut screen, subject, &shown.collect::<Vec<_>>(), false);
+        list(screen.heading(heading), &shown.collect::<Vec<_>>());
         breaks.iter().skip(BREAKS_SHOWN).for_each(|broken| _ = screen.line(WARNING, format!("  {}", broken.message)));
     }
     steps(&mut screen, plan);
     if !plan.blockers.is_empty() {
-        screen.heading("What blocks it").block("  ", PLAIN, &plan.blockers.join("\n"));
+        screen.heading("What blocks it");
+        plan.blockers.iter().for_each(|blocker| _ = screen.put(PLAIN, "  ").line(PLAIN, blocker));
     }
     if let Some(migration) = migration {
         self::migration(&mut screen, subject, migration);
@@ -61,7 +73,7 @@ fn steps(screen: &mut Screen, plan: &Plan) {
     }
 }
 
-fn numbered(screen: &mut Screen, steps: &[String]) {
+pub fn numbered(screen: &mut Screen, steps: &[String]) {
     for (number, step) in (1..).zip(steps) {
         screen.put(BOLD, format!("{number:>4}. ")).line(PLAIN, step);
     }
@@ -76,7 +88,7 @@ fn migration(screen: &mut Screen, subject: &Subject, migration: &Migration) {
         evidence::diff(screen, &earlier.text, &version.text, false);
     }
     if !migration.versions.is_empty() {
-        screen.gap().line(DIM, "  --migrate prints the review with these versions in it.");
+        screen.gap().line(DIM, "  Add --migrate to print the review with these versions in it.");
     }
     if !migration.new_topic.is_empty() {
         numbered(screen.heading("Through a new topic"), &migration.new_topic);
@@ -88,9 +100,12 @@ fn advice(screen: &mut Screen, subject: &Subject, advice: &Advice) {
     let contrast = if chosen == advice.mode { "as now".into() } else { format!("now {chosen}") };
     screen.heading(format!("Advised mode: {} ({contrast})", advice.mode));
     advice.reasons.iter().for_each(|reason| _ = screen.line(PLAIN, format!("  {reason}")));
+    advice.caveat.iter().for_each(|caveat| _ = screen.line(WARNING, format!("  {caveat}")));
     if subject.review.services.is_empty() {
-        screen
-            .line(DIM, "  No services are listed. Say what holds with --old-consumers, --old-producers and --replay.");
+        screen.line(
+            DIM,
+            "  No services are listed. Describe your deployment with --old-consumers, --old-producers and --replay.",
+        );
     }
     for loophole in &advice.loopholes {
         screen.line(DIM, format!("  {}", loophole.message));

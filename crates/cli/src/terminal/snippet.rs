@@ -1,45 +1,41 @@
-//! A notice on its source lines.
+//! An entry's title, over its source lines.
 
 use annotate_snippets::{self as annotate, Annotation, AnnotationKind, Group, Renderer, Snippet};
-use skew_model::Location;
+use skew_model::{ChangeClass, Location};
 
 use crate::{
+    entries::Entry,
     input::Subject,
-    notice::{Level, Notice},
+    notice::{self, Level},
     screen::{Screen, clean},
 };
 
 /// A longer span is marked on its first line only.
 const MOST_LINES: u32 = 5;
 
-pub fn notice(screen: &mut Screen, subject: Option<&Subject>, notice: &Notice) {
-    let level = match notice.level {
-        Level::Error => annotate::Level::ERROR,
-        Level::Warning => annotate::Level::WARNING,
-        Level::Note | Level::Waived => annotate::Level::NOTE.with_name(notice.level.word()),
+pub fn draw(screen: &mut Screen, entry: &Entry) {
+    let is_breaking = entry.change.is_some_and(|change| change.class == ChangeClass::Breaking);
+    let level = match entry.level {
+        Level::Warning if !is_breaking => annotate::Level::WARNING,
+        Level::Error | Level::Warning => annotate::Level::ERROR,
+        Level::Note | Level::Waived => annotate::Level::NOTE,
     };
-    let title = level.primary_title(clean(&notice.message));
-    let mut group = Group::with_title(if notice.rule == "skew/input" { title } else { title.id(clean(&notice.rule)) });
-
-    let mut places = Vec::from_iter(notice.at.as_ref().map(|(version, at)| (*version, at, None)));
-    if let Some(finding) = &notice.finding {
-        places.extend(finding.reader_at.as_ref().map(|at| (finding.reader, at, Some("reader"))));
-        places.extend(finding.writer_at.as_ref().map(|at| (finding.writer, at, Some("writer"))));
+    let title = level.with_name(entry.label).primary_title(clean(entry.title));
+    let mut group = Group::with_title(match entry.rule.filter(|&rule| rule != notice::INPUT) {
+        Some(rule) => title.id(clean(rule)),
+        None => title,
+    });
+    let source =
+        entry.checked.zip(entry.at.as_ref()).and_then(|(it, (version, at))| snippet(&it.subject, *version, at));
+    if let Some(source) = source {
+        group = group.element(source);
+    } else if let Some(place) = entry.place() {
+        group = group.element(annotate::Origin::path(clean(&place.file).into_owned()).line(place.line as usize));
     }
-    let snippets: Vec<_> =
-        places.iter().filter_map(|&(version, at, role)| snippet(subject?, version, at, role)).collect();
-    if let Some(place) = notice.place.as_ref().filter(|_| snippets.is_empty()) {
-        group = group.element(annotate::Origin::path(clean(&place.file)).line(place.line as usize));
-    }
-    screen.rendered(&Renderer::styled().term_width(120).render(&[group.elements(snippets)]));
+    screen.rendered(&Renderer::styled().term_width(120).render(&[group]));
 }
 
-fn snippet(
-    subject: &Subject,
-    version: usize,
-    at: &Location,
-    role: Option<&str>,
-) -> Option<Snippet<'static, Annotation<'static>>> {
+fn snippet(subject: &Subject, version: usize, at: &Location) -> Option<Snippet<'static, Annotation<'static>>> {
     let file = at.file.as_deref();
     let spanned = at.end_line.saturating_sub(at.line) + 1;
     let is_whole = spanned <= MOST_LINES;
@@ -51,8 +47,7 @@ fn snippet(
     let (first, last, source) = (lines.first()?, lines.last()?, lines.join("\n"));
     let start = offset(first, at.column);
     let end = if is_whole { source.len() - last.len() + offset(last, at.end_column) } else { source.len() };
-    let label = role.map(|role| clean(&format!("the {role}, {}", subject.review.name_of(version))).into_owned());
     let path = clean(&subject.label(version, file)).into_owned();
-    let annotation = AnnotationKind::Primary.span(start..end.max(start)).label(label);
+    let annotation = AnnotationKind::Primary.span(start..end.max(start));
     Some(Snippet::source(source).line_start(at.line as usize).path(path).annotation(annotation))
 }

@@ -61,7 +61,7 @@ fn unusable_input_is_answered_in_json_too() {
 }
 
 #[test]
-fn a_refusal_shows_its_line_witness_and_fix() {
+fn a_rejection_shows_its_line_example_and_fix() {
     insta::assert_snapshot!(pair(&[ID], &[ID, COUNT]).skew("check v1.avsc v2.avsc").exits(1).stdout);
 }
 
@@ -80,7 +80,7 @@ fn a_pair_narrows_the_findings() {
             report["findings"].as_array().unwrap().iter().map(|it| json!([it["reader"], it["writer"]])).collect();
         assert_eq!(pairs, [json!([0, 2])]);
     }
-    sandbox.skew("check --pair v2,v1 .").says("A message that arrives");
+    sandbox.skew("check --pair v2,v1 .").says("A message that is read correctly");
 }
 
 #[test]
@@ -200,4 +200,67 @@ fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         Sandbox::new().skew(&format!("completions {shell}")).exits(0).says("against");
     }
+}
+
+#[test]
+fn no_name_can_start_a_line_as_a_workflow_command() {
+    let sandbox = Sandbox::new();
+    for name in ["x\n::error::forged", "::error::forged"] {
+        let services = json!([
+            {"name": name, "role": "consumer", "version": name, "pinned": true, "owner": name},
+            {"name": "p", "role": "producer", "version": name},
+        ]);
+        let versions = json!([{"name": name, "text": order(&[ID, DEPOT])}, {"text": order(&[ID])}]);
+        sandbox.write(
+            "r.json",
+            json!({"skew": 1, "subject": name, "versions": versions, "services": services}).to_string(),
+        );
+        let table = format!("skew = 1\n[subjects]\n{}.versions = \"r.json\"\nb.versions = \"r.json\"", json!(name));
+        sandbox.write("skew.toml", table);
+        let outputs = ["human", "markdown", "github", "junit"].map(|kind| format!("check --output {kind}"));
+        let one = ["check --all r.json", "plan r.json", "try --data {\"id\":\"A\"} r.json"];
+        for words in outputs.iter().map(String::as_str).chain(one) {
+            let printed = sandbox.skew(words).says("forged").stdout;
+            assert!(
+                !printed.lines().any(|line| line.trim_start().starts_with("::error::forged")),
+                "{words}:\n{printed}"
+            );
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn stray_files_and_broken_links_in_a_folder_are_named_and_skipped() {
+    let sandbox = pair(&[ID], &[ID, NOTE]);
+    std::os::unix::fs::symlink("nowhere.avsc", sandbox.path("latest.avsc")).unwrap();
+    sandbox.write("package.json", r#"{"name": "shop"}"#);
+    sandbox.skew("check .").exits(0).says("`latest.avsc`").says("package.json");
+    sandbox.skew("check v1.avsc latest.avsc").exits(2);
+    sandbox.write("skew.toml", "skew = 1\n[subjects.orders]\nversions = \"*.avsc\"");
+    sandbox.skew("check").exits(0).says("`latest.avsc`");
+}
+
+#[test]
+fn a_proposal_joins_the_named_subject_of_an_export() {
+    let entry = |subject, schema: &str| json!({"subject": subject, "version": 1, "schema": schema});
+    let sandbox = pair(&[ID], &[ID, COUNT]);
+    sandbox.write(
+        "all.json",
+        json!([entry("orders-key", "\"string\""), entry("orders-value", &order(&[ID]))]).to_string(),
+    );
+    sandbox.skew("check --subject orders-value all.json v2.avsc").exits(1).says("`count`");
+}
+
+#[test]
+fn a_folder_of_several_subjects_is_checked_subject_by_subject() {
+    let sandbox = Sandbox::new();
+    for (subject, newer) in [("orders", NOTE), ("users", COUNT)] {
+        sandbox
+            .write(&format!("{subject}/v1.avsc"), order(&[ID]))
+            .write(&format!("{subject}/v2.avsc"), order(&[ID, newer]));
+    }
+    sandbox.skew("check .").exits(1).says("2 subjects: 1 passed and 1 failed.");
+    sandbox.skew("check --subject orders .").exits(0);
+    sandbox.skew("plan .").exits(2).says("--subject");
 }

@@ -54,7 +54,7 @@ fn a_commit_that_changes_only_an_import_is_a_version() {
     repo.write("Money.avsc", money("int"));
     let report = repo.skew("check --json --history order.avsc").json();
     assert_eq!(report["wire"][0], json!(["safe", "fails", "safe"]));
-    repo.skew("check --against main order.avsc").exits(1).says("Money.avsc@");
+    repo.skew("check --against main order.avsc").exits(1).says("Money.avsc:1:");
 }
 
 #[test]
@@ -73,4 +73,26 @@ fn a_schema_cannot_pull_in_files_from_outside_its_repository() {
     repo.write("a/in.json", schema("../inside.json")).skew("link --review a/in.json").says("shared");
     repo.write("a/out.json", schema("../../outside.json")).skew("link --review a/out.json").never_says("private");
     repo.piped(&schema("inside.json"), "link --review -").never_says("shared");
+}
+
+#[test]
+fn a_file_address_is_looked_for_beside_the_schema() {
+    let sandbox = Sandbox::new();
+    sandbox.write("common.json", r#"{"definitions": {"A": {"type": "string", "title": "shared"}}}"#);
+    for address in ["file://common.json", "file:///home/build/schemas/common.json"] {
+        let schema = json!({"type": "object", "properties": {"a": {"$ref": format!("{address}#/definitions/A")}}});
+        sandbox.write("a.json", schema.to_string()).skew("link --review a.json").says("shared");
+    }
+}
+
+#[test]
+fn a_chain_of_imports_is_followed_to_its_end() {
+    let sandbox = Sandbox::new();
+    let link = |at: usize| {
+        format!("syntax = \"proto3\";\nimport \"m{0}.proto\";\nmessage M{at} {{ M{0} next = 1; }}\n", at + 1)
+    };
+    (0..30).for_each(|at| _ = sandbox.write(&format!("m{at}.proto"), link(at)));
+    let saved =
+        sandbox.write("m30.proto", "syntax = \"proto3\";\nmessage M30 {}").skew("link --review m0.proto").json();
+    assert_eq!(saved["versions"][0]["files"].as_object().unwrap().len(), 30);
 }

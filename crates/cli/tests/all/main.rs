@@ -2,11 +2,18 @@
 
 mod audit;
 mod check;
+mod gate;
 mod git;
 mod imports;
+#[cfg(unix)]
+mod install;
+mod mock;
+mod monorepo;
 mod outputs;
 mod plan;
 mod project;
+mod registry;
+mod released;
 mod rules;
 mod sandbox;
 mod schemas;

@@ -50,3 +50,16 @@ fn junit_is_well_formed_and_counts_its_cases() {
     }
     assert_eq!(elements.join(" "), "testsuites testsuite testcase failure testcase system-out testcase error");
 }
+
+#[test]
+fn one_run_writes_other_kinds_to_files() {
+    let repo = project();
+    let ran = repo.skew_in("api", "check --color always --write junit=a.xml --write markdown=a.md --write human=a.txt");
+    ran.exits(2).says("\u{1b}[");
+    assert_eq!(
+        ["a.xml", "a.md", "a.txt"].map(|file| repo.read(&format!("api/{file}"))),
+        ["junit", "markdown", "human"].map(printed)
+    );
+    repo.skew_in("api", "check --write pdf=a.pdf").exits(2).says("junit=skew.xml");
+    repo.skew_in("api", "check --write json=none/a.json").exits(2).says("Cannot write");
+}

@@ -54,3 +54,14 @@ fn the_record_has_its_date_and_a_link() {
     let ran = Sandbox::new().piped(&dropping_depot(fleet(false)), "plan --record --date 2031-02-03 -");
     ran.exits(0).says("2031-02-03").says("carrier").says("http://127.0.0.1:8080/#review=");
 }
+
+#[test]
+fn a_plan_has_the_warnings_of_a_check() {
+    let mut saved: Value = dropping_depot(fleet(false)).parse().unwrap();
+    saved["versions"][1]["meaning_changed"] = json!(["dpeot"]);
+    let run = |words| Sandbox::new().piped(&saved.to_string(), words);
+    let problems = run("check --json -").json()["problems"].clone();
+    assert!(problems.to_string().contains("dpeot"));
+    assert_eq!(run("plan --json -").json()["problems"], problems);
+    run("plan -").says("dpeot");
+}

@@ -36,7 +36,7 @@ fn init_lists_what_it_finds_and_a_bare_check_checks_it() {
     repo.skew("check").exits(0);
     repo.commit().write("events/refund.avsc", order(&[ID, COUNT]));
     repo.skew_in("orders", "check").exits(1).says("3 subjects: 2 passed and 1 failed.");
-    repo.skew("check --subject orders").exits(0).says("Transitions");
+    repo.skew("check --subject orders").exits(0).says("orders: Avro, 2 versions");
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn a_service_may_name_the_git_revision_that_it_runs() {
 #[test]
 fn a_waiver_covers_only_what_it_names() {
     let depot = waiver("rule = \"avro/missing-default\"\npath = \"depot\"");
-    listed(&[&[ID], &[ID, DEPOT]], &depot).skew("check").exits(0).says("Passes with a waiver");
+    listed(&[&[ID], &[ID, DEPOT]], &depot).skew("check").exits(0).says("passes with a waiver");
     listed(&[&[ID], &[ID, DEPOT, COUNT]], &depot).skew("check").exits(1);
     listed(&[&[ID], &[ID, NOTE]], &depot).skew("check").exits(0).says("matches nothing");
     let in_v2 = waiver("rule = \"avro/missing-default\"\nversion = \"v2\"");
@@ -135,7 +135,7 @@ fn against_a_revision_only_what_is_new_counts() {
     repo.write("order.avsc", order(&[ID, COUNT])).commit();
     repo.skew("check --against main").exits(0).says("No new version");
     repo.git("switch --create work").write("order.avsc", order(&[ID, COUNT, NOTE])).commit();
-    repo.skew("check").exits(1).says("An older version is refused");
+    repo.skew("check").exits(1).says("rejects an earlier version");
     repo.skew("check --against main").exits(0);
     repo.write("order.avsc", order(&[ID, COUNT, DEPOT])).skew("check --against main").exits(1);
 }
@@ -145,7 +145,7 @@ fn editing_or_replacing_a_released_file_is_no_way_round() {
     let repo = listed(&[&[ID]], "");
     repo.commit().write("orders/v1.avsc", order(&[ID, COUNT]));
     repo.skew("check --against main").exits(1).says("v1@main");
-    repo.git("mv orders/v1.avsc orders/v2.avsc").skew("check --against main").exits(1).says("v1 is gone");
+    repo.git("mv orders/v1.avsc orders/v2.avsc").skew("check --against main").exits(1).says("v1 was removed");
 
     let repo = listed(&[&[ID, DEPOT]], SERVICES);
     repo.commit().write("orders/v1.avsc", order(&[ID])).skew("check --against main").exits(1).says("carrier");

@@ -47,7 +47,7 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    fn command(&self, program: impl AsRef<Path>, words: &str) -> Command {
+    pub fn command(&self, program: impl AsRef<Path>, words: &str) -> Command {
         let mut command = Command::new(program.as_ref());
         command.args(words.split_whitespace()).current_dir(self.path("")).env_clear();
         command.env("PATH", env::var_os("PATH").unwrap()).env("HOME", self.home.path());
@@ -62,6 +62,11 @@ impl Sandbox {
 
     pub fn git(&self, words: &str) -> &Self {
         self.try_git(words).exits(0);
+        self
+    }
+
+    pub fn git_with_input(&self, words: &str, input: &str) -> &Self {
+        Ran::of(&mut self.command("git", words), input).exits(0);
         self
     }
 

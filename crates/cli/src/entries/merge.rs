@@ -1,0 +1,109 @@
+//! A change to a shared type shows up in every subject that uses it. Here those become one entry.
+
+use std::{
+    cmp::Reverse,
+    collections::HashMap,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    path::PathBuf,
+};
+
+use super::Entry;
+use crate::{input::Subject, notice, run::Run};
+
+/// A schema file: by its path or, if it came from a registry, by its text.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum File {
+    Path(PathBuf),
+    Text(u64),
+}
+
+/// What is equal when two subjects report the same thing.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Cause<'a> {
+    file: File,
+    rule: Option<&'a str>,
+    /// The line and the column. Absent if the entry points at a field that only uses the edited type.
+    position: Option<(u32, u32)>,
+}
+
+/// Every subject's entries, with one for each cause, the worst first.
+pub fn of_run(run: &Run, with_past: bool) -> Vec<Entry<'_>> {
+    let mut found = Vec::new();
+    for checked in &run.subjects {
+        // One line can hold several changes, such as a type and a default.
+        let mut seen: HashMap<Cause, usize> = HashMap::new();
+        for entry in super::of_subject(checked, with_past) {
+            let cause = cause_of(&entry).map(|cause| {
+                let earlier = seen.entry(cause.clone()).or_default();
+                *earlier += usize::from(cause.position.is_some());
+                (cause, *earlier)
+            });
+            found.push((cause, entry));
+        }
+    }
+    // The type's own subject has the plainest sentences, so it speaks for the others.
+    found.sort_by_key(|(cause, entry)| {
+        let is_imported = entry.at.as_ref().is_some_and(|(_, at)| at.file.is_some());
+        (cause.as_ref().is_some_and(|(cause, _)| cause.position.is_none()), is_imported)
+    });
+    let mut entries: Vec<Entry> = run.notices.iter().map(|notice| Entry::of_notice(None, notice)).collect();
+    let mut known = HashMap::new();
+    for (cause, entry) in found {
+        if let Some(&index) = cause.as_ref().and_then(|cause| known.get(cause)) {
+            join(&mut entries[index], entry);
+            continue;
+        }
+        if let Some((cause, number)) = cause {
+            known.entry((Cause { position: None, ..cause.clone() }, 0)).or_insert(entries.len());
+            known.insert((cause, number), entries.len());
+        }
+        entries.push(entry);
+    }
+    entries.sort_by_key(|entry| {
+        let worst = entry.reach.iter().filter_map(|reach| reach.checked.status()).max();
+        (entry.is_harmless(), entry.level, Reverse((entry.change.map(|change| change.class), worst)))
+    });
+    entries
+}
+
+/// Where the subjects differ, the entry describes the one that is worse off.
+fn join<'a>(known: &mut Entry<'a>, mut other: Entry<'a>) {
+    let severity = |entry: &Entry| (entry.change.map(|change| change.class), entry.waiver.is_none());
+    let level = known.level.min(other.level);
+    if severity(&other) > severity(known) {
+        std::mem::swap(known, &mut other);
+    }
+    known.level = level;
+    for reach in other.reach {
+        if known.reach.iter().all(|it| !std::ptr::eq(it.checked, reach.checked) || it.paths != reach.paths) {
+            known.reach.push(reach);
+        }
+    }
+}
+
+fn cause_of<'a>(entry: &Entry<'a>) -> Option<Cause<'a>> {
+    // The project file's default mode is weakened for every subject at once.
+    if entry.rule == Some(notice::MODE_WEAKENED) {
+        return Some(Cause { file: by_text(entry.title), rule: entry.rule, position: None });
+    }
+    let (checked, (version, at)) = (entry.checked?, entry.at.as_ref()?);
+    let (subject, name, rule) = (&checked.subject, at.file.as_deref(), entry.rule);
+    let assessment = &checked.report.assessment;
+    if let Some((from, to)) = assessment.from.zip(assessment.to).filter(|_| entry.change.is_some()) {
+        let is_edited = |name: Option<&str>| subject.text(from, name) != subject.text(to, name);
+        let imports = subject.tidied().versions[to].files.keys().map(|name| Some(name.as_str()));
+        let edited: Vec<_> = imports.chain([None]).filter(|&name| is_edited(name)).collect();
+        if let ([only], false) = (&edited[..], is_edited(name)) {
+            return Some(Cause { file: file_of(subject, to, *only)?, rule, position: None });
+        }
+    }
+    Some(Cause { file: file_of(subject, *version, name)?, rule, position: Some((at.line, at.column)) })
+}
+
+fn file_of(subject: &Subject, version: usize, name: Option<&str>) -> Option<File> {
+    subject.real_path(version, name).map(File::Path).or_else(|| subject.text(version, name).map(by_text))
+}
+
+fn by_text(text: &str) -> File {
+    File::Text(BuildHasherDefault::<DefaultHasher>::new().hash_one(text))
+}
