@@ -21,6 +21,7 @@ mod sample;
 mod schema;
 mod solve;
 mod validator;
+mod version;
 
 pub use format::JsonSchema;
 pub use sample::JsonSample;

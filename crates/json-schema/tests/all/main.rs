@@ -13,3 +13,4 @@ mod size;
 mod support;
 mod unchecked;
 mod wire;
+mod yaml;
