@@ -17,15 +17,34 @@ use crate::{
 /// One review for each subject of the newest document.
 pub struct Split {
     pub reviews: Vec<Review>,
-    /// The subjects that were added or removed.
-    pub problems: Vec<Problem>,
+    /// The subjects that only the newest document has.
+    pub added: Vec<String>,
+    /// Those that only the one before it has.
+    pub removed: Vec<String>,
+}
+
+impl Split {
+    /// A warning for each of `removed` and `added` that lists any.
+    pub fn warnings(&self) -> impl Iterator<Item = Problem> {
+        warning("no longer has", &self.removed).into_iter().chain(warning("adds", &self.added))
+    }
+}
+
+fn warning(verb: &str, subjects: &[String]) -> Option<Problem> {
+    (!subjects.is_empty()).then(|| Problem::warning(format!("The newest document {verb} {}.", names(subjects))))
 }
 
 /// What one version's document holds.
 struct Contents {
-    /// Each subject's format and plain text. Either is absent if the subject can't be read.
-    subjects: IndexMap<String, (Option<FormatId>, Option<String>)>,
+    subjects: IndexMap<String, Summary>,
     scope: &'static str,
+}
+
+struct Summary {
+    /// Absent if Skew doesn't read it.
+    format: Option<FormatId>,
+    /// Its plain texts, if they were asked for, or why it can't be read.
+    texts: Option<Result<String, Problem>>,
 }
 
 impl Contents {
@@ -40,9 +59,12 @@ impl Contents {
             Err(problem) => return Some(Err(problem.in_version(index))),
         };
         let subjects = api.subjects.iter().map(|subject| {
-            let draft = with_texts.then(|| Draft::of_subject(&files, subject, None).ok()).flatten();
-            let text = draft.map(|draft| all_texts(&Translation::of(draft, &source).source));
-            (subject.name.clone(), (subject.schema.as_ref().ok().map(|it| it.1.format()), text))
+            let texts = || match Draft::of_subject(&files, subject, None) {
+                Ok(draft) => Ok(all_texts(&Translation::of(draft, &source).source)),
+                Err(problem) => Err(problem.in_version(index)),
+            };
+            let format = subject.schema.as_ref().ok().map(|(_, language)| language.format());
+            (subject.name.clone(), Summary { format, texts: with_texts.then(texts) })
         });
         Some(Ok(Contents { subjects: subjects.collect(), scope: api.scope }))
     }
@@ -56,12 +78,8 @@ impl Contents {
         review.message.clone().or_else(|| review.subject.clone().filter(|name| self.subjects.contains_key(name)))
     }
 
-    fn added_and_removed(&self, previous: &Contents) -> Vec<Problem> {
-        let only_in = |one: &Contents, other: &Contents, what: &str| {
-            let only: Vec<String> = one.names().into_iter().filter(|it| !other.subjects.contains_key(it)).collect();
-            (!only.is_empty()).then(|| Problem::warning(format!("The newest document {what} {}.", names(&only))))
-        };
-        only_in(previous, self, "no longer has").into_iter().chain(only_in(self, previous, "adds")).collect()
+    fn not_in(&self, other: &Contents) -> Vec<String> {
+        self.subjects.keys().filter(|&name| !other.subjects.contains_key(name)).cloned().collect()
     }
 }
 
@@ -87,41 +105,36 @@ pub fn settle(review: &mut Review) -> Vec<Problem> {
     };
     let earlier = previous.and_then(|index| Contents::of(review, index, must_compare)?.ok());
     let mut problems = vec![Problem::warning(contents.scope)];
-    let subject = contents.picked(review).map_or_else(
-        || {
-            problems.extend(earlier.iter().flat_map(|earlier| contents.added_and_removed(earlier)));
-            only_changed(&contents, earlier.as_ref())
-        },
-        Ok,
-    );
-    match subject.and_then(|name| match contents.subjects.get(&name) {
-        Some((format, _)) => Ok((name, *format)),
-        None => Err(no_such_subject(&name, &contents.names()).in_version(newest)),
-    }) {
-        Ok((name, format)) => (review.message, review.format) = (Some(name), format.or(review.format)),
+    let picked = contents.picked(review);
+    problems.extend(earlier.iter().filter(|_| picked.is_none()).filter_map(|it| warning("adds", &contents.not_in(it))));
+    match picked.map_or_else(|| only_changed(&contents, earlier.as_ref()), Ok) {
+        Ok(name) if !contents.subjects.contains_key(&name) => {
+            problems.insert(0, no_such_subject(&name, &contents.names()).in_version(newest));
+        }
+        Ok(name) => (review.format, review.message) = (contents.subjects[&name].format.or(review.format), Some(name)),
         Err(problem) => problems.insert(0, problem),
     }
     problems
 }
 
-/// A subject that can't be read may have changed.
+/// One subject can stand for the document only if all the others are known to be as they were.
 fn only_changed(newest: &Contents, previous: Option<&Contents>) -> Result<String, Problem> {
-    let kept = || newest.subjects.iter().filter_map(|(name, now)| Some((name, now, previous?.subjects.get(name)?)));
-    let changed: Vec<String> =
-        kept().filter(|(_, now, was)| now != was || now.1.is_none()).map(|it| it.0.clone()).collect();
-    let is_any_removed = previous.is_some_and(|it| it.subjects.keys().any(|name| !newest.subjects.contains_key(name)));
-    let first = kept().map(|it| it.0).chain(newest.subjects.keys()).next();
-    match (&changed[..], first) {
-        ([only], _) => Ok(only.clone()),
-        ([], Some(first)) if !is_any_removed || kept().next().is_none() => Ok(first.clone()),
-        ([], _) => Err(Problem::error("A subject was removed, and the others are unchanged. Check who still uses it.")),
-        _ => Err(Problem::error(format!(
-            "{} changed: {}. Pick one with {}.",
-            count(changed.len(), "subject"),
-            names(&changed),
-            code("message")
-        ))),
+    let first = newest.subjects.keys().next().cloned().unwrap_or_default();
+    let Some(previous) = previous.filter(|it| it.subjects.len() + newest.subjects.len() > 2) else { return Ok(first) };
+    let (mut kept, mut changed) = (Vec::new(), Vec::new());
+    for (name, was) in &previous.subjects {
+        let Some(now) = newest.subjects.get(name) else {
+            let advice = "Check who still uses it, and pick another subject with `message`.";
+            return Err(Problem::error(format!("The subject {} was removed. {advice}", code(name))));
+        };
+        let is_same = was.texts.clone().transpose()? == now.texts.clone().transpose()?;
+        if is_same { &mut kept } else { &mut changed }.push(name.clone());
     }
+    if changed.len() > 1 {
+        let (subjects, names) = (count(changed.len(), "subject"), names(&changed));
+        return Err(Problem::error(format!("{subjects} changed: {names}. Pick one with `message`.")));
+    }
+    Ok(changed.into_iter().chain(kept).next().unwrap_or(first))
 }
 
 /// `None` unless the review holds API documents with several subjects, and names none of them.
@@ -131,18 +144,18 @@ pub fn split(review: &Review) -> Option<Split> {
         (0..review.versions.len()).map(|it| Contents::of(review, it, false)?.ok()).collect();
     let contents = all[newest?].as_ref().filter(|it| it.picked(review).is_none())?;
     let earlier = previous.and_then(|index| all[index].as_ref());
-    let problems = earlier.map(|earlier| contents.added_and_removed(earlier)).unwrap_or_default();
+    let (added, removed) = earlier.map(|it| (contents.not_in(it), it.not_in(contents))).unwrap_or_default();
     let bytes: usize = review.versions.iter().map(|version| version.bytes()).sum();
     // Each review has its own copy of the documents.
     if contents.subjects.len() == 1 || bytes.saturating_mul(contents.subjects.len()) > 4 * limits::REVIEW_BYTES {
         return None;
     }
-    let review_of = |(name, (format, _)): (&String, &(Option<FormatId>, _))| {
+    let review_of = |(name, Summary { format, .. }): (&String, &Summary)| {
         let mut review =
             Review { subject: Some(name.clone()), message: Some(name.clone()), format: *format, ..review.clone() };
         let mut has_it = all.iter().map(|contents| contents.as_ref().is_none_or(|it| it.subjects.contains_key(name)));
         review.versions.retain(|_| has_it.next().unwrap_or(true));
         review
     };
-    Some(Split { reviews: contents.subjects.iter().map(review_of).collect(), problems })
+    Some(Split { reviews: contents.subjects.iter().map(review_of).collect(), added, removed })
 }

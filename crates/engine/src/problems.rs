@@ -22,6 +22,10 @@ impl Engine {
                 own.map(|it| Problem { severity: if is_history { Severity::Warning } else { it.severity }, ..it });
             problems.extend(own.chain(self.declaration_problems(index)).map(|problem| problem.in_version(index)));
         }
+        if let Some(client) = self.review.client.filter(|client| client.format() != self.format.id()) {
+            let (client, format) = (code(client), self.format.id().label());
+            problems.push(Problem::warning(format!("The client {client} doesn't read {format}, so it is ignored.")));
+        }
         if self.refusal.is_none() && self.newest().is_none() {
             problems.push(Problem::error("Every version is soft-deleted. Restore one to check it."));
         }

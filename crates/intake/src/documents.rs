@@ -1,6 +1,6 @@
 //! The subjects of AsyncAPI and OpenAPI documents. Only what calls into this file links a YAML parser.
 
-use skew_documents::{Split, Syntax};
+use skew_documents::Syntax;
 use skew_model::{Arrival, InputFile, Landing, Opened, Placement, Review, text::count};
 
 /// Whether [`split_subjects`] or [`place_subjects`] could have anything to do.
@@ -15,13 +15,13 @@ pub fn split_subjects(mut opened: Opened) -> Opened {
         return opened;
     }
     for review in std::mem::take(&mut opened.reviews) {
-        let Some(Split { reviews, problems }) = skew_documents::split(&review) else {
+        let Some(split) = skew_documents::split(&review) else {
             opened.reviews.push(review);
             continue;
         };
-        opened.understood += &format!(" The newest document has {}.", count(reviews.len(), "subject"));
-        opened.reviews.extend(reviews);
-        opened.problems.extend(problems);
+        opened.understood += &format!(" The newest document has {}.", count(split.reviews.len(), "subject"));
+        opened.problems.extend(split.warnings());
+        opened.reviews.extend(split.reviews);
     }
     opened
 }

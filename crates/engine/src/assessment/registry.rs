@@ -70,6 +70,12 @@ impl Proposal<'_> {
         };
         let other = &engine.labels[reader.min(writer)];
         let advice = match cause.map(|it| it.wire).or(engine.wire(reader, writer)) {
+            _ if change.is_none() && self.was_rejected_before(reader, writer) => {
+                let (mode, old) = (engine.review.mode, self.old_name());
+                format!(
+                    "Choose another mode, or soft-delete old versions: {mode} already fails between {other} and {old}."
+                )
+            }
             Some(Wire::Safe | Wire::Lossy) if !engine.wire(reader, writer).is_some_and(Wire::breaks) => {
                 format!("Revise {what}: the registry rejects it, although real messages would still be read.")
             }
@@ -82,5 +88,11 @@ impl Proposal<'_> {
         let mut ground = rejected(cause.map_or("", |it| &it.message), advice).shown_by(reader, writer);
         ground.reason.path = change.map(|it| it.change.path.clone());
         ground
+    }
+
+    /// Whether the registry's check fails just as well with the previous version in place of the newest.
+    fn was_rejected_before(&self, reader: usize, writer: usize) -> bool {
+        let [reader, writer] = [reader, writer].map(|it| if it == self.new { self.old } else { it });
+        reader != writer && self.engine.passes(reader, writer, self.engine.review.registry) == Some(false)
     }
 }

@@ -56,7 +56,8 @@ impl Proposal<'_> {
         }
         let concerns = engine.concerns_among(new, &broken.readers, &broken.writers);
         let Some(worst) = concerns.first() else {
-            return Statement::new(Tone::Good, "Old and new consumers read both old and new data.");
+            let text = format!("Both {} and {} read the other's data.", self.old_name(), self.new_name());
+            return Statement::new(Tone::Good, text);
         };
         let tone = if worst.wire.breaks() { Tone::Bad } else { Tone::Warning };
         Statement::new(tone, Vec::from_iter(concerns.into_iter().map(|it| it.message)).join(" "))

@@ -207,3 +207,27 @@ fn a_version_is_compared_only_within_its_compatibility_group() {
     assert_eq!(accepted("confluent", json!({})), Some(false));
     assert_eq!(accepted("karapace", json!({"major": "2"})), Some(false));
 }
+
+#[test]
+fn a_rejection_that_the_history_causes_does_not_blame_the_change() {
+    let texts =
+        [json!([]), json!([required("a", "int")]), json!([required("a", "int"), optional("b", "int")])].map(avro);
+    let assessment = assess(&texts.each_ref().map(String::as_str), json!({"mode": "BACKWARD_TRANSITIVE"}));
+    assert_eq!((assessment.status, &assessment.reasons[0].path), (Status::Rejected, &None));
+    assert!(assessment.summary.starts_with("Choose another mode"), "{}", assessment.summary);
+}
+
+#[test]
+fn libraries_that_disagree_get_a_line_and_leave_the_status_alone() {
+    let in_namespace =
+        |name: &str| json!({"type": "record", "name": "Order", "namespace": name, "fields": []}).to_string();
+    let moved = assess(&[&in_namespace("shop"), &in_namespace("store")], json!({}));
+    assert_eq!(moved.status, Status::Safe);
+    assert!(moved.libraries_differ.unwrap().contains("Node (avsc) fail") && moved.library.unwrap().contains("Java"));
+    assert_eq!(assess(&[&avro(json!([])), &avro(json!([optional("b", "int")]))], json!({})).libraries_differ, None);
+}
+
+#[test]
+fn a_client_of_another_format_is_not_ignored_in_silence() {
+    assert_eq!(load(review(&[&avro(json!([]))], json!({"client": "prost"}))).report().problems.len(), 1);
+}

@@ -203,3 +203,9 @@ fn added_and_removed_subjects_are_listed_and_a_removal_is_never_safe() {
     assert!(opened.problems[0].message.contains("`B`") && opened.problems[1].message.contains("`C`"));
     assert!(pasted(&old, &new).is_err());
 }
+
+#[test]
+fn a_subject_that_needs_a_file_asks_for_it_before_one_is_picked() {
+    let document = openapi("3.1.0", r#""A": {}, "B": {"$ref": "money.json"}"#);
+    assert_eq!(pasted(&document, &document).err().unwrap().missing_file.as_deref(), Some("money.json"));
+}
