@@ -1,6 +1,6 @@
 // Files, folders and text that are dropped, pasted or chosen.
 
-/** `limits::REVIEW_BYTES`, checked here so that a huge drop is refused before it is read. */
+/** `limits::REVIEW_BYTES`, checked here so that a huge drop is rejected before it is read. */
 const MOST_BYTES = 64 * 1024 * 1024;
 /** A container file is wanted for its schema and first records, however long it is. */
 const CONTAINER_BYTES = 8 * 1024 * 1024;
@@ -26,10 +26,13 @@ export function chooseFiles(folder: boolean, receive: Receive): void {
 export function watchInput(root: HTMLElement, wholePage: boolean, receive: Receive, undo: (redo: boolean) => void): void {
   const target = wholePage ? document.body : root;
   // The learning pages hide the user's review, which must not change out of sight.
-  const isOurs = () => !root.querySelector(".learn");
-  const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && isOurs();
+  const isInSight = () => !root.querySelector(".learn");
+  // Nor may it change behind a dialog, unless that is the one for opening things.
+  const dialog = () => root.querySelector("dialog[open]");
+  const takesInput = () => isInSight() && dialog()?.querySelector("[data-takes-input]") !== null;
+  const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && isInSight();
   const take = (event: Event, data: DataTransfer | null) => {
-    if (!data || !isOurs()) return;
+    if (!data || !takesInput()) return;
     // Word processors put a picture of copied text beside the text itself.
     const text = [...data.files].every(({ type }) => type.startsWith("image/")) ? data.getData("text") : "";
     if (text ? isEditable(event) : data.files.length === 0) return;
@@ -43,11 +46,14 @@ export function watchInput(root: HTMLElement, wholePage: boolean, receive: Recei
   target.addEventListener("dragleave", () => root.removeAttribute("data-dropping"));
   target.addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
+    // Left to itself, the browser would leave the page to show the file.
     event.preventDefault();
-    root.setAttribute("data-dropping", "");
+    if (takesInput()) root.setAttribute("data-dropping", "");
+    else if (event.dataTransfer) event.dataTransfer.dropEffect = "none";
   });
   target.addEventListener("keydown", (event) => {
-    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isEditable(event) || !isOurs()) return;
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isEditable(event)) return;
+    if (!isInSight() || dialog()) return;
     event.preventDefault();
     undo(event.shiftKey);
   });
@@ -94,10 +100,10 @@ async function deliver(finding: Promise<Found[]>, receive: Receive): Promise<voi
     }));
     const size = found.reduce((sum, { file }) => sum + file.size, 0);
     if (found.length === 0) return receive([], "There are no files in that folder.");
-    if (size > MOST_BYTES) return receive([], `That is ${Math.ceil(size / 2 ** 20)} MB; the limit is 64 MB a review.`);
+    if (size > MOST_BYTES) return receive([], `That is ${Math.ceil(size / 2 ** 20)} MB, and the limit is 64 MB for a review.`);
     files = await Promise.all(found.map(async ({ path, file }) => ({ path, bytes: new Uint8Array(await file.arrayBuffer()) })));
   } catch (error) {
-    return receive([], `That could not be read. ${error instanceof Error ? error.message : ""}`);
+    return receive([], `The browser couldn't read that. ${error instanceof Error ? error.message : ""}`);
   }
   receive(files);
 }

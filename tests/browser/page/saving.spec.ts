@@ -51,7 +51,10 @@ const settle = (page: Page) => page.evaluate(async () => (app.saved.flush(), (aw
 const warning = async (page: Page) => (await settle(page), page.evaluate(() => app.state.warning));
 const fill = (page: Page, what: string) => page.evaluate((what) => (document.cookie = `full=${what}`), what);
 const remove = (page: Page, title: string) =>
-  page.evaluate(async (title) => app.saved.remove((await app.saved.list()).find((it) => it.title === title)?.id ?? ""), title);
+  page.evaluate(async (title) => {
+    const id = (await app.saved.list()).find((it) => it.title === title)?.id ?? "";
+    return app.saved.remove(id).then(() => id);
+  }, title);
 
 async function expectReleasedReview(page: Page): Promise<void> {
   const stored = JSON.parse(await readFile(`${import.meta.dirname}/released-storage.json`, "utf8")) as Record<string, string>;
@@ -135,9 +138,9 @@ test("a deleted review comes back with Undo", async ({ context }) => {
   const page = await newTab(context);
   await open(page, "a");
   await open(page, "b");
-  await remove(page, "a");
+  const id = await remove(page, "a");
   expect(await settle(page)).toEqual([]);
-  await page.evaluate(() => app.saved.undoRemove());
+  await page.evaluate((id) => app.saved.undoRemove(id), id);
   expect([await settle(page), await back(page)]).toEqual([["a"], "a"]);
 });
 

@@ -47,7 +47,8 @@ class SavedReviews {
   #arrivals = 0;
   /** An edit that is waiting for typing to pause. */
   #edit: (Details & { since: number; timer: ReturnType<typeof setTimeout> }) | undefined;
-  #restore: (() => void) | undefined;
+  /** How to bring back each review that this page deleted. */
+  readonly #removals = new Map<string, Promise<{ restore: () => void }>>();
 
   constructor(private readonly screen: Screen) {
     addEventListener("beforeunload", (event) => this.#leave() || event.preventDefault());
@@ -156,16 +157,17 @@ class SavedReviews {
     });
   }
 
-  /** Deletes a review at once, which makes room. `undoRemove` brings back the last one. */
+  /** Deletes a review at once, which makes room. Its text stays in memory for `undoRemove`. */
   async remove(id: string): Promise<void> {
-    const { storedAs, restore } = await this.#shelf.remove(id);
-    this.#restore = restore;
-    this.#deletions.postMessage(storedAs);
+    const removal = this.#shelf.remove(id);
+    this.#removals.set(id, removal);
+    this.#deletions.postMessage((await removal).storedAs);
   }
 
-  undoRemove(): void {
-    this.#restore?.();
-    this.#restore = undefined;
+  async undoRemove(id: string): Promise<void> {
+    const removal = this.#removals.get(id);
+    this.#removals.delete(id);
+    (await removal?.catch(() => undefined))?.restore();
   }
 
   /** How many subjects are in the list that this tab last opened. */
