@@ -1,8 +1,9 @@
 // What the page needs of the browser and is shorter to say in TypeScript. `web/src/host.rs` declares the same.
 
-export { saveStepsDone, startAtTop, stepsDone, watchAddress } from "./course";
-export { linkInAddress, openDesk } from "./desk";
+export * from "./course";
 export { chooseFiles, watchInput } from "./input";
+export { savedReviews } from "./saving";
+export { linkInAddress } from "./saving/tab";
 export { savedTheme, saveTheme } from "./store";
 
 /** Long enough for the browser to have begun the download. */

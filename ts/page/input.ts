@@ -51,6 +51,14 @@ export function watchInput(root: HTMLElement, wholePage: boolean, receive: Recei
     if (takesInput()) root.setAttribute("data-dropping", "");
     else if (event.dataTransfer) event.dataTransfer.dropEffect = "none";
   });
+  // The browser's own undo goes to whatever was last edited, wherever the focus is.
+  const guardUndo = (event: InputEvent) => {
+    const open = dialog();
+    if (!open || !event.inputType.startsWith("history") || event.composedPath().includes(open)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  target.addEventListener("beforeinput", guardUndo, true);
   target.addEventListener("keydown", (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isEditable(event)) return;
     if (!isInSight() || dialog()) return;

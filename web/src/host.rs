@@ -45,43 +45,12 @@ extern "C" {
     pub fn steps_done(this: &Browser, lesson: &str) -> usize;
     #[wasm_bindgen(method, js_name = saveStepsDone)]
     pub fn save_steps_done(this: &Browser, lesson: &str, steps: usize);
-    #[wasm_bindgen(method, js_name = openDesk)]
-    pub fn open_desk(this: &Browser, show: JsValue, snapshot: JsValue, warn: JsValue) -> Desk;
 
     pub type PickedFile;
     #[wasm_bindgen(method, getter)]
     fn path(this: &PickedFile) -> String;
     #[wasm_bindgen(method, getter)]
     fn bytes(this: &PickedFile) -> Vec<u8>;
-
-    /// This tab's saved work and browser history.
-    #[derive(Clone)]
-    pub type Desk;
-    #[wasm_bindgen(method)]
-    pub fn arrive(this: &Desk);
-    #[wasm_bindgen(method)]
-    pub fn begin(this: &Desk, review: &str);
-    #[wasm_bindgen(method)]
-    pub fn visit(this: &Desk, hash: &str);
-    #[wasm_bindgen(method)]
-    pub fn changed(this: &Desk, title: &str, versions: usize);
-    /// Stops this tab from saving over the review that it was shown.
-    #[wasm_bindgen(method)]
-    pub fn detach(this: &Desk);
-    #[wasm_bindgen(method)]
-    pub fn earlier(this: &Desk) -> Vec<Saved>;
-    #[wasm_bindgen(method)]
-    pub fn reopen(this: &Desk, id: &str);
-    #[wasm_bindgen(method)]
-    pub fn forget(this: &Desk, id: &str);
-
-    pub type Saved;
-    #[wasm_bindgen(method, getter)]
-    pub fn id(this: &Saved) -> String;
-    #[wasm_bindgen(method, getter)]
-    pub fn title(this: &Saved) -> String;
-    #[wasm_bindgen(method, getter)]
-    pub fn detail(this: &Saved) -> String;
 
     pub type EditorModule;
     #[wasm_bindgen(method, js_name = createEditor)]
@@ -126,8 +95,4 @@ pub fn file_receiver(receive: impl Fn(Result<Vec<InputFile>, String>) + 'static)
 
 pub fn flag_receiver(receive: impl Fn(bool) + 'static) -> JsValue {
     Closure::<dyn Fn(bool)>::new(receive).into_js_value()
-}
-
-pub fn text_receiver(receive: impl Fn(String) + 'static) -> JsValue {
-    Closure::<dyn Fn(String)>::new(receive).into_js_value()
 }

@@ -82,17 +82,6 @@ pub fn open_file(state: State, version: usize, name: String) {
     state.supply_file(name, version, asking);
 }
 
-/// Takes dropped files as references, provided that every one of them has been asked for.
-pub fn take_missing(state: State, files: &[InputFile]) -> bool {
-    let missing = missing_files(state);
-    let name_for = |file: &InputFile| {
-        let asked = missing.iter().find(|it| it.1.rsplit('/').next() == file.path.rsplit('/').next());
-        asked.map(|it| it.1.clone())
-    };
-    let named: Option<Vec<_>> = files.iter().map(|file| Some((name_for(file)?, file))).collect();
-    named.filter(|it| !it.is_empty()).map(|named| supply(state, &named)).is_some()
-}
-
 /// Gives each file to every version that asks for it by that name.
 pub fn supply(state: State, files: &[(String, &InputFile)]) {
     let mut texts = Vec::new();

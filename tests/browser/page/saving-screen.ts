@@ -9,6 +9,7 @@ const json = (text = "") => JSON.stringify({ skew: 1, subject: text, versions: [
 // A test fills storage by setting this cookie, which all of its tabs share.
 const isFull = (what: string) => document.cookie.includes(what);
 const overQuota = () => new DOMException("Full.", "QuotaExceededError");
+// eslint-disable-next-line @typescript-eslint/unbound-method -- each is applied to its own `this` below.
 const [put, setItem] = [IDBObjectStore.prototype.put, Storage.prototype.setItem];
 IDBObjectStore.prototype.put = function (...values) {
   if (isFull("database")) throw overQuota();

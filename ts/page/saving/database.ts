@@ -150,7 +150,8 @@ export function removeSubjects(id: string): Promise<void> {
 export function removeExpired(): Promise<void> {
   const expired = IDBKeyRange.upperBound(Date.now() - KEPT_MS);
   return transact("readwrite", async (it) => {
-    for (const store of [it.objectStore("overwritten"), it.objectStore("subjects")]) {
+    for (const name of ["overwritten", "subjects"] as const) {
+      const store = it.objectStore(name);
       for (const key of await store.index("keptAt").getAllKeys(expired)) await store.delete(key);
     }
   });

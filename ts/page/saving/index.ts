@@ -53,7 +53,7 @@ class SavedReviews {
   constructor(private readonly screen: Screen) {
     addEventListener("beforeunload", (event) => this.#leave() || event.preventDefault());
     addEventListener("pagehide", () => this.#leave());
-    document.addEventListener("visibilitychange", () => (document.hidden ? this.#leave() : this.#shelf.store()));
+    document.addEventListener("visibilitychange", () => void (document.hidden ? this.#leave() : this.#shelf.store()));
     addEventListener("popstate", () => this.#travelled());
     this.#deletions.onmessage = ({ data }: MessageEvent<string>) => this.#deletedElsewhere(data);
   }
@@ -69,7 +69,7 @@ class SavedReviews {
     this.#id = undefined;
     this.screen.clear();
     const latest = state || link ? undefined : (await this.#shelf.list())[0];
-    const entry = link ? { id: newId() } : { review: fallback, ...state, id: state?.id ?? latest?.id ?? newId() };
+    const entry: Entry = link ? { id: newId() } : { review: fallback, ...state, id: state?.id ?? latest?.id ?? newId() };
     const found = await this.#shelf.find(entry);
     if (arrival !== this.#arrivals) return;
     const review = found?.text ?? entry.review;

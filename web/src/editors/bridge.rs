@@ -18,7 +18,6 @@ use crate::{
 pub struct EditorPaste {
     pub version: usize,
     pub file: Option<String>,
-    pub text: String,
     /// The text that it replaced.
     pub before: String,
     pub over_untouched_example: bool,
@@ -149,7 +148,7 @@ fn take_edit(state: State, version: usize, text: String, kind: &str) {
     if before == text {
         return;
     }
-    state.type_text(TextEdit { version, text: text.clone(), continues: false });
+    state.type_text(TextEdit { version, text, continues: false });
     let supplied = state.finish_supplying();
     if let Some(file) = file.as_ref().filter(|_| supplied.len() > 1) {
         state.confirm(format!("Added {} to {}.", code(file), list(supplied.iter().map(|&it| state.name(it)))));
@@ -158,6 +157,6 @@ fn take_edit(state: State, version: usize, text: String, kind: &str) {
         state.focus_editor(new);
     }
     if !state.options().nested {
-        opening::editor_pasted(state, EditorPaste { version, file, text, before, over_untouched_example });
+        opening::editor_pasted(EditorPaste { version, file, before, over_untouched_example });
     }
 }

@@ -1,84 +1,54 @@
-//! What the page shows first, and after the back button.
+//! What the page shows first, and after the Back button.
 
 use leptos::prelude::*;
-use skew_model::{InputFile, Opened, Problem, Review, Tone, protocol::Request};
-use wasm_bindgen::prelude::*;
+use skew_model::{InputFile, Opened, Problem, Review, protocol::Request};
 
-use super::{Inbox, pasted};
+use super::{pasted, warn};
 use crate::{
     example,
-    host::text_receiver,
     state::{Origin, State},
 };
 
-const BAD_LINK: &str = "This link cannot be opened.";
+pub const BAD_LINK: &str = "This link can't be opened.";
 
-fn show(state: State, review: Review) {
-    let is_example = review == example::picked_orders();
-    state.load(review, if is_example { Origin::Example } else { Origin::Own });
-}
-
-pub fn arrive(inbox: Inbox, input: Vec<InputFile>) {
-    let state = inbox.state;
-    if !input.is_empty() {
-        return show_input(state, input, "This cannot be opened.");
-    }
-    if state.options().embed {
-        return match state.browser().link_in_address() {
-            Some(link) => show_input(state, pasted(link), BAD_LINK),
-            None => show_with_overrides(state, example::picked_orders()),
-        };
-    }
-    let arrived = move |link: Option<String>, saved: Option<String>| match (link, saved) {
-        (Some(link), _) => show_input(state, pasted(link), BAD_LINK),
-        (None, Some(saved)) => show_saved(inbox, &saved),
-        (None, None) => show(state, example::picked_orders()),
+/// What an embed shows: its author's input, the link in its address, or the example.
+pub fn show_unsaved(state: State, input: Vec<InputFile>) {
+    let link = state.browser().link_in_address();
+    let (files, failure) = match link {
+        _ if !input.is_empty() => (input, "This can't be opened."),
+        Some(link) => (pasted(link), BAD_LINK),
+        None => return show_with_overrides(state, example::picked_orders(), Origin::Example),
     };
-    let desk = state.browser().open_desk(
-        Closure::<dyn Fn(Option<String>, Option<String>)>::new(arrived).into_js_value(),
-        Closure::<dyn Fn() -> String>::new(move || state.review_json()).into_js_value(),
-        text_receiver(move |warning| inbox.storage_warning.set(warning)),
-    );
-    inbox.desk.set_value(Some(desk.clone()));
-    desk.arrive();
-}
-
-fn show_saved(inbox: Inbox, json: &str) {
-    let state = inbox.state;
-    match serde_json::from_str::<Review>(json) {
-        Ok(review) if review.skew <= Review::FILE_FORMAT => show(state, review),
-        _ => {
-            inbox.desk.get_value().inspect(|desk| desk.detach());
-            show(state, example::picked_orders());
-            state.tell(Tone::Warning, "This release cannot read your saved review, so it is left as it is.");
-        }
-    }
-}
-
-fn show_input(state: State, files: Vec<InputFile>, refusal: &'static str) {
-    let awaited = state.clear();
-    state.ask_then(Request::Open(files), move |answer: Result<Opened, String>| {
-        // The user has gone elsewhere in the meantime.
-        if untrack(|| state.key()) != awaited {
-            return;
-        }
-        let Opened { reviews, problems, .. } =
-            answer.unwrap_or_else(|why| Opened { problems: vec![Problem::error(why)], ..Opened::default() });
-        match reviews.into_iter().next() {
-            Some(review) => show_with_overrides(state, review),
-            None => state.show_failure(refusal, problems),
+    state.spawn(async move {
+        if let Some(opened) = read(state, files).await {
+            show(state, opened, failure);
         }
     });
 }
 
-fn show_with_overrides(state: State, mut review: Review) {
+/// `None` if the user has opened something else in the meantime.
+pub async fn read(state: State, files: Vec<InputFile>) -> Option<Opened> {
+    let awaited = untrack(|| state.key());
+    let opened = state.ask::<Opened>(Request::Open(files)).await;
+    let opened = opened.unwrap_or_else(|why| Opened { problems: vec![Problem::error(why)], ..Opened::default() });
+    (untrack(|| state.key()) == awaited).then_some(opened)
+}
+
+pub fn show(state: State, Opened { reviews, problems, .. }: Opened, failure: &str) {
+    let Some(review) = reviews.into_iter().next() else { return state.show_failure(failure, problems) };
+    show_with_overrides(state, review, Origin::Own);
+    warn(state, &problems);
+}
+
+fn show_with_overrides(state: State, mut review: Review, origin: Origin) {
+    let options = state.options();
     let mut apply = || {
-        review.mode = state.options().mode.as_deref().map_or(Ok(review.mode), str::parse)?;
-        review.format = state.options().format.as_deref().map(str::parse).transpose()?.or(review.format);
+        review.mode = options.mode.as_deref().map_or(Ok(review.mode), str::parse)?;
+        review.format = options.format.as_deref().map(str::parse).transpose()?.or(review.format);
         Ok::<_, String>(())
     };
     match apply() {
-        Ok(()) => show(state, review),
+        Ok(()) => state.load(review, origin),
         Err(why) => state.show_failure("This embed is set up wrongly.", vec![Problem::error(why)]),
     }
 }

@@ -1,93 +1,250 @@
-//! An input's subjects, to pick from. For a registry's export this is the audit table.
+//! An input's subjects, to pick from, each with its assessment. For a registry's export this is the audit table too.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local_scoped_with_cancellation};
+use serde::Deserialize;
 use skew_model::{
-    AuditFlag, AuditFlagKind, AuditModes, Opened, Problem, SubjectAudit, Tone, protocol::Request, text::count,
+    Assessment, AuditFlag, AuditFlagKind, AuditModes, Opened, Problem, Review, SubjectAudit, Tone,
+    protocol::Request,
+    text::{code, count},
+};
+use wasm_bindgen_futures::JsFuture;
+
+use super::saving::Saving;
+use crate::{
+    state::{Origin, State},
+    ui::{Chip, Dialog, Pager, Prose, Sentence, ShowMore, Table},
 };
 
-use super::Inbox;
-use crate::legacy::{
-    Pager, all, button, cell, chip, item, list, live, para, prose, row, sentence, table, text_field, tone_class,
-};
-
-/// The table is drawn again after so many subjects.
+/// The table is sorted again after so many subjects.
 const BATCH: usize = 25;
+const WARNINGS_SHOWN: usize = 5;
 /// Positions in [`SubjectAudit::COLUMNS`]. Owners and approved modes come from `skew.toml`, which the page never sees.
-const COLUMNS: [usize; 6] = [0, 1, 2, 5, 6, 7];
+const AUDIT_COLUMNS: [usize; 4] = [2, 5, 6, 7];
+const ASSESSMENT: &str = "Newest change";
 
-/// Audits the subjects one at a time, so that the review on screen is still answered in between.
-pub fn audit_next(inbox: Inbox, opened: Arc<Opened>) {
-    let Some(review) = opened.reviews.get(inbox.audits.read_untracked().len()) else { return };
-    let stated = review.subject.as_ref().is_some_and(|it| opened.mode_known.contains(it));
-    let modes = AuditModes { in_force: stated.then_some(review.mode), approved: None };
-    let request = Request::Audit { review: Box::new(review.clone()), modes };
-    inbox.state.ask_then(request, move |answer: Result<SubjectAudit, String>| {
-        if !inbox.subjects.read_untracked().as_ref().is_some_and(|it| Arc::ptr_eq(it, &opened)) {
-            return;
-        }
-        let index = inbox.audits.read_untracked().len();
-        let unusable = |why| SubjectAudit::unusable(&opened.reviews[index], modes, &[Problem::error(why)]);
-        let mut audit = answer.unwrap_or_else(unusable);
-        audit.flags.retain(|it| it.kind != AuditFlagKind::NoOwner);
-        inbox.audits.write_untracked().push(audit);
-        if index.is_multiple_of(BATCH) || index + 1 == opened.reviews.len() {
-            inbox.audits.notify();
-        }
-        audit_next(inbox, opened);
-    });
+#[derive(Clone, Copy)]
+pub struct Subjects {
+    /// Known after a reload, before the list itself is read from storage.
+    pub count: RwSignal<usize>,
+    state: State,
+    saving: Option<Saving>,
+    is_open: RwSignal<bool>,
+    list: RwSignal<Option<Arc<Opened>>>,
+    /// For the subjects that have been checked so far, in the list's order.
+    results: RwSignal<Vec<Arc<Checked>>>,
 }
 
-pub fn subjects(inbox: Inbox) -> AnyView {
-    let (pager, filter) = (Pager::new(50), RwSignal::new(String::new()));
-    let summary = live(move || {
-        let opened = inbox.subjects.get()?;
-        let left = opened.reviews.len() - inbox.audits.read().len();
-        let progress =
-            (opened.is_export && left > 0).then(|| para("muted", format!("{} to go…", count(left, "subject"))));
-        let problems: Vec<_> = opened.problems.iter().take(5).map(|it| prose("aside", &it.message)).collect();
-        Some(all![prose("", &opened.understood), problems, progress])
-    });
-    let rows = live(move || {
-        let (opened, audits, filter) = (inbox.subjects.get()?, inbox.audits.read(), filter.read().to_ascii_lowercase());
-        let mut indexes = Vec::new();
-        for tone in [Some(Tone::Bad), Some(Tone::Warning), Some(Tone::Good), None] {
-            let name = |index: usize| opened.reviews[index].subject.as_deref().unwrap_or_default().to_ascii_lowercase();
-            let alike = (0..opened.reviews.len()).filter(|&index| audits.get(index).map(SubjectAudit::tone) == tone);
-            indexes.extend(alike.filter(|&index| name(index).contains(&filter)));
-        }
-        let rows = indexes.iter().take(pager.shown()).map(|&index| subject(inbox, &opened, index, audits.get(index)));
-        let columns = COLUMNS.map(|at| SubjectAudit::COLUMNS[at]);
-        let columns = &columns[..if opened.is_export { COLUMNS.len() } else { 2 }];
-        Some(all![table("Subjects", columns, rows.collect()), pager.more(indexes.len())])
-    });
-    all![summary, text_field("Find a subject", String::new(), move |text| filter.set(text)), rows]
+struct Checked {
+    assessment: Assessment,
+    /// Only for an export.
+    audit: Option<SubjectAudit>,
 }
 
-fn subject(inbox: Inbox, opened: &Arc<Opened>, index: usize, audit: Option<&SubjectAudit>) -> AnyView {
-    let opener = |pair: Option<(usize, usize)>| {
-        let opened = opened.clone();
-        move || {
-            inbox.open(&opened, index);
-            inbox.state.pick_pair(pair);
-            inbox.picking.set(false);
+impl Checked {
+    fn urgency(&self) -> u8 {
+        let rank = |tone| match tone {
+            Tone::Good => 1,
+            Tone::Warning => 2,
+            Tone::Bad => 3,
+        };
+        rank(self.assessment.status.tone()).max(self.audit.as_ref().map_or(0, |audit| rank(audit.tone())))
+    }
+}
+
+impl Subjects {
+    pub fn new(state: State, saving: Option<Saving>) -> Subjects {
+        let count = RwSignal::new(saving.map_or(0, |saving| saving.reviews().subject_count()));
+        let (is_open, list, results) = Default::default();
+        Subjects { count, state, saving, is_open, list, results }
+    }
+
+    pub fn show(self, opened: Opened) {
+        if let Some(saving) = self.saving {
+            let json = serde_json::to_string(&opened).expect("reviews are plain data");
+            saving.reviews().keep_subjects(&json, opened.reviews.len());
         }
-    };
-    let review = &opened.reviews[index];
-    let name = button(review.subject.as_deref().unwrap_or("Untitled"), opener(None)).class("link strong");
-    let figures = match audit.map(SubjectAudit::cells) {
-        Some(cells) => COLUMNS[1..].iter().map(|&at| cell("", cells[at].as_str())).collect(),
-        None => vec![cell("", review.versions.len().to_string())],
-    };
-    let flag = |flag: &AuditFlag| {
-        let label = chip(tone_class(flag.tone), if flag.tone == Tone::Bad { "problem" } else { "note" });
-        let show = flag.pair.map(|pair| button("Show it", opener(Some(pair))).class("link"));
-        item("", all![label, " ", sentence(&flag.message), " ", show])
-    };
-    let flags = audit.filter(|it| !it.flags.is_empty()).map(|audit| {
-        let flags = list("plain", audit.flags.iter().map(flag).collect::<Vec<_>>());
-        row("flags", view! { <td colspan=COLUMNS.len().to_string()>{flags}</td> }.into_any())
+        self.set(opened);
+    }
+
+    pub fn reopen(self) {
+        let Some(saving) = self.saving.filter(|_| self.list.read_untracked().is_none()) else {
+            return self.is_open.set(true);
+        };
+        self.state.spawn(async move {
+            let json = JsFuture::from(saving.reviews().subjects()).await.ok().and_then(|it| it.as_string());
+            match json.and_then(|json| serde_json::from_str(&json).ok()) {
+                Some(opened) => self.set(opened),
+                None => {
+                    self.count.set(0);
+                    self.state.tell(Tone::Warning, "This browser no longer has that list. Open its file again.");
+                }
+            }
+        });
+    }
+
+    fn set(self, opened: Opened) {
+        self.count.set(opened.reviews.len());
+        self.results.set(Vec::new());
+        self.list.set(Some(Arc::new(opened)));
+        self.is_open.set(true);
+    }
+
+    /// One subject at a time, so that the review on screen is still answered in between.
+    async fn check_the_rest(self, list: Arc<Opened>) {
+        let done = self.results.read_untracked().len();
+        for (index, review) in list.reviews.iter().enumerate().skip(done) {
+            let checked = check(self.state, &list, review).await;
+            self.results.write_untracked().push(Arc::new(checked));
+            if index.is_multiple_of(BATCH) || index + 1 == list.reviews.len() {
+                self.results.notify();
+            }
+        }
+    }
+
+    /// Shows the subject as the user left it, and perhaps one reader's findings on one writer's data.
+    fn pick(self, index: usize, pair: Option<(usize, usize)>) {
+        let Some(list) = self.list.get_untracked() else { return };
+        let state = self.state;
+        self.is_open.set(false);
+        state.spawn(async move {
+            let review = &list.reviews[index];
+            match self.saving.map(Saving::reviews) {
+                Some(saved) => {
+                    _ = JsFuture::from(saved.open(&saved.subject_id(index), serde_json::to_string(review).ok())).await
+                }
+                None => state.replace(review.clone(), Origin::Own),
+            }
+            if state.peek(|shown| shown.versions == review.versions) {
+                state.pick_pair(pair);
+            } else {
+                state.tell(Tone::Good, format!("Opened {} with your earlier edits.", code(name_of(review))));
+            }
+        });
+    }
+}
+
+fn name_of(review: &Review) -> &str {
+    review.subject.as_deref().unwrap_or("Untitled")
+}
+
+async fn check(state: State, list: &Opened, review: &Review) -> Checked {
+    #[derive(Deserialize)]
+    struct Assessed {
+        assessment: Assessment,
+    }
+
+    let report = state.ask::<Assessed>(Request::Glance(Box::new(review.clone()))).await;
+    let assessment = report.map_or_else(Assessment::invalid, |report| report.assessment);
+    if !list.is_export {
+        return Checked { assessment, audit: None };
+    }
+    let is_stated = review.subject.as_ref().is_some_and(|it| list.mode_known.contains(it));
+    let modes = AuditModes { in_force: is_stated.then_some(review.mode), approved: None };
+    let audit = state.ask::<SubjectAudit>(Request::Audit { review: Box::new(review.clone()), modes }).await;
+    let mut audit = audit.unwrap_or_else(|why| SubjectAudit::unusable(review, modes, &[Problem::error(why)]));
+    audit.flags.retain(|flag| flag.kind != AuditFlagKind::NoOwner);
+    Checked { assessment, audit: Some(audit) }
+}
+
+#[component]
+pub fn SubjectsDialog(subjects: Subjects) -> impl IntoView {
+    view! {
+        <Dialog title="Subjects" open=subjects.is_open wide=true>
+            {move || subjects.list.get().map(|list| view! { <SubjectList subjects list /> })}
+        </Dialog>
+    }
+}
+
+#[component]
+fn SubjectList(subjects: Subjects, list: Arc<Opened>) -> impl IntoView {
+    spawn_local_scoped_with_cancellation(subjects.check_the_rest(list.clone()));
+    let (pager, filter, total) = (Pager::new(50), RwSignal::new(String::new()), list.reviews.len());
+    let warnings =
+        list.problems.iter().take(WARNINGS_SHOWN).map(|it| view! { <Prose text=it.message.clone() class="aside" /> });
+    let (warnings, understood) = (warnings.collect_view(), list.understood.clone());
+    let audited = AUDIT_COLUMNS.iter().filter(|_| list.is_export).map(|&at| SubjectAudit::COLUMNS[at]);
+    let columns: Vec<_> = ["Subject", ASSESSMENT, "Versions"].into_iter().chain(audited).map(String::from).collect();
+    let list = StoredValue::new(list);
+    let matches = Memo::new(move |_| {
+        let (list, results, wanted) = (list.read_value(), subjects.results.read(), filter.read().trim().to_lowercase());
+        let mut indexes: Vec<_> =
+            (0..total).filter(|&it| name_of(&list.reviews[it]).to_lowercase().contains(&wanted)).collect();
+        indexes.sort_by_key(|&index| Reverse(results.get(index).map(|it| it.urgency())));
+        indexes
     });
-    all![row("", all![cell("", name), figures]), flags]
+    let progress = Signal::derive(move || match total.saturating_sub(subjects.results.read().len()) {
+        0 => String::new(),
+        left => format!("{} left to check…", count(left, "subject")),
+    });
+    view! {
+        <Prose text=understood />
+        {warnings}
+        <div class="subject-search">
+            <label class="field">
+                <span>"Find a subject"</span>
+                <input type="search" spellcheck="false" on:input=move |event| filter.set(event_target_value(&event)) />
+            </label>
+            <span class="muted">{progress}</span>
+        </div>
+        <div class="subjects">
+            <Table label="Subjects" columns>
+                <For each=move || matches.get().into_iter().take(pager.shown()) key=|index| *index let:index>
+                    <SubjectRow subjects list index />
+                </For>
+            </Table>
+        </div>
+        <Show when=move || matches.read().is_empty()><p class="muted">"No subject has that in its name."</p></Show>
+        <ShowMore pager total=Signal::derive(move || matches.read().len()) />
+    }
+}
+
+#[component]
+fn SubjectRow(subjects: Subjects, list: StoredValue<Arc<Opened>>, index: usize) -> impl IntoView {
+    let (name, versions) =
+        list.with_value(|it| (name_of(&it.reviews[index]).to_owned(), it.reviews[index].versions.len()));
+    let is_checked = Memo::new(move |_| index < subjects.results.read().len());
+    let checked = move || is_checked.get().then(|| subjects.results.read_untracked().get(index).cloned()).flatten();
+    let status = move || {
+        let assessment = checked()?.assessment.clone();
+        let (tone, label) = (assessment.status.tone(), assessment.label());
+        Some(view! { <Chip tone=Some(tone)>{label}</Chip> })
+    };
+    let figures = move || {
+        let cells = checked()?.audit.as_ref()?.cells();
+        Some(AUDIT_COLUMNS.map(|at| view! { <td data-label=SubjectAudit::COLUMNS[at]>{cells[at].clone()}</td> }))
+    };
+    let notes = move || {
+        let checked = checked()?;
+        let summary = (checked.assessment.status.tone() != Tone::Good).then(|| checked.assessment.summary.clone());
+        let flags = checked.audit.as_ref().map(|audit| audit.flags.clone()).unwrap_or_default();
+        (summary.is_some() || !flags.is_empty()).then(|| {
+            let flags = flags.into_iter().map(|flag| view! { <Flag subjects index flag /> }).collect_view();
+            let summary = summary.map(|text| view! { <li><Sentence text /></li> });
+            view! { <tr class="flags"><td colspan=3 + AUDIT_COLUMNS.len()><ul class="plain">{summary}{flags}</ul></td></tr> }
+        })
+    };
+    view! {
+        <tr>
+            <td><button type="button" class="link strong" on:click=move |_| subjects.pick(index, None)>{name}</button></td>
+            <td>{status}</td>
+            <td data-label="Versions">{versions}</td>
+            {figures}
+        </tr>
+        {notes}
+    }
+}
+
+#[component]
+fn Flag(subjects: Subjects, index: usize, flag: AuditFlag) -> impl IntoView {
+    let show = flag.pair.map(|pair| {
+        view! { <button type="button" class="link" on:click=move |_| subjects.pick(index, Some(pair))>"Show it"</button> }
+    });
+    view! {
+        <li>
+            <Chip tone=Some(flag.tone)>{if flag.tone == Tone::Bad { "problem" } else { "note" }}</Chip>
+            " " <Sentence text=flag.message /> " " {show}
+        </li>
+    }
 }

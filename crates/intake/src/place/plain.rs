@@ -32,7 +32,11 @@ pub fn place(input: Input) -> Placement {
     if let Some(question) = input.ask_about_format() {
         return question;
     }
-    if input.arrival.over.is_some() {
+    if let Some(index) = input.arrival.over {
+        let target = &input.ours().versions[index];
+        if is_schema && target.registered && !is_empty(target) && !is_same_text(target, version) {
+            return over_registered(input, index);
+        }
         return pasted_over(input, version);
     }
     let is_unrelated = |ours: &Version| Identity::of(&ours.text).is_unrelated_to(&identity);
@@ -77,6 +81,17 @@ fn several(input: Input) -> Placement {
     let placement = input.open();
     let could_join = !input.arrival.is_example && input.clash().is_none();
     if could_join { placement.offering(Choice::Append, "Add them to the review I had open") } else { placement }
+}
+
+/// The registry's history can't change, so a schema pasted over its newest version is the proposal.
+fn over_registered(input: Input, index: usize) -> Placement {
+    let (name, end) = (input.ours().name_of(index), input.history().end());
+    if index + 1 == end {
+        return input.insert_at(end).offering(Choice::KeepHere, format!("Replace {name} instead"));
+    }
+    Placement::new(Landing::Question, format!("This replaces the text that the registry holds as {}.", code(name)))
+        .offering(Choice::Append, APPEND)
+        .offering(Choice::KeepHere, "Keep it here")
 }
 
 /// The user has said where it goes, so all that is left is to take off its wrapping.
