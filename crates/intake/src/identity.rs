@@ -8,7 +8,6 @@ use skew_model::FormatId;
 use crate::{
     scan::{self, among},
     sniff::sniff,
-    yaml,
 };
 
 #[derive(Default)]
@@ -20,10 +19,6 @@ pub struct Identity {
 
 impl Identity {
     pub fn of(text: &str) -> Identity {
-        if let entries @ [_, ..] = &yaml::top_level(text)[..] {
-            let names = yaml::value(entries, "title").map(str::to_owned).into_iter().collect();
-            return Identity { names, ..Identity::default() };
-        }
         if !scan::is_container(text) {
             return Identity::of_source(text);
         }

@@ -29,7 +29,6 @@ mod strays;
 mod summary;
 mod terminal;
 mod tidy;
-mod yaml;
 
 pub use documents::{holds_api_document, place_subjects, split_subjects};
 pub use layout::indent;

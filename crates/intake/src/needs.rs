@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use skew_json_text::{Kind, Node, yaml::is_yaml};
+use skew_json_text::{Kind, Node};
 use skew_model::FormatId;
 
 use crate::{
     scan::{self, among},
     sniff::sniff,
-    yaml,
 };
 
 #[derive(Default)]
@@ -24,11 +23,7 @@ pub struct Needs {
 impl Needs {
     pub fn of(text: &str) -> Needs {
         let mut needs = Needs::default();
-        if is_yaml(text) {
-            needs.defines.extend(yaml::value(&yaml::top_level(text), "$id").map(str::to_owned));
-            let files = yaml::references(text).filter_map(|target| target.split('#').next());
-            needs.paths.extend(files.filter(|it| !it.is_empty() && !needs.defines.contains(*it)).map(str::to_owned));
-        } else if !scan::is_container(text) {
+        if !scan::is_container(text) {
             needs.note_imports(text);
             needs.paths.extend(skew_documents::referenced_files(text).map(str::to_owned));
         } else if let Ok(document) = skew_json_text::parse(text, 0) {

@@ -3,10 +3,7 @@
 use skew_documents::Syntax;
 use skew_model::FormatId::{self, Avro, JsonSample, JsonSchema, Protobuf};
 
-use crate::{
-    scan::{self, among, items, members, skip_blank, string},
-    yaml,
-};
+use crate::scan::{self, among, items, members, skip_blank, string};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sniffed {
@@ -46,7 +43,6 @@ const ASSERTIONS: &str = "type properties required additionalProperties patternP
 
 /// Whether the text starts as some schema or sample does, and not as prose.
 pub fn opens_as_code(text: &str) -> bool {
-<<<<<<< HEAD
     skip_blank(text).starts_with(['{', '[', '"'])
         || language(skip_blank(text)) != NO_SIGN
         || skew_documents::syntax(text).is_some()
@@ -64,16 +60,6 @@ pub fn sniff(text: &str) -> Sniffed {
 }
 
 fn plain(text: &str) -> Sniffed {
-=======
-    let code = skip_blank(text);
-    code.starts_with(['{', '[', '"']) || language(code) != NO_SIGN || is_schema_in_yaml(text)
-}
-
-pub fn sniff(text: &str) -> Sniffed {
-    if is_schema_in_yaml(text) {
-        return one_of(&[JsonSchema]);
-    }
->>>>>>> aac2a4c (Read JSON Schemas that are written in YAML)
     let text = skip_blank(text);
     match text.as_bytes().first() {
         Some(b'{') => object(text),
@@ -83,16 +69,6 @@ pub fn sniff(text: &str) -> Sniffed {
         _ if text.trim_end() == "false" => one_of(&[JsonSchema, JsonSample]),
         _ => language(text),
     }
-}
-
-/// Most YAML is configuration, so only plain signs of a JSON Schema count.
-fn is_schema_in_yaml(text: &str) -> bool {
-    let entries = yaml::top_level(text);
-    let keys = || entries.iter().map(|entry| entry.0);
-    let is_keyword = |key: &str| key.starts_with('$') || among(key, ASSERTIONS) || among(key, ANNOTATIONS);
-    yaml::value(&entries, "$schema").is_some_and(|it| it.contains("json-schema") || it.contains("self-desc"))
-        || yaml::value(&entries, "type").is_some_and(|it| among(it, JSON_TYPES))
-        || keys().all(is_keyword) && keys().any(|key| among(key, ASSERTIONS) || among(key, "definitions $defs"))
 }
 
 /// Protobuf or Avro IDL, by the first statement.

@@ -12,7 +12,7 @@ use crate::{
     recognise, review_file,
     scan::among,
     sniff::sniff,
-    terminal, tidy, yaml,
+    terminal, tidy,
 };
 
 const BACKUP_EXTENSIONS: &str = "bak backup orig rej swp tmp old";
@@ -76,7 +76,6 @@ pub fn among_files<'a>(files: &[&'a InputFile]) -> BTreeSet<&'a str> {
     doubtful.into_iter().map(|file| file.path).collect()
 }
 
-<<<<<<< HEAD
 /// Most YAML is configuration. These are the YAML files that neither look like a schema nor are referred to.
 pub fn other_yaml(files: &[InputFile]) -> BTreeSet<&str> {
     let is_other =
@@ -88,18 +87,6 @@ pub fn other_yaml(files: &[InputFile]) -> BTreeSet<&str> {
         other.retain(|path| !referred.contains(base_name(path)));
     }
     other
-=======
-/// The YAML files that are not schemas, and that no file refers to.
-pub fn configuration(files: &[InputFile]) -> BTreeSet<&str> {
-    let is_unclear = |file: &&InputFile| yaml::has_extension(&file.path) && sniff(text_of(file)).formats.is_empty();
-    let mut unclear: BTreeSet<&str> = files.iter().filter(is_unclear).map(|file| &*file.path).collect();
-    if !unclear.is_empty() {
-        let needed: BTreeSet<String> = files.iter().flat_map(|file| Needs::of(text_of(file)).paths).collect();
-        let names: BTreeSet<&str> = needed.iter().map(|path| base_name(path)).collect();
-        unclear.retain(|path| !names.contains(base_name(path)));
-    }
-    unclear
->>>>>>> aac2a4c (Read JSON Schemas that are written in YAML)
 }
 
 fn text_of(file: &InputFile) -> &str {

@@ -19,7 +19,7 @@ use crate::{
     registry::{EXPORT_BYTES, Registry},
     review_file,
     sniff::sniff,
-    strays, terminal, tidy, yaml,
+    strays, terminal, tidy,
 };
 
 const MOST_FILES: usize = 10_000;
@@ -111,15 +111,9 @@ struct Intake {
 
 impl Intake {
     fn take_all(&mut self, inputs: &[InputFile], listed: &BTreeSet<String>) -> Result<(), Problem> {
-<<<<<<< HEAD
         let other_yaml = strays::other_yaml(inputs);
         let is_clutter = |input: &InputFile| {
             inputs.len() > 1 && (paths::is_clutter(&input.path) || other_yaml.contains(&*input.path))
-=======
-        let configuration = strays::configuration(inputs);
-        let is_clutter = |input: &InputFile| {
-            inputs.len() > 1 && (paths::is_clutter(&input.path) || configuration.contains(&*input.path))
->>>>>>> aac2a4c (Read JSON Schemas that are written in YAML)
         };
         let candidates: Vec<_> = inputs.iter().filter(|input| !is_clutter(input)).collect();
         if candidates.len() > MOST_FILES {
@@ -132,15 +126,8 @@ impl Intake {
         let is_stray = |input: &InputFile| strays.contains(&*input.path) && listed.contains(&input.path);
         let (skipped, wanted): (Vec<_>, Vec<_>) = inputs.iter().partition(|it| is_clutter(it) || is_stray(it));
         self.skipped = skipped.iter().map(|input| code(&input.path)).collect();
-<<<<<<< HEAD
         for path in other_yaml.iter().filter(|&&path| inputs.len() > 1 && !listed.contains(path)) {
             let message = format!("The file {} is left out, because it doesn't look like a schema.", code(path));
-=======
-        // A schema that is broken, or in another language, must not go unnoticed.
-        for input in skipped.iter().filter(|it| yaml::has_extension(&it.path)) {
-            let message =
-                format!("The file {} is left out, because it doesn't look like a JSON Schema.", code(&input.path));
->>>>>>> aac2a4c (Read JSON Schemas that are written in YAML)
             self.warnings.push(Problem::warning(message));
         }
         for input in wanted {

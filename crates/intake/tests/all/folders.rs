@@ -109,22 +109,9 @@ fn several_main_files_are_several_subjects() {
 fn clutter_is_skipped_and_named() {
     let opened = open(&[file("s/.DS_Store", [0xFF]), file("s/README.md", "# Orders"), file("s/v1.avsc", ORDER)]);
     assert_eq!(opened.understood, "Read 1 version in Avro from 1 file. Skipped `s/.DS_Store` and `s/README.md`.");
-<<<<<<< HEAD
     assert!(
         open_files(&[("v1.json", JSON_SCHEMA), ("buf.yaml", "version: v2")]).problems[0].message.contains("buf.yaml")
     );
-=======
-    assert!(open_files(&[("v1.json", JSON_SCHEMA), ("v2.yaml", "port: 80")]).problems[0].message.contains("v2.yaml"));
-}
-
-#[test]
-fn schemas_in_yaml_are_versions_and_what_they_refer_to_is_their_file() {
-    let schema = "# orders\ntype: object\ndescription: |\n  ```\n  {}\n  ```\nproperties:\n  total: {$ref: 'types.yml#/Money'}\n";
-    let opened = open_files(&[("v1.yaml", schema), ("v2.yaml", schema), ("types.yml", "Money:\n  type: number\n")]);
-    let versions = &opened.reviews[0].versions;
-    assert_eq!((versions.len(), &*versions[1].text, &opened.problems[..]), (2, schema, &[][..]));
-    assert_eq!(Vec::from_iter(versions[1].files.keys()), ["types.yml"]);
->>>>>>> aac2a4c (Read JSON Schemas that are written in YAML)
 }
 
 #[test]
