@@ -33,7 +33,7 @@ fn is_schema(object: &str) -> bool {
 }
 
 fn is_record(object: &str) -> bool {
-    let (mut holds_schema, mut marks, mut strangers) = (false, 0, 0);
+    let (mut schema, mut marks, mut strangers) = (None, 0, 0);
     for (key, value) in scan::members(object).take(24) {
         let opens_with = |start: &str| scan::string(value).is_some_and(|it| it.starts_with(start));
         match key {
@@ -43,13 +43,18 @@ fn is_record(object: &str) -> bool {
             "SchemaDefinition" | "SchemaArn" => return true,
             "compatibilityLevel" if scan::string(value).is_some_and(config::is_mode) => return true,
             "fields" | "properties" | "definitions" | "$defs" => return false,
-            "schema" => holds_schema = scan::string(value).is_some_and(opens_as_escaped_code),
-            "subject" | "version" => marks += 1,
-            "schemaType" => marks += 2,
+            "schema" => schema = scan::string(value),
+            "subject" | "version" | "id" => marks += 1,
+            "schemaType" => marks += 3,
             _ => strangers += usize::from(!among(key, ANSWER_KEYS)),
         }
     }
-    holds_schema && (marks >= 2 || strangers == 0)
+    // A schema need not look like one: it may be `true`, or a Protobuf descriptor in base64.
+    schema.is_some_and(|schema| match (marks, strangers) {
+        (3.., 0) => true,
+        (2.., _) | (_, 0) => opens_as_escaped_code(schema),
+        _ => false,
+    })
 }
 
 fn opens_as_escaped_code(escaped: &str) -> bool {

@@ -174,7 +174,7 @@ fn text_of(value: &Value, key: &str) -> Option<String> {
 }
 
 /// Some registries write a version's number as a string.
-fn number_of(value: &Value) -> Option<i64> {
+pub fn number_of(value: &Value) -> Option<i64> {
     value.as_i64().or_else(|| value.as_str()?.parse().ok())
 }
 

@@ -168,7 +168,9 @@ impl Intake {
     }
 
     fn no_schema(&self) -> Problem {
-        Problem::error(if self.holds_only_config() {
+        Problem::error(if self.lost_a_record {
+            "This is a registry's answer, but it is damaged or cut off."
+        } else if self.holds_only_config() {
             "This is a registry's `/config` answer, which has no schema. Add the subject's versions."
         } else {
             "There is no schema here."

@@ -17,7 +17,7 @@ use crate::{
     layout, link, lookalikes, paths, recognise,
     records::{self, Record, Schema},
     registry::{EXPORT_BYTES, Registry},
-    review_file,
+    review_file, scan,
     sniff::sniff,
     strays, terminal, tidy,
 };
@@ -263,7 +263,7 @@ impl Intake {
             self.answers.extend(self.registry.apply(record, self.input).map(|schema| (self.input, schema)));
         });
         let is_dump = text[..text.floor_char_boundary(1024)].contains("keytype");
-        let is_array = text.trim_start().starts_with('[');
+        let is_array = scan::skip_blank(text).starts_with('[');
         if is_array && !is_dump {
             self.warnings.extend(list_warnings(label, schemas, shows_deletions));
         }

@@ -296,6 +296,18 @@ fn pulsars_answers_are_read() {
     }
     let native = rest(0, "PROTOBUF_NATIVE", r#"{"fileDescriptorSet": "AA=="}"#);
     assert!(refusal(paste(native.to_string())).message.contains("PROTOBUF_NATIVE"));
+    assert!(refusal(paste(rest(0, "STRING", "").to_string())).message.contains("STRING"));
+    let without_schema = json!({"getSchemaResponses": [{"version": 0, "type": "AVRO"}]});
+    assert!(refusal(paste(without_schema.to_string())).message.contains("damaged"));
+}
+
+#[test]
+fn an_answer_is_known_by_its_keys_when_its_schema_looks_like_none() {
+    let descriptor =
+        json!([{"subject": "a", "version": 1, "deleted": false, "schema": "CgdvLnBy", "schemaType": "PROTOBUF"}]);
+    let review = only(paste(descriptor.to_string()));
+    assert_eq!((review.format, &*review.versions[0].text), (Some(FormatId::Protobuf), "CgdvLnBy"));
+    assert_eq!(only(paste(r#"{"schemaType": "JSON", "schema": "true"}"#)).versions[0].text, "true");
 }
 
 #[test]
