@@ -83,6 +83,20 @@ test("examples that were only looked at, and empty reviews, are not listed", asy
   await expect(earlier(page)).toHaveText(["Mine"]);
 });
 
+test("the way back from the lessons shows the review as it was last edited", async ({ page }) => {
+  await visit(page, reviewOf(AVRO));
+  for (const field of ["first", "second"]) {
+    await replaceText(page, withField(field));
+    await page.getByRole("link", { name: "Learn the modes" }).click();
+    await page.reload();
+    await page.getByRole("link", { name: /your review/ }).click();
+    await expect(editor(page)).toContainText(field);
+  }
+  await page.goBack();
+  await page.goBack();
+  await expect(editor(page)).toContainText("second");
+});
+
 test("the first release's storage opens whole", async ({ page }) => {
   const stored = JSON.parse(await readFile(`${import.meta.dirname}/released-storage.json`, "utf8")) as Record<string, string>;
   await page.addInitScript((stored) => sessionStorage.length > 0 || Object.assign(localStorage, stored), stored);

@@ -238,6 +238,17 @@ test("subjects are filtered while typing, and keep their edits through a reload"
   }
 });
 
+test("a question and its answers fit a phone", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await visit(page, reviewOf(AVRO));
+  await paste(page, PROTOBUF[0]);
+  for (const button of ["Start a new review with it", "Undo the paste"]) {
+    await expect(notice(page).getByRole("button", { name: button })).toBeInViewport({ ratio: 1 });
+  }
+  await press(notice(page), "Undo the paste");
+  await expect(editor(page)).toContainText("quantity");
+});
+
 test("every column of the audit is in sight on a phone", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
   await visit(page);

@@ -153,6 +153,17 @@ test("examples and empty reviews are not kept, even after an edit that was undon
   expect([await settle(page), await back(page), await back(page)]).toEqual([[], "example", ""]);
 });
 
+test("undoing the edits to an example leaves alone what another tab made of them", async ({ context }) => {
+  const first = await newTab(context);
+  await type(first, "a");
+  await settle(first);
+  const second = await newTab(context);
+  await type(second, "b");
+  await settle(second);
+  await first.evaluate(() => app.set("example"));
+  expect([await settle(first), await reload(first), await reload(second)]).toEqual([["example a b"], "example", "example a b"]);
+});
+
 test("every entry of a review shows its latest text", async ({ context }) => {
   const page = await newTab(context);
   await page.evaluate(() => (app.saved.visit("#learn"), app.saved.visit("")));

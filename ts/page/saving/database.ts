@@ -123,10 +123,11 @@ export function all(): Promise<About[]> {
   return transact("readonly", (it) => it.objectStore("about").getAll());
 }
 
-/** Deletes a review with its overwritten texts, and gives what it was. */
-export function remove(id: string): Promise<Stored | undefined> {
+/** Deletes a review with its overwritten texts if `isMeant` agrees, and gives what it was. */
+export function remove(id: string, isMeant: (stored: Stored) => boolean): Promise<Stored | undefined> {
   return transact("readwrite", async (it) => {
     const stored = await withText(it, await it.objectStore("about").get(id));
+    if (!stored || !isMeant(stored)) return undefined;
     const overwritten = it.objectStore("overwritten");
     for (const stamp of await overwritten.index("id").getAllKeys(id)) await overwritten.delete(stamp);
     await it.objectStore("about").delete(id);

@@ -55,7 +55,7 @@ class SavedReviews {
     addEventListener("pagehide", () => this.#leave());
     document.addEventListener("visibilitychange", () => void (document.hidden ? this.#leave() : this.#shelf.store()));
     addEventListener("popstate", () => this.#travelled());
-    this.#deletions.onmessage = ({ data }: MessageEvent<string>) => this.#deletedElsewhere(data);
+    this.#deletions.onmessage = ({ data }: MessageEvent<string | undefined>) => this.#deletedElsewhere(data);
   }
 
   /** The id of the review on screen. */
@@ -112,7 +112,7 @@ class SavedReviews {
     if (!hasWork && this.#begunEmpty.has(id)) {
       this.#edit = undefined;
       const { stamp, pending } = this.#memory.of(id);
-      if (stamp ?? pending) this.#shelf.remove(id).catch(() => undefined);
+      if (stamp ?? pending) this.#shelf.remove(id, true).catch(() => undefined);
       return replaceEntry({ id, review: this.screen.snapshot(), isExample: this.#isExample });
     }
     // A reload ignores what is put in history while the page is leaving, so the id has to be there by then.
@@ -221,7 +221,7 @@ class SavedReviews {
     return isSafe;
   }
 
-  #deletedElsewhere(storedAs: string): void {
+  #deletedElsewhere(storedAs: string | undefined): void {
     const id = this.#id;
     if (!id || this.#memory.of(id).storedAs !== storedAs || this.#edit || this.#shelf.draft(id)) return;
     this.#memory.update(id, { wasDeleted: true });

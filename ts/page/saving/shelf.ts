@@ -105,17 +105,21 @@ export class Shelf {
     });
   }
 
-  /** Deletes a review. Gives the id that it was stored as, and a way to bring it back. */
-  remove(id: string): Promise<{ storedAs: string; restore: () => void }> {
+  /**
+   * Deletes a review. Gives the id of what left the database, and a way to bring it back. With `onlyOwn`, and for a
+   * draft, a text that another tab has saved since stays.
+   */
+  remove(id: string, onlyOwn = false): Promise<{ storedAs?: string; restore: () => void }> {
     return this.#inTurn(async () => {
-      const [draft, { storedAs }] = [this.#drafts.get(id), this.memory.of(id)];
-      const stored = await database.remove(storedAs).catch((error: unknown) => {
+      const [draft, { storedAs, stamp }] = [this.#drafts.get(id), this.memory.of(id)];
+      const isMeant = (it: About) => it.stamp === stamp || !(onlyOwn || draft);
+      const stored = await database.remove(storedAs, isMeant).catch((error: unknown) => {
         if (!draft) throw error;
       });
       if (draft) journal.erase(draft);
       this.#eraseOutdated(id);
       this.#drafts.delete(id);
-      this.memory.update(id, { stamp: undefined, isOwn: false, pending: undefined });
+      this.memory.update(id, { storedAs: stored?.id ?? newId(), stamp: undefined, isOwn: false, pending: undefined });
       // There may now be room for other drafts.
       void this.store();
       const last = draft ?? stored;
@@ -123,7 +127,7 @@ export class Shelf {
         if (last) this.#adopt(id, { ...last, writer: `${this.#page}/${id}` });
         void this.store();
       };
-      return { storedAs, restore };
+      return { storedAs: stored?.id, restore };
     });
   }
 

@@ -166,6 +166,9 @@ fn SubjectList(subjects: Subjects, list: Arc<Opened>) -> impl IntoView {
     let (warnings, understood) = (warnings.collect_view(), list.understood.clone());
     let audited = AUDIT_COLUMNS.iter().filter(|_| list.is_export).map(|&at| SubjectAudit::COLUMNS[at]);
     let columns: Vec<_> = ["Subject", ASSESSMENT, "Versions"].into_iter().chain(audited).map(String::from).collect();
+    let has_mode = |review: &Review| review.subject.as_ref().is_some_and(|it| list.mode_known.contains(it));
+    let assumed = list.reviews.iter().find(|review| !has_mode(review)).map(|review| review.mode);
+    let assumption = assumed.map(|mode| format!("Where the input states no mode, the assessment assumes {mode}."));
     let list = StoredValue::new(list);
     let matches = Memo::new(move |_| {
         let (list, results, wanted) = (list.read_value(), subjects.results.read(), filter.read().trim().to_lowercase());
@@ -179,12 +182,12 @@ fn SubjectList(subjects: Subjects, list: Arc<Opened>) -> impl IntoView {
         left => format!("{} left to check…", count(left, "subject")),
     });
     view! {
-        <Prose text=understood />
+        <Prose text=format!("{understood} {}", assumption.unwrap_or_default()) />
         {warnings}
         <div class="subject-search">
             <label class="field">
                 <span>"Find a subject"</span>
-                <input type="search" spellcheck="false" on:input=move |event| filter.set(event_target_value(&event)) />
+                <input type="text" spellcheck="false" on:input=move |event| filter.set(event_target_value(&event)) />
             </label>
             <span class="muted">{progress}</span>
         </div>
