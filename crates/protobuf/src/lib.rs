@@ -1,13 +1,14 @@
-//! Protobuf for Skew: proto2 and proto3, sent in binary or as JSON.
+//! Protobuf for Skew: proto2, proto3 and editions, sent in binary or as JSON.
 //!
 //! Invariants:
-//! - The registry's answer and the wire's are worked out apart. They meet only in `findings`.
-//! - Data is decoded as Google's runtime decodes it. A witness is really encoded and decoded, and so is every value by
-//!   which a changed type is judged.
+//! - The registry's answer and the answer about real messages are worked out apart. They meet only in `findings`.
+//! - Data is decoded by Skew's own model of the chosen runtime. An example message is really encoded and decoded by it,
+//!   and so is every value by which a changed type is judged.
 //! - A type in a missing import is `unknown`, never `safe`, and blocks nothing else.
 //! - Nothing recurses over the graph of types or imports without a stated bound.
 //! - An edit changes only the text that it is about.
 
+mod clients;
 mod data;
 mod edit;
 mod findings;
@@ -22,8 +23,8 @@ mod scrutiny;
 mod wire;
 
 use skew_model::{
-    Admission, Edit, Encoding, ExpandContract, Field, Finding, Format, FormatId, Message, Misfit, Pair, Parsed,
-    Payload, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness, text::code,
+    Admission, Edit, Encoding, ExpandContract, Field, Finding, Format, FormatId, Message, MigrationDraft, Misfit, Pair,
+    Parsed, Payload, Reading, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness, text::code,
 };
 
 use crate::{
@@ -45,7 +46,7 @@ impl Format for Protobuf {
     }
 
     fn rules(&self) -> Vec<&'static Rule> {
-        rules::ALL.into()
+        rules::ALL.rules()
     }
 
     fn parse(&self, source: &Source, settings: &Settings) -> Parsed<Schema> {
@@ -61,7 +62,7 @@ impl Format for Protobuf {
     }
 
     fn registry(&self, pair: &Pair<Schema>) -> Result<bool, String> {
-        registry::refusals(pair).map(|refusals| refusals.is_empty())
+        registry::rejections(pair).map(|rejections| rejections.is_empty())
     }
 
     fn wire(&self, pair: &Pair<Schema>, reading: Reading) -> Wire {
@@ -69,7 +70,11 @@ impl Format for Protobuf {
     }
 
     fn findings(&self, pair: &Pair<Schema>, reading: Reading) -> Vec<Finding> {
-        findings::with_witnesses(pair, reading, &self.trials)
+        findings::findings(pair, reading, &self.trials, true)
+    }
+
+    fn findings_in_words(&self, pair: &Pair<Schema>, reading: Reading) -> Option<Vec<Finding>> {
+        Some(findings::findings(pair, reading, &self.trials, false))
     }
 
     fn example(&self, pair: &Pair<Schema>, through: Option<&str>) -> Option<Witness> {
@@ -96,8 +101,17 @@ impl Format for Protobuf {
         own_message::read(pair, message)
     }
 
+    fn migrations(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<MigrationDraft> {
+        edit::migrations(pair, renamed, &self.trials).into_iter().collect()
+    }
+
+    /// The migrations that edit only the main text.
     fn expand_contract(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<ExpandContract> {
-        edit::expand_contract(pair, renamed, &self.trials)
+        let in_main = |MigrationDraft { mut expand, mut contract, moved, .. }| {
+            let texts = (expand.remove(&0)?, contract.remove(&0).unwrap_or_else(|| pair.reader.source.main().into()));
+            expand.is_empty().then_some(ExpandContract { expand: texts.0, contract: texts.1, moved })
+        };
+        self.migrations(pair, renamed).into_iter().filter_map(in_main).collect()
     }
 
     fn variations(&self, side: Side<Schema>, settings: &Settings) -> Vec<Variation> {
@@ -114,23 +128,24 @@ impl Format for Protobuf {
 
     fn notes(&self, settings: &Settings) -> Vec<String> {
         let followed = match roots::chosen(settings) {
-            Some(name) => {
-                format!("Wire answers follow the message {}; the registry looks at every message.", code(name))
+            Some(name) => format!("Skew follows only the message {}. The registry checks every message.", code(name)),
+            None => {
+                "Skew follows every RPC, and each top-level message that no other uses, unless you choose one.".into()
             }
-            None => "Wire answers follow each top-level message that no other uses, unless you choose one.".into(),
         };
         let encoding = match settings.encoding {
             Encoding::Binary => [
-                "Messages are sent in binary, and decoded as Google's runtime decodes them.",
-                "A number with a new name is taken for a rename, unless a version in between lacks the number.",
+                format!("Messages are sent in binary, and read with {}.", clients::of(settings).client.label()),
+                "A field number with a new name counts as a rename, unless a version in between lacks the number.".into(),
             ],
             Encoding::Json => [
-                "Messages are sent as JSON, with keys in lowerCamelCase or as `json_name` gives them.",
-                "Readers are taken to ignore unknown keys. Google's parsers reject them by default: mark such a consumer as strict.",
+                "Messages are sent as JSON, with keys in lowerCamelCase or as `json_name` gives them.".into(),
+                "Consumers ignore unknown keys. Google's parsers reject them by default: mark such a consumer as strict."
+                    .into(),
             ],
         };
-        let assumed = "Writers send only the enum values that they declare. What an `Any` holds is not checked.";
-        [followed].into_iter().chain(encoding.into_iter().chain([assumed]).map(String::from)).collect()
+        let assumed = "Producers send only the enum values that they declare. Skew can't see what an `Any` holds.";
+        [followed].into_iter().chain(encoding).chain([assumed.into()]).collect()
     }
 
     fn roots(&self, schema: &Schema) -> Vec<String> {

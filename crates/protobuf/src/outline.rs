@@ -6,7 +6,7 @@ use std::{
     ops::RangeInclusive,
 };
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skew_model::{Field as Entry, Settings, Span, limits::OUTLINE_FIELDS, text::clip};
 
 use crate::{
@@ -113,6 +113,7 @@ pub(crate) fn outline(schema: &Schema, settings: &Settings) -> Vec<Entry> {
         shown: vec![false; schema.messages.len()],
         enums_shown: FxHashSet::default(),
         values: 0,
+        stand_ins: FxHashMap::default(),
     };
     for root in &roots {
         outliner.root(root, roots::prefix(&roots, root));
@@ -212,7 +213,7 @@ fn add_file(entries: &mut Vec<Entry>, schema: &Schema) {
         span,
         ..Entry::default()
     };
-    let syntax = [(traits::SYNTAX, Some(if main.proto3 { "proto3" } else { "proto2" }.into()))];
+    let syntax = [(traits::SYNTAX, Some(main.syntax.to_string()))];
     entries.push(entry("syntax", "file", main.syntax_span, traits_of(syntax, &main.options)));
     if !main.package.is_empty() {
         entries.push(entry("package", "package", main.package_span, vec![(Entry::NAME.into(), main.package.clone())]));
@@ -254,6 +255,8 @@ struct Outliner<'a> {
     shown: Vec<bool>,
     enums_shown: FxHashSet<&'a str>,
     values: usize,
+    /// By file, and then by message and field number.
+    stand_ins: FxHashMap<u32, FxHashMap<(usize, i32), usize>>,
 }
 
 impl<'a> Outliner<'a> {
@@ -307,6 +310,18 @@ impl<'a> Outliner<'a> {
         }
     }
 
+    /// Entries with one span are one declaration. A descriptor has no spans, so each of its fields is given a byte.
+    fn span(&mut self, message: &Message, field: &Field) -> Span {
+        let span = field.spans.whole;
+        if !span.range().is_empty() {
+            return span;
+        }
+        let known = self.stand_ins.entry(span.file).or_default();
+        let next = known.len();
+        let at = *known.entry((message.id, field.number)).or_insert(next);
+        Span::new(span.file, at..at + 1)
+    }
+
     fn members(&mut self, field: &'a Field) -> Vec<String> {
         let Some(enumeration) = self.schema.held_by(field).kind.enumeration() else { return Vec::new() };
         self.values += enumeration.values.len();
@@ -334,7 +349,7 @@ impl<'a> Outliner<'a> {
             doc: field.doc.clone(),
             traits: traits_of(own, field.options.iter().chain(oneof.into_iter().flat_map(|it| &it.options))),
             members: self.members(field),
-            span: field.spans.whole,
+            span: self.span(message, field),
         }
     }
 }

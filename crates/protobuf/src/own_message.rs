@@ -46,7 +46,7 @@ fn first_fit(
     }
     let likeliest =
         faults.into_iter().rev().max_by_key(|(is_declared, fault)| (*is_declared, fault.path.matches('.').count()));
-    Err(likeliest.map_or_else(|| Fault::new("this version has no message to write it as"), |(_, fault)| fault))
+    Err(likeliest.map_or_else(|| Fault::new("this version declares no message"), |(_, fault)| fault))
 }
 
 fn finish(schema: &Schema, message: &Message, record: &Record, bytes: Vec<u8>, is_json: bool) -> Result<Sent, Fault> {
@@ -70,7 +70,7 @@ fn from_bytes(schema: &Schema, message: &Message, bytes: &[u8], is_json: bool) -
     finish(schema, message, &record, bytes.into(), is_json)
 }
 
-/// Bytes that the writer would put aside were not written by it.
+/// Bytes that the writer would skip were not written by it.
 fn check_known(schema: &Schema, message: &Message, record: &Record) -> Result<(), Fault> {
     if let Some(&number) = record.unknown.first() {
         return Err(match message.field(number) {
@@ -118,7 +118,7 @@ pub(crate) fn read<'a>(pair: &'a Pair<'a, Schema>, sent: &Sent) -> Witness {
         ..Witness::default()
     };
     let Some(writer) = schema.message_named(name) else {
-        return failed(Value::Null, format!("{} has no message {}", pair.writer.name, code(name)));
+        return failed(Value::Null, format!("The message {} is not in {}", code(name), pair.writer.name));
     };
     let record = match pair.settings.encoding {
         Encoding::Json => {
@@ -133,7 +133,7 @@ pub(crate) fn read<'a>(pair: &'a Pair<'a, Schema>, sent: &Sent) -> Witness {
         }
         (Ok(record), None) => {
             let written = Printer::new(schema, Names::Proto).record(writer, &record);
-            failed(written, format!("{} has no message {}", pair.reader.name, code(&writer.head.short_name)))
+            failed(written, format!("The message {} is not in {}", code(&writer.head.short_name), pair.reader.name))
         }
         (Err(fault), _) => failed(Value::Null, fault.sentence()),
     }

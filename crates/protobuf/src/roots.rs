@@ -18,8 +18,7 @@ pub(crate) fn find(schema: &Schema) -> Vec<usize> {
         let types = message.fields.iter().filter_map(|field| field.kind.message());
         types.filter(|&id| Some(id) != outermost).for_each(|id| used[id] = true);
     }
-    let methods = schema.services.iter().flat_map(|service| &service.methods);
-    let called = methods.flat_map(|it| [it.request.message, it.response.message]).flatten();
+    let called = schema.methods().flat_map(|it| [it.request.message, it.response.message]).flatten();
     let is_extended = |it: &&Message| it.fields.iter().any(|field| field.is_extension && field.spans.whole.file == 0);
     let extended = schema.messages.iter().filter(is_extended).map(|it| it.id);
     let others = called.chain(extended).filter(|&id| !schema.is_built_in(&schema.messages[id].head));

@@ -1,17 +1,20 @@
-//! Bytes to records. A value with the wrong wire type, or one that a proto2 enum lacks, is put aside and is no error.
+//! Bytes to records, as one of the runtimes decodes them.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use skew_format_kit::pointer;
 use skew_model::ByteRange;
 
 use super::{
     Datum, Fault, Record,
     encode::WireType,
-    pointer,
     to_json::{self, Names},
 };
-use crate::schema::{Coding, Field, Int, Kind, Message, Schema};
+use crate::{
+    clients::{self, Runtime},
+    schema::{Coding, Field, Int, Kind, Message, Schema},
+};
 
 /// Google's limit on nested messages and groups.
 const MAX_DEPTH: usize = 100;
@@ -120,68 +123,89 @@ fn too_deep() -> Fault {
     Fault::new(format!("messages nest deeper than {MAX_DEPTH} levels"))
 }
 
-/// It leaves `required` fields unchecked: see [`Record::check_required`].
+/// As Google's runtime decodes it.
 pub(crate) fn decode(schema: &Schema, message: &Message, payload: &[u8]) -> Result<Record, Fault> {
-    merge(schema, message, Cursor::new(payload), Record::default())
+    Decoder { schema, runtime: &clients::PYTHON }.decode(message, payload)
 }
 
-fn merge(schema: &Schema, message: &Message, mut cursor: Cursor, mut record: Record) -> Result<Record, Fault> {
-    if cursor.depth > MAX_DEPTH {
-        return Err(too_deep());
+#[derive(Clone, Copy)]
+pub(crate) struct Decoder<'a> {
+    pub schema: &'a Schema,
+    pub runtime: &'a Runtime,
+}
+
+impl Decoder<'_> {
+    /// It leaves `required` fields unchecked: see [`Record::check_required`].
+    pub fn decode(self, message: &Message, payload: &[u8]) -> Result<Record, Fault> {
+        self.merge(message, Cursor::new(payload), Record::default())
     }
-    while let Some(piece) = cursor.piece()? {
-        match message.field(piece.number).filter(|field| piece.wire.fits(field) || matches!(field.kind, Kind::Missing))
-        {
-            Some(field) => {
-                let located =
-                    |fault: Fault| Fault { offset: fault.offset.or(Some(piece.whole.start)), ..fault.within(field) };
-                take_in(schema, message, field, &piece, &mut record).map_err(located)?;
+
+    fn merge(self, message: &Message, mut cursor: Cursor, mut record: Record) -> Result<Record, Fault> {
+        if cursor.depth > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        while let Some(piece) = cursor.piece()? {
+            let located =
+                |field, fault: Fault| Fault { offset: fault.offset.or(Some(piece.whole.start)), ..fault.within(field) };
+            match message.field(piece.number) {
+                Some(field) if piece.wire.fits(field) || matches!(field.kind, Kind::Missing) => {
+                    self.take_in(message, field, &piece, &mut record).map_err(|fault| located(field, fault))?;
+                }
+                Some(field) if self.runtime.fails_on_wrong_wire_type => {
+                    return Err(located(field, Fault::new("the value has another wire type")));
+                }
+                _ if message.is_entry() && !self.runtime.drops_entries_with_unknown_parts => {}
+                _ => record.unknown.push(piece.number),
             }
-            None => record.unknown.push(piece.number),
         }
-    }
-    for (number, entries) in &mut record.fields {
-        if entries.len() > 1 && message.field(*number).is_some_and(|field| field.is_map) {
-            let mut keys = FxHashSet::default();
-            entries.reverse();
-            entries.retain(|entry| keys.insert(entry.to_key()));
-            entries.reverse();
-        }
-    }
-    Ok(record)
-}
-
-fn take_in(schema: &Schema, message: &Message, field: &Field, piece: &Piece, record: &mut Record) -> Result<(), Fault> {
-    let mut body = piece.body.clone();
-    let value = match &field.kind {
-        Kind::Message(id) | Kind::Group(id) => {
-            let earlier = if field.is_repeated() { None } else { record.fields.remove(&field.number) };
-            let earlier = match earlier.and_then(|mut values| values.pop()) {
-                Some(Datum::Record(earlier)) => earlier,
-                _ => Record::default(),
-            };
-            let inner = merge(schema, &schema.messages[*id], body, earlier)?;
-            if field.is_map { entry(&schema.messages[*id], inner) } else { Some(Datum::Record(inner)) }
-        }
-        Kind::String => match std::str::from_utf8(body.bytes()) {
-            Ok(text) => Some(Datum::Text(text.into())),
-            Err(_) if field.checks_utf8 => return Err(Fault::new("the string is not valid UTF-8")),
-            Err(_) => Some(Datum::Bytes(body.bytes().into())),
-        },
-        Kind::Missing if piece.wire == WireType::Varint => Some(Datum::Int(body.varint()?.into())),
-        Kind::Bytes | Kind::Missing => Some(Datum::Bytes(body.bytes().into())),
-        kind => {
-            while !body.rest.is_empty() {
-                store(message, field, from_bits(kind, body.number(WireType::of(kind))?), record);
+        for (number, entries) in &mut record.fields {
+            if entries.len() > 1 && message.field(*number).is_some_and(|field| field.is_map) {
+                let mut keys = FxHashSet::default();
+                entries.reverse();
+                entries.retain(|entry| keys.insert(entry.to_key()));
+                entries.reverse();
             }
-            return Ok(());
         }
-    };
-    store(message, field, value, record);
-    Ok(())
+        Ok(record)
+    }
+
+    fn take_in(self, message: &Message, field: &Field, piece: &Piece, record: &mut Record) -> Result<(), Fault> {
+        let mut body = piece.body.clone();
+        let value = match &field.kind {
+            Kind::Message(id) | Kind::Group(id) => {
+                let earlier = if field.is_repeated() { None } else { record.fields.remove(&field.number) };
+                let earlier = match earlier.and_then(|mut values| values.pop()) {
+                    Some(Datum::Record(earlier)) => earlier,
+                    _ => Record::default(),
+                };
+                let inner = self.merge(&self.schema.messages[*id], body, earlier)?;
+                if field.is_map { entry(&self.schema.messages[*id], inner) } else { Some(Datum::Record(inner)) }
+            }
+            Kind::String => match std::str::from_utf8(body.bytes()) {
+                Ok(text) => Some(Datum::Text(text.into())),
+                Err(_) if field.checks_utf8 || self.runtime.checks_all_strings_for_utf8 => {
+                    return Err(Fault::new("the string is not valid UTF-8"));
+                }
+                Err(_) => Some(Datum::Bytes(body.bytes().into())),
+            },
+            Kind::Missing if piece.wire == WireType::Varint => Some(Datum::Int(body.varint()?.into())),
+            Kind::Bytes | Kind::Missing => Some(Datum::Bytes(body.bytes().into())),
+            kind => {
+                let closed = kind.enumeration().filter(|it| it.closed && !self.runtime.keeps_unknown_enum_numbers);
+                while !body.rest.is_empty() {
+                    let value = from_bits(kind, body.number(WireType::of(kind))?);
+                    let is_skipped = matches!((closed, &value), (Some(it), Datum::Int(n)) if it.value(*n).is_none());
+                    store(message, field, (!is_skipped).then_some(value), record);
+                }
+                return Ok(());
+            }
+        };
+        store(message, field, value, record);
+        Ok(())
+    }
 }
 
-/// Python's runtime puts a whole entry aside if any part of it is unknown.
+/// `None` if a part of the entry was skipped, which drops all of it.
 fn entry(message: &Message, mut entry: Record) -> Option<Datum> {
     for part in &message.fields {
         entry.fields.entry(part.number).or_insert_with(|| vec![part.default.clone()]);
@@ -200,8 +224,7 @@ fn store(message: &Message, field: &Field, value: Option<Datum>, record: &mut Re
     }
 }
 
-/// `None` for a number that a closed enum lacks.
-fn from_bits(kind: &Kind, bits: u64) -> Option<Datum> {
+fn from_bits(kind: &Kind, bits: u64) -> Datum {
     let integer = |int: Int| {
         let unsigned = i128::from(bits) & ((1 << int.bits) - 1);
         match int {
@@ -211,13 +234,11 @@ fn from_bits(kind: &Kind, bits: u64) -> Option<Datum> {
         }
     };
     match kind {
-        Kind::Int(int) => Some(Datum::Int(integer(*int))),
-        Kind::Enum(it) => {
-            Some(integer(Int::INT32)).filter(|&number| !it.closed || it.value(number).is_some()).map(Datum::Int)
-        }
-        Kind::Float => Some(Datum::Float(f32::from_bits(bits as u32).into())),
-        Kind::Double => Some(Datum::Float(f64::from_bits(bits))),
-        _ => Some(Datum::Int((bits != 0).into())),
+        Kind::Int(int) => Datum::Int(integer(*int)),
+        Kind::Enum(_) => Datum::Int(integer(Int::INT32)),
+        Kind::Float => Datum::Float(f32::from_bits(bits as u32).into()),
+        Kind::Double => Datum::Float(f64::from_bits(bits)),
+        _ => Datum::Int((bits != 0).into()),
     }
 }
 
@@ -235,14 +256,14 @@ fn add_ranges(schema: &Schema, message: &Message, mut cursor: Cursor, base: &str
         if field.in_entry && field.number == 1 {
             continue;
         }
-        let mut at = if field.in_entry { base.into() } else { pointer(base, Names::Proto.of(field)) };
+        let mut at = if field.in_entry { base.into() } else { pointer::child(base, Names::Proto.of(field)) };
         let inner = schema.message_of(field);
         if let Some(entry) = inner.filter(|_| field.is_map) {
-            let entry = merge(schema, entry, piece.body.clone(), Record::default()).unwrap_or_default();
-            at = pointer(&at, &to_json::entry_key(schema, field, &entry));
+            let entry = decode(schema, entry, piece.body.bytes()).unwrap_or_default();
+            at = pointer::child(&at, &to_json::entry_key(schema, field, &entry));
         } else if field.is_repeated() && piece.wire == WireType::of(&field.kind) {
             let count = counts.entry(field.number).or_default();
-            at = pointer(&at, &count.to_string());
+            at = pointer::child(&at, &count.to_string());
             *count += 1;
         }
         if !field.in_entry {

@@ -10,7 +10,7 @@ use skew_model::text::{clip, code};
 use super::{Datum, Fault, Record, well_known};
 use crate::schema::{Field, Int, Kind, Message, Schema, qualify};
 
-const BASE64: GeneralPurpose = GeneralPurpose::new(
+pub(crate) const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,
     GeneralPurposeConfig::new()
         .with_decode_padding_mode(DecodePaddingMode::Indifferent)

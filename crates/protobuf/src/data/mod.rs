@@ -1,4 +1,4 @@
-//! Messages as values, and their two encodings. Where libraries differ, decoding follows Google's runtime.
+//! Messages as values, and their two encodings.
 
 pub(crate) mod decode;
 pub(crate) mod encode;
@@ -9,6 +9,7 @@ pub(crate) mod well_known;
 
 use std::collections::BTreeMap;
 
+use skew_format_kit::pointer;
 use skew_model::text::code;
 
 use crate::schema::{Field, Message, Schema, qualify};
@@ -63,7 +64,7 @@ impl Datum {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Record {
     pub fields: BTreeMap<i32, Vec<Datum>>,
-    /// The numbers of what a decoder put aside: undeclared fields, and values that did not fit their field.
+    /// The numbers of what a decoder skipped: undeclared fields, and values that did not fit their field.
     pub unknown: Vec<i32>,
 }
 
@@ -97,7 +98,7 @@ impl Record {
 
     /// Fails at the first `required` field that is not set.
     pub fn check_required(&self, schema: &Schema, message: &Message) -> Result<(), Fault> {
-        if let Some(field) = message.fields.iter().find(|field| field.is_required() && !self.has(field)) {
+        if let Some(field) = message.fields.iter().find(|field| field.required && !self.has(field)) {
             return Err(Fault::new("a required field is missing").within(field));
         }
         for (field, values) in self.entries(message) {
@@ -131,15 +132,11 @@ impl Fault {
     }
 
     pub fn under(self, key: &str) -> Self {
-        Fault { pointer: pointer("", key) + &self.pointer, ..self }
+        Fault { pointer: pointer::child("", key) + &self.pointer, ..self }
     }
 
     pub fn sentence(&self) -> String {
         let subject = if self.path.is_empty() { "The message".into() } else { code(&self.path) };
         format!("{subject}: {}", self.reason)
     }
-}
-
-pub(crate) fn pointer(base: &str, key: &str) -> String {
-    format!("{base}/{}", key.replace('~', "~0").replace('/', "~1"))
 }

@@ -2,27 +2,15 @@
 
 use std::cell::Cell;
 
+use skew_format_kit::plausible;
+
 use super::{Datum, Record, well_known};
 use crate::schema::{Field, Kind, Message, Schema};
 
-/// The deepest message that a witness holds. Its JSON must stay within [`skew_model::limits::JSON_DEPTH`].
+/// The deepest message that an example message holds. Its JSON must stay within [`skew_model::limits::JSON_DEPTH`].
 pub(crate) const MAX_DEPTH: usize = 48;
 /// Required fields can ask for exponentially many messages, or for endlessly many.
 const MAX_REQUIRED_MESSAGES: usize = 2_000;
-const A_MOMENT_IN_SECONDS: i128 = 1_768_469_400;
-
-/// Words in a field's name, and two texts that such a field might hold.
-const TEXTS: &[(&[&str], [&str; 2])] = &[
-    (&["email", "mail"], ["ada@example.com", "lin@example.com"]),
-    (&["currency"], ["EUR", "USD"]),
-    (&["country", "region"], ["NL", "PT"]),
-    (&["url", "uri", "link"], ["https://example.com/a", "https://example.com/b"]),
-    (&["date", "day"], ["2026-01-15", "2026-02-03"]),
-    (&["id", "ids", "sku", "code", "ref", "token"], ["A-1001", "B-2002"]),
-    (&["name", "user", "customer", "owner", "author"], ["Ada", "Lin"]),
-    (&["city"], ["Lisbon", "Utrecht"]),
-    (&["tag", "tags", "label", "labels", "key"], ["gift", "rush"]),
-];
 
 pub(crate) struct Sampler<'a> {
     schema: &'a Schema,
@@ -41,10 +29,19 @@ impl<'a> Sampler<'a> {
                 return Datum::Record(self.record(&self.schema.messages[*id], variant));
             }
             Kind::Missing => return field.default.clone(),
-            Kind::Int(_) => [42, 7].map(Datum::Int),
+            Kind::Int(int) => {
+                let number =
+                    if int.bits == 64 { plausible::long(&field.name) } else { plausible::integer(&field.name) };
+                [number, number + 1].map(|it| Datum::Int(it.into()))
+            }
             Kind::Bool => [1, 0].map(Datum::Int),
-            Kind::Float | Kind::Double => [12.5, 0.75].map(Datum::Float),
-            Kind::String => texts(&field.name).map(Datum::Text),
+            Kind::Float | Kind::Double => {
+                // As a `float` holds it, so that it arrives unchanged.
+                let real = plausible::real(&field.name);
+                let real = if matches!(field.kind, Kind::Float) { (real as f32).into() } else { real };
+                [real, real * 2.0].map(Datum::Float)
+            }
+            Kind::String => plausible::texts(&field.name).map(|it| Datum::Text(it.into())),
             Kind::Bytes => [b"hello", b"world"].map(|bytes| Datum::Bytes(bytes.into())),
             Kind::Enum(it) => {
                 let mut others =
@@ -60,7 +57,9 @@ impl<'a> Sampler<'a> {
     fn record(&self, message: &Message, variant: usize) -> Record {
         let only = |at: usize, value| Record::with(&message.fields[at], vec![value]);
         match message.head.name.as_str() {
-            "Timestamp" if message.special => return only(0, Datum::Int(A_MOMENT_IN_SECONDS + 60 * variant as i128)),
+            "Timestamp" if message.special => {
+                return only(0, Datum::Int(i128::from(plausible::MOMENT_SECONDS) + 60 * variant as i128));
+            }
             "Value" if message.special => return only(2, Datum::Text(["gift", "rush"][variant].into())),
             "Any" if message.special => return Record::default(),
             "FieldMask" if message.special => return only(0, Datum::Text(["name", "city"][variant].into())),
@@ -148,10 +147,4 @@ impl<'a> Sampler<'a> {
         });
         fields.take(24 * depth).collect()
     }
-}
-
-fn texts(name: &str) -> [String; 2] {
-    let name = name.to_ascii_lowercase();
-    let fitting = name.rsplit('_').find_map(|word| TEXTS.iter().find(|(words, _)| words.contains(&word)));
-    fitting.map_or_else(|| [1, 2].map(|nth| format!("{name}-{nth}")), |(_, texts)| texts.map(String::from))
 }

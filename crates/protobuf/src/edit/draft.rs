@@ -1,33 +1,68 @@
-//! Changes to one text, made by span, so that its layout and its comments stay.
+//! Changes to texts, made by span, so that their layout and their comments stay.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     ops::{Range, RangeInclusive},
 };
 
 use rustc_hash::FxHashSet;
 use skew_model::{Side, Span};
 
-use crate::schema::{Declaration, Field, Kind, Label, Message, Origin, Reservation, Schema};
+use crate::schema::{Declaration, Field, Message, Reservation, Schema, Syntax};
 
-pub(super) struct Draft<'a> {
+/// Changes to any of one version's texts.
+pub(crate) struct Drafts<'a> {
+    side: Side<'a, Schema>,
+    files: BTreeMap<u32, Draft<'a>>,
+}
+
+impl<'a> Drafts<'a> {
+    pub fn new(side: Side<'a, Schema>) -> Self {
+        Drafts { side, files: BTreeMap::new() }
+    }
+
+    /// The draft of the file that holds `span`.
+    pub fn at(&mut self, span: Span) -> &mut Draft<'a> {
+        self.files.entry(span.file).or_insert_with(|| Draft::new(self.side, span.file))
+    }
+
+    /// The texts that changed, by file. `None` if two changes overlap.
+    pub fn finish(self) -> Option<BTreeMap<u32, String>> {
+        let mut texts = BTreeMap::new();
+        for (file, draft) in self.files {
+            texts.extend(Some((file, draft.finish()?)).filter(|(_, text)| text != self.side.source.text(file)));
+        }
+        Some(texts)
+    }
+}
+
+impl<'a> From<Draft<'a>> for Drafts<'a> {
+    fn from(draft: Draft<'a>) -> Self {
+        Drafts { side: draft.side, files: [(draft.file, draft)].into() }
+    }
+}
+
+pub(crate) struct Draft<'a> {
     pub side: Side<'a, Schema>,
     pub file: u32,
+    pub syntax: Syntax,
     text: &'a str,
     newline: &'static str,
     edits: Vec<(Range<usize>, String)>,
     /// The short names of the types that were copied in.
-    copied: FxHashSet<String>,
+    pub(super) copied: FxHashSet<String>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(side: Side<'a, Schema>, file: u32) -> Self {
         let text = side.source.text(file);
         let newline = if text.split('\n').next().is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" };
-        Draft { side, file, text, newline, edits: Vec::new(), copied: FxHashSet::default() }
+        let syntax = side.schema.files.iter().find(|it| it.text_file == Some(file)).map(|it| it.syntax);
+        let (syntax, edits, copied) = (syntax.unwrap_or_default(), Vec::new(), FxHashSet::default());
+        Draft { side, file, syntax, text, newline, edits, copied }
     }
 
-    /// `None` if nothing was changed, or if two changes overlap.
+    /// `None` if two changes overlap.
     pub fn finish(mut self) -> Option<String> {
         self.edits.sort_by_key(|(range, _)| (range.start, range.end));
         self.edits.dedup();
@@ -37,13 +72,16 @@ impl<'a> Draft<'a> {
             out.push_str(text);
             at = range.end;
         }
-        out.push_str(&self.text[at..]);
-        (out != self.text).then_some(out)
+        Some(out + &self.text[at..])
+    }
+
+    fn holds(&self, span: Span) -> bool {
+        span.file == self.file && !span.range().is_empty()
     }
 
     /// Does nothing to a declaration that lies in another file, or in none.
     pub fn replace(&mut self, span: Span, text: impl Into<String>) {
-        if span.file == self.file && !span.range().is_empty() {
+        if self.holds(span) {
             self.edits.push((span.range(), text.into()));
         }
     }
@@ -68,7 +106,7 @@ impl<'a> Draft<'a> {
 
     /// Takes a declaration out, with its line if it has that to itself.
     pub fn remove(&mut self, span: Span) {
-        let Range { start, end } = span.range();
+        let Some(Range { start, end }) = self.holds(span).then(|| span.range()) else { return };
         let whole_line = self
             .indent(start)
             .filter(|_| self.line_end(end) == Some(end))
@@ -79,6 +117,9 @@ impl<'a> Draft<'a> {
 
     /// Adds a statement after another, on a line of its own if the other has one.
     pub fn add_after(&mut self, span: Span, statement: &str) {
+        if !self.holds(span) {
+            return;
+        }
         match self.indent(span.start as usize).zip(self.line_end(span.end as usize)) {
             Some((indent, end)) => self.insert(end, &format!("\n{indent}{statement}")),
             None => self.insert(span.end as usize, &format!(" {statement}")),
@@ -90,21 +131,20 @@ impl<'a> Draft<'a> {
         self.insert(span.start as usize, &format!("{statement}{gap}"));
     }
 
-    /// Adds a statement at the end of a message, an enum or a oneof.
-    pub fn add_inside(&mut self, block: Span, statement: &str) {
-        let brace = block.end as usize - 1;
-        match self.indent(brace) {
+    /// Adds statements at the end of a message, an enum or a oneof.
+    pub fn add_inside(&mut self, block: Span, statements: impl IntoIterator<Item = impl AsRef<str>>) {
+        let Some(brace) = self.holds(block).then(|| block.end as usize - 1) else { return };
+        let (at, before, after) = match self.indent(brace) {
             Some(outer) => {
                 let mut lines = self.text[block.start as usize..brace].lines().skip(1);
                 let first = lines.find(|line| !line.trim().is_empty() && line.trim() != "{");
                 let indent =
                     first.map_or(format!("{outer}  "), |line| line[..line.len() - line.trim_start().len()].into());
-                self.insert(brace - outer.len(), &format!("{indent}{statement}\n"));
+                (brace - outer.len(), indent, "\n")
             }
-            None => {
-                self.insert(brace, &format!("{}{statement} ", if self.text[..brace].ends_with(' ') { "" } else { " " }))
-            }
-        }
+            None => (brace, if self.text[..brace].ends_with(' ') { "" } else { " " }.into(), " "),
+        };
+        statements.into_iter().for_each(|it| self.insert(at, &format!("{before}{}{after}", it.as_ref())));
     }
 
     pub fn append(&mut self, declaration: &str) {
@@ -154,61 +194,6 @@ impl<'a> Draft<'a> {
                 false => self.replace(statement[0].statement, format!("reserved {};", kept.join(", "))),
             }
         }
-    }
-
-    pub fn is_proto3(&self, message: &Message) -> bool {
-        self.side.schema.files[message.head.file].proto3
-    }
-
-    /// Copies in a type that another version's main file declares and this one lacks, with the types that it uses.
-    pub fn bring_type(&mut self, from: Side<Schema>, head: &Declaration) {
-        let mut wanted = vec![head];
-        while let Some(head) = wanted.pop() {
-            if head.file != 0
-                || self.file != 0
-                || self.side.schema.has_type_like(head)
-                || !self.copied.insert(head.short_name.clone())
-            {
-                continue;
-            }
-            let message = from.schema.message_like(head);
-            let parent = head.parent.map(|id| &from.schema.messages[id].head);
-            if message.is_none_or(|it| it.origin == Origin::Declared) {
-                match parent.map(|parent| (parent, self.side.schema.message_like(parent))) {
-                    None => self.append(from.source.slice(head.span)),
-                    Some((_, Some(home))) if home.head.file == 0 => {
-                        self.add_inside(home.head.span, from.source.slice(head.span))
-                    }
-                    Some((parent, _)) => wanted.push(parent),
-                }
-            }
-            wanted.extend(message.iter().flat_map(|it| &it.fields).filter_map(|field| from.schema.head_of(field)));
-            wanted.extend(message.iter().flat_map(|it| &it.nested).map(|&id| &from.schema.messages[id].head));
-        }
-    }
-
-    /// Another version's field, spelled to stand in `home`. Its type is copied in if that is gone.
-    pub fn bring_field(&mut self, from: Side<Schema>, field: &Field, home: &Message, in_oneof: bool) -> String {
-        if let Some(head) = from.schema.head_of(field) {
-            self.bring_type(from, head);
-        }
-        let label = match field.label {
-            _ if in_oneof || field.is_map => Label::None,
-            Label::None if !self.is_proto3(home) => Label::Optional,
-            Label::Required if self.is_proto3(home) => Label::Optional,
-            label => label,
-        };
-        spell(from, field, label, &field.name, field.number)
-    }
-}
-
-/// A field's declaration with another label, name or number, and its own type and options.
-pub(super) fn spell(side: Side<Schema>, field: &Field, label: Label, name: &str, number: i32) -> String {
-    let rest = side.source.slice(Span { start: field.spans.number.end, ..field.spans.whole });
-    let label = if field.is_map { "" } else { label.prefix() };
-    match field.kind {
-        Kind::Group(_) => format!("{label}group {}{} = {number}{rest}", name[..1].to_ascii_uppercase(), &name[1..]),
-        _ => format!("{label}{} {name} = {number}{rest}", field.type_name),
     }
 }
 

@@ -1,9 +1,17 @@
-//! Edits to a version's text: remedies, migrations and typical changes.
+//! Edits to a version's texts: fixes, migrations and typical changes.
 
 mod draft;
+pub(crate) mod fixes;
 mod migration;
 mod numbering;
 mod remedies;
+mod spelling;
 mod variations;
 
-pub(crate) use self::{migration::expand_contract, remedies::remedies, variations::variations};
+pub(crate) use self::{
+    draft::{Draft, Drafts},
+    migration::migrations,
+    numbering::{Numbering, free_values},
+    remedies::{View, remedies},
+    variations::variations,
+};

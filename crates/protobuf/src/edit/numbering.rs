@@ -1,12 +1,13 @@
 //! Names and numbers that no version has used.
 
 use rustc_hash::FxHashSet;
+use skew_format_kit::names;
 use skew_model::Pair;
 
 use crate::schema::{Enum, INTERNAL_NUMBERS, MAX_NUMBER, Message, Reservation, Schema};
 
 /// One message as several versions have it.
-pub(super) struct Numbering<'a> {
+pub(crate) struct Numbering<'a> {
     versions: Vec<&'a Message>,
     last: i32,
     taken_names: FxHashSet<String>,
@@ -48,16 +49,15 @@ impl<'a> Numbering<'a> {
     /// `wanted` itself if it is free, or else `wanted_v2` and so on.
     pub fn name(&mut self, wanted: &str) -> String {
         let is_free =
-            |name: &String| !self.taken_names.contains(name) && self.versions.iter().all(|it| it.named(name).is_none());
-        let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|nth| format!("{wanted}_v{nth}")));
-        let name = names.find(is_free).unwrap_or_default();
+            |name: &str| !self.taken_names.contains(name) && self.versions.iter().all(|it| it.named(name).is_none());
+        let name = if is_free(wanted) { wanted.into() } else { names::next_version(wanted, is_free) };
         self.taken_names.insert(name.clone());
         name
     }
 }
 
 /// The numbers above every value of these enums that none of them reserves.
-pub(super) fn free_values<'a>(enums: &'a [&Enum]) -> impl Iterator<Item = i32> + 'a {
+pub(crate) fn free_values<'a>(enums: &'a [&Enum]) -> impl Iterator<Item = i32> + 'a {
     let highest = enums.iter().flat_map(|it| &it.values).map(|it| it.number).max().unwrap_or(0);
     let mut last = highest;
     std::iter::from_fn(move || {

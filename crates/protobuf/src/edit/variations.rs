@@ -2,17 +2,15 @@
 
 use skew_model::{Settings, Side, Variation, text::code};
 
-use super::{
-    draft::{Draft, spell},
-    numbering::{Numbering, free_values},
-};
+use super::{Draft, Numbering, free_values};
 use crate::{
     roots,
-    schema::{Coding, Field, Kind, Label, Message, Schema},
+    schema::{Coding, Field, Kind, Label, Message, Schema, Syntax},
 };
 
 pub(crate) fn variations(side: Side<Schema>, settings: &Settings) -> Vec<Variation> {
-    let Some(root) = roots::of(side.schema, settings).into_iter().find(|it| it.head.file == 0) else {
+    let Some(root) = roots::of(side.schema, settings).into_iter().find(|it| it.head.file == 0 && side.schema.is_text())
+    else {
         return Vec::new();
     };
     let mut varier = Varier { side, root, found: Vec::new() };
@@ -32,7 +30,8 @@ impl<'a> Varier<'a> {
     fn vary(&mut self, title: String, edit: impl FnOnce(&mut Draft)) {
         let mut draft = Draft::new(self.side, 0);
         edit(&mut draft);
-        self.found.extend(draft.finish().map(|text| Variation { title, text }));
+        let text = draft.finish().filter(|text| text != self.side.source.main());
+        self.found.extend(text.map(|text| Variation { title, text }));
     }
 
     fn plain_fields(&self) -> impl DoubleEndedIterator<Item = &'a Field> + use<'a> {
@@ -49,8 +48,8 @@ impl<'a> Varier<'a> {
 
     /// A new field takes the number after the highest, so adding one after removing the last reuses its number.
     fn add_and_remove(&mut self) {
-        let (root, is_proto3) = (self.root, self.side.schema.main().proto3);
-        let label = if is_proto3 { "" } else { "optional " };
+        let (root, syntax) = (self.root, self.side.schema.main().syntax);
+        let label = syntax.plain_label();
         let additions = [
             (label, "string", "note", "add"),
             (label, "int64", "priority", "add the number"),
@@ -59,7 +58,7 @@ impl<'a> Varier<'a> {
         let add = |this: &mut Self, (label, kind, wanted, verb): (&str, &str, &str, &str)| {
             let (name, number) = this.fresh(wanted);
             this.vary(format!("{verb} {}", code(&name)), |draft| {
-                draft.add_inside(root.head.span, &format!("{label}{kind} {name} = {number};"))
+                draft.add_inside(root.head.span, [format!("{label}{kind} {name} = {number};")])
             });
         };
         add(self, additions[0]);
@@ -71,7 +70,7 @@ impl<'a> Varier<'a> {
             });
         }
         add(self, additions[1]);
-        if !is_proto3 {
+        if syntax == Syntax::Proto2 {
             add(self, additions[2]);
         }
     }
@@ -99,9 +98,10 @@ impl<'a> Varier<'a> {
         self.vary(format!("give {shown} the number {number}"), |draft| {
             draft.replace(field.spans.number, number.to_string())
         });
-        if !side.source.slice(field.spans.whole).contains("default") {
-            let repeated = spell(side, field, Label::Repeated, &field.name, field.number);
-            self.vary(format!("make {shown} repeated"), |draft| draft.replace(field.spans.whole, repeated));
+        if !["default", "field_presence"].iter().any(|option| side.source.slice(field.spans.whole).contains(option)) {
+            self.vary(format!("make {shown} repeated"), |draft| {
+                draft.replace(field.spans.whole, draft.spell(side, field, Label::Repeated, &field.name, field.number))
+            });
         }
     }
 
@@ -114,22 +114,22 @@ impl<'a> Varier<'a> {
             let name = format!("{}_{number}", enumeration.head.name.to_ascii_uppercase());
             let statement = format!("{name} = {number};");
             self.vary(format!("add a value to {}", code(&enumeration.head.name)), |draft| {
-                draft.add_inside(enumeration.head.span, &statement)
+                draft.add_inside(enumeration.head.span, [statement])
             });
         }
         if let Some(oneof) = root.oneofs.first() {
             let (name, number) = self.fresh(&format!("other_{}", oneof.name));
             let statement = format!("string {name} = {number};");
             self.vary(format!("add {} to the oneof {}", code(name), code(&oneof.name)), |draft| {
-                draft.add_inside(oneof.span, &statement)
+                draft.add_inside(oneof.span, [statement])
             });
         }
         let name = format!("{}Details", root.head.name);
         if schema.message_named(&name).is_none() {
             let (field, number) = self.fresh("details");
-            let label = if schema.main().proto3 { "" } else { "optional " };
+            let label = schema.main().syntax.plain_label();
             self.vary(format!("add {}, with a new message type", code(&field)), |draft| {
-                draft.add_inside(root.head.span, &format!("{label}{name} {field} = {number};"));
+                draft.add_inside(root.head.span, [format!("{label}{name} {field} = {number};")]);
                 draft.append(&format!("message {name} {{\n  {label}string summary = 1;\n}}"));
             });
         }

@@ -2,10 +2,16 @@
 
 use std::{ops::RangeInclusive, rc::Rc};
 
-use prost_types::{DescriptorProto, EnumDescriptorProto};
+use prost_types::{DescriptorProto, EnumDescriptorProto, UninterpretedOption};
 use skew_model::text::code;
 
-use super::{Flaw, digest, imports::Unit, places::tag, validate};
+use super::{
+    ParseError, digest,
+    features::{Features, Target},
+    places::tag,
+    unit::Unit,
+    validate,
+};
 use crate::{
     data::well_known,
     schema::{
@@ -14,10 +20,15 @@ use crate::{
     },
 };
 
-/// A message whose fields are still to be resolved, with its path in its file.
-pub(super) type Pending<'a> = (&'a DescriptorProto, Vec<i32>);
+/// A message whose fields are still to be resolved.
+pub(super) struct Pending<'a> {
+    pub proto: &'a DescriptorProto,
+    /// In its file.
+    pub path: Vec<i32>,
+    pub features: Features,
+}
 
-pub(super) fn types<'a>(units: &'a [Unit]) -> Result<(Schema, Vec<Pending<'a>>), Flaw> {
+pub(super) fn types<'a>(units: &'a [Unit]) -> Result<(Schema, Vec<Pending<'a>>), ParseError> {
     let (mut schema, mut pending) = (Schema::default(), Vec::new());
     schema.files =
         units.iter().enumerate().map(|(index, unit)| file(unit, units[0].imports.contains(&index))).collect();
@@ -41,10 +52,11 @@ fn file(unit: &Unit, direct: bool) -> File {
         package: unit.proto.package().into(),
         package_span: unit.places.span(&[tag::FILE_PACKAGE], &[]),
         syntax_span: unit.places.span(&[tag::FILE_SYNTAX], &[]),
-        proto3: unit.is_proto3(),
+        syntax: unit.syntax,
+        text_file: unit.places.written().filter(|_| !unit.built_in).map(|_| unit.places.file),
         built_in: unit.built_in,
         direct,
-        text_digest: digest(unit.places.text),
+        text_digest: digest(&unit.places.text),
         options: unit.places.options(&[], tag::FILE_OPTIONS),
     }
 }
@@ -57,7 +69,7 @@ struct Declarer<'a, 'b> {
 }
 
 impl<'a> Declarer<'a, '_> {
-    fn head(&mut self, id: TypeId, name: &str, path: &[i32], parent: Option<usize>) -> Result<Declaration, Flaw> {
+    fn head(&mut self, id: TypeId, name: &str, path: &[i32], parent: Option<usize>) -> Result<Declaration, ParseError> {
         let places = &self.unit.places;
         let enclosing = parent.map(|id| &self.schema.messages[id].head);
         let short_name = qualify(enclosing.map_or("", |it| &it.short_name), name);
@@ -70,7 +82,7 @@ impl<'a> Declarer<'a, '_> {
                 true => "twice".into(),
                 false => format!("here and in {}", code(&self.schema.files[file].name)),
             };
-            return Err(Flaw(name_span, format!("{} is declared {place}.", code(full_name))));
+            return Err(ParseError(name_span, format!("The name {} is declared {place}.", code(full_name))));
         }
         let options_tag = if matches!(id, TypeId::Enum(_)) { tag::ENUM_OPTIONS } else { tag::MESSAGE_OPTIONS };
         Ok(Declaration {
@@ -85,6 +97,16 @@ impl<'a> Declarer<'a, '_> {
             options: places.options(path, options_tag),
             reserved: Vec::new(),
         })
+    }
+
+    fn features(
+        &self,
+        head: &Declaration,
+        options: &[UninterpretedOption],
+        target: Target,
+    ) -> Result<Features, ParseError> {
+        let inherited = head.parent.map_or(self.unit.features, |id| self.pending[id].features);
+        inherited.with(options, target, self.unit.syntax).map_err(|message| ParseError(head.name_span, message))
     }
 
     fn reserved(&self, path: &[i32], tag: i32, items: impl Iterator<Item = Reservation>) -> Vec<Reserved> {
@@ -109,13 +131,20 @@ impl<'a> Declarer<'a, '_> {
         all
     }
 
-    fn message(&mut self, proto: &'a DescriptorProto, path: Vec<i32>, parent: Option<usize>) -> Result<usize, Flaw> {
+    fn message(
+        &mut self,
+        proto: &'a DescriptorProto,
+        path: Vec<i32>,
+        parent: Option<usize>,
+    ) -> Result<usize, ParseError> {
         let id = self.schema.messages.len();
         let mut head = self.head(TypeId::Message(id), proto.name(), &path, parent)?;
         let ranges: Vec<_> = proto.reserved_range.iter().map(|it| it.start()..=it.end() - 1).collect();
         let tags = [tag::MESSAGE_RESERVED_RANGE, tag::MESSAGE_RESERVED_NAME];
         head.reserved = self.reservations(&path, tags, &ranges, &proto.reserved_name);
-        let text = &self.unit.places.text[head.span.range()];
+        let text = self.unit.places.slice(&path, &[]).unwrap_or_default();
+        let options = proto.options.as_ref().map_or(&[][..], |it| &it.uninterpreted_option);
+        let features = self.features(&head, options, Target::Message)?;
         let origin = match proto.options.as_ref().is_some_and(|it| it.map_entry()) {
             true => Origin::MapEntry,
             false if text.is_empty() || text.starts_with("message") => Origin::Declared,
@@ -132,14 +161,16 @@ impl<'a> Declarer<'a, '_> {
         self.schema.messages.push(Message {
             id,
             origin,
-            special: self.unit.built_in && well_known::has_own_json(&head.name),
+            special: self.unit.built_in
+                && self.unit.proto.package() == "google.protobuf"
+                && well_known::has_own_json(&head.name),
             head,
             oneofs: oneofs.take(real_oneofs).collect(),
             reserved_numbers: Ranges::new(ranges),
             extension_numbers: Ranges::new(proto.extension_range.iter().map(|it| it.start()..=it.end() - 1)),
             ..Message::default()
         });
-        self.pending.push((proto, path.clone()));
+        self.pending.push(Pending { proto, path: path.clone(), features });
         for (at, nested) in (0..).zip(&proto.nested_type) {
             let nested = self.message(nested, [&path[..], &[tag::MESSAGE_NESTED, at]].concat(), Some(id))?;
             if self.schema.messages[nested].origin == Origin::Declared {
@@ -152,7 +183,12 @@ impl<'a> Declarer<'a, '_> {
         Ok(id)
     }
 
-    fn enumeration(&mut self, proto: &EnumDescriptorProto, path: &[i32], parent: Option<usize>) -> Result<(), Flaw> {
+    fn enumeration(
+        &mut self,
+        proto: &EnumDescriptorProto,
+        path: &[i32],
+        parent: Option<usize>,
+    ) -> Result<(), ParseError> {
         let mut head = self.head(TypeId::Enum(self.schema.enums.len()), proto.name(), path, parent)?;
         let ranges: Vec<_> = proto.reserved_range.iter().map(|it| it.start()..=it.end()).collect();
         let tags = [tag::ENUM_RESERVED_RANGE, tag::ENUM_RESERVED_NAME];
@@ -167,7 +203,8 @@ impl<'a> Declarer<'a, '_> {
             options: places.options(&[path, &[tag::ENUM_VALUE, at]].concat(), tag::VALUE_OPTIONS),
         });
         let values: Vec<_> = values.collect();
-        let closed = !self.unit.is_proto3();
+        let options = proto.options.as_ref().map_or(&[][..], |it| &it.uninterpreted_option);
+        let closed = self.features(&head, options, Target::Enum)?.closed_enums;
         let members: Vec<_> = values.iter().map(|it| (&it.name, it.number)).collect();
         let enumeration = Enum {
             signature: digest((&head.short_name, closed, members)),
@@ -179,7 +216,6 @@ impl<'a> Declarer<'a, '_> {
             values,
         };
         if !self.unit.built_in {
-            let options = proto.options.as_ref().map(|it| &it.uninterpreted_option[..]);
             validate::enumeration(&enumeration, super::fields::flag(options, "allow_alias") == Some(true))?;
         }
         self.schema.enums.push(Rc::new(enumeration));

@@ -8,40 +8,53 @@ use prost_types::{
 };
 use skew_model::{Span, text::code};
 
-use super::{Flaw, declare::Pending, digest, imports::Unit, places::tag, validate};
+use super::{
+    ParseError,
+    declare::Pending,
+    digest,
+    features::{self, Features, Presence, Target},
+    places::tag,
+    rewrite::MAP_AS_A_NAME,
+    unit::Unit,
+    validate,
+};
 use crate::{
     data::Datum,
-    schema::{Coding, Field, FieldSpans, Int, Kind, Label, Message, Schema, TypeId, qualify},
+    schema::{Coding, Field, FieldSpans, Int, Kind, Label, Message, Schema, Syntax, TypeId, qualify},
 };
 
-pub(super) fn resolve(schema: &mut Schema, units: &[Unit], pending: &[Pending]) -> Result<(), Flaw> {
+pub(super) fn resolve(schema: &mut Schema, units: &[Unit], pending: &[Pending]) -> Result<(), ParseError> {
     let mut fields: Vec<Vec<Field>> = pending.iter().map(|_| Vec::new()).collect();
     for (file, unit) in units.iter().enumerate() {
-        let linker = Linker { schema, units, file, scope: unit.proto.package(), in_entry: false };
+        let linker =
+            Linker { schema, units, file, scope: unit.proto.package(), features: unit.features, in_entry: false };
         linker.extensions(&unit.proto.extension, &[tag::FILE_EXTENSION], &mut fields)?;
     }
     // Backwards, so that a map's entry is resolved before the field that holds it.
-    for (message, (proto, path)) in schema.messages.iter().zip(pending).rev() {
+    for (message, Pending { proto, path, features }) in schema.messages.iter().zip(pending).rev() {
         let (file, scope) = (message.head.file, &message.head.full_name);
-        let linker = Linker { schema, units, file, scope, in_entry: message.is_entry() };
+        let linker = Linker { schema, units, file, scope, features: *features, in_entry: message.is_entry() };
         for (at, field) in (0..).zip(&proto.field) {
             let field = linker.field(field, &[&path[..], &[tag::MESSAGE_FIELD, at]].concat());
-            let mut field = field
-                .map_err(|Flaw(span, text)| Flaw(map_span(message, &units[file], pending).unwrap_or(span), text))?;
+            let mut field = field.map_err(|ParseError(span, text)| {
+                ParseError(map_span(message, &units[file], pending).unwrap_or(span), text)
+            })?;
             if let (Kind::Message(entry), true) = (&field.kind, field.is_map) {
                 let entry = &mut fields[*entry];
                 field.type_name = format!("map<{}, {}>", entry[0].type_name, entry[1].type_name);
-                entry.iter_mut().for_each(|part| part.spans = field.spans);
+                for part in entry {
+                    (part.spans, part.checks_utf8) = (field.spans, field.checks_utf8);
+                    part.signature = signature(part, schema.message_of(part));
+                }
             }
             fields[message.id].push(field);
         }
         linker.extensions(&proto.extension, &[&path[..], &[tag::MESSAGE_EXTENSION]].concat(), &mut fields)?;
     }
-    for (message, fields) in schema.messages.iter_mut().zip(fields) {
+    for ((message, fields), pending) in schema.messages.iter_mut().zip(fields).zip(pending) {
         index(message, fields);
-        let unit = &units[message.head.file];
-        if !unit.built_in {
-            validate::message(message, unit.is_proto3())?;
+        if !units[message.head.file].built_in {
+            validate::message(message, pending.features.unique_json_names)?;
         }
     }
     Ok(())
@@ -49,7 +62,7 @@ pub(super) fn resolve(schema: &mut Schema, units: &[Unit], pending: &[Pending]) 
 
 /// The type of the map field that an entry stands for.
 fn map_span(entry: &Message, unit: &Unit, pending: &[Pending]) -> Option<Span> {
-    let (holder, path) = &pending[entry.head.parent.filter(|_| entry.is_entry())?];
+    let Pending { proto: holder, path, .. } = &pending[entry.head.parent.filter(|_| entry.is_entry())?];
     let at = holder.field.iter().position(|field| field.type_name() == entry.head.name)?;
     unit.places.find(path, &[tag::MESSAGE_FIELD, at as i32, tag::FIELD_TYPE_NAME])
 }
@@ -69,14 +82,15 @@ fn index(message: &mut Message, mut fields: Vec<Field>) {
 }
 
 /// The value of a built-in boolean option.
-pub(super) fn flag(options: Option<&[UninterpretedOption]>, name: &str) -> Option<bool> {
+pub(super) fn flag(options: &[UninterpretedOption], name: &str) -> Option<bool> {
     let is_named =
         |it: &&UninterpretedOption| matches!(&it.name[..], [part] if !part.is_extension && part.name_part == name);
-    options?.iter().find(is_named).map(|option| option.identifier_value() == "true")
+    options.iter().find(is_named).map(|option| option.identifier_value() == "true")
 }
 
 /// Looks from the innermost scope outwards. Like the registries, it also takes a type from an import's import.
 pub(super) fn find_type(schema: &Schema, units: &[Unit], file: usize, scope: &str, name: &str) -> Option<TypeId> {
+    let name = &name.replace(MAP_AS_A_NAME, "map");
     if let Some(absolute) = name.strip_prefix('.') {
         return schema.types.get(absolute).copied();
     }
@@ -93,6 +107,7 @@ struct Linker<'a> {
     units: &'a [Unit<'a>],
     file: usize,
     scope: &'a str,
+    features: Features,
     in_entry: bool,
 }
 
@@ -102,7 +117,12 @@ impl Linker<'_> {
     }
 
     /// Adds extensions to the messages that they extend. Custom options are left out: no data holds them.
-    fn extensions(&self, protos: &[FieldDescriptorProto], path: &[i32], fields: &mut [Vec<Field>]) -> Result<(), Flaw> {
+    fn extensions(
+        &self,
+        protos: &[FieldDescriptorProto],
+        path: &[i32],
+        fields: &mut [Vec<Field>],
+    ) -> Result<(), ParseError> {
         for (at, proto) in (0..).zip(protos) {
             let Some(TypeId::Message(id)) = self.find(proto.extendee()) else { continue };
             let extended = &self.schema.messages[id];
@@ -114,6 +134,19 @@ impl Linker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A descriptor holds full names. Shortened as a person would write them, they equal those of a `.proto` file.
+    fn type_name(&self, written: &str) -> String {
+        let unit = &self.units[self.file];
+        let Some(id) = self.find(written).filter(|_| unit.places.written().is_none()) else {
+            return written.replace(MAP_AS_A_NAME, "map");
+        };
+        let head = self.schema.head(id);
+        let is_local = self.schema.files[head.file].package == unit.proto.package();
+        let endings = head.short_name.rmatch_indices('.').map(|(dot, _)| &head.short_name[dot + 1..]);
+        let local = endings.chain([head.short_name.as_str()]).filter(|_| is_local);
+        local.chain([head.full_name.as_str()]).find(|name| self.find(name) == Some(id)).unwrap_or(written).into()
     }
 
     fn kind(&self, proto: &FieldDescriptorProto) -> Option<Kind> {
@@ -143,7 +176,7 @@ impl Linker<'_> {
         })
     }
 
-    fn field(&self, proto: &FieldDescriptorProto, path: &[i32]) -> Result<Field, Flaw> {
+    fn field(&self, proto: &FieldDescriptorProto, path: &[i32]) -> Result<Field, ParseError> {
         let unit = &self.units[self.file];
         let places = &unit.places;
         let type_span = places.find(path, &[tag::FIELD_TYPE_NAME]).or_else(|| places.find(path, &[tag::FIELD_TYPE]));
@@ -153,52 +186,73 @@ impl Linker<'_> {
             name: places.span(path, &[tag::NAME]),
             number: places.span(path, &[tag::FIELD_NUMBER]),
         };
-        let type_flaw = |what: &str| Flaw(spans.kind, format!("{} {what}", code(proto.type_name())));
+        let type_name = match &proto.type_name {
+            Some(written) => self.type_name(written),
+            None => proto.r#type().as_str_name().trim_start_matches("TYPE_").to_ascii_lowercase(),
+        };
+        let type_error = |what: &str| ParseError(spans.kind, format!("The type {} {what}", code(&type_name)));
         let kind =
-            self.kind(proto).ok_or_else(|| type_flaw("is not declared. Check its spelling, or import its file."))?;
+            self.kind(proto).ok_or_else(|| type_error("is not declared. Check its spelling, or import its file."))?;
         let message = kind.message().map(|id| &self.schema.messages[id]);
         let is_map = message.is_some_and(Message::is_entry);
         if is_map && proto.r#type.is_none() {
-            return Err(type_flaw("is a map's entry, and cannot be used as a type."));
+            return Err(type_error("is a map's entry, and no field can use it."));
         }
-        let oneof = proto.oneof_index.filter(|_| !proto.proto3_optional()).map(|at| at as usize);
-        let label = match proto.label() {
-            ProtoLabel::Repeated => Label::Repeated,
-            ProtoLabel::Required => Label::Required,
-            ProtoLabel::Optional if places.find(path, &[tag::FIELD_LABEL]).is_some() => Label::Optional,
-            ProtoLabel::Optional if unit.built_in && !unit.is_proto3() => Label::Optional,
-            ProtoLabel::Optional => Label::None,
-        };
-        let options = proto.options.as_ref();
-        let packed =
-            flag(options.map(|it| &it.uninterpreted_option[..]), "packed").or(options.and_then(|it| it.packed));
+        let options = proto.options.as_ref().map_or(&[][..], |it| &it.uninterpreted_option);
+        let features = self.features.with(options, Target::Field, unit.syntax);
+        let features = features.map_err(|message| ParseError(spans.whole, message))?;
+        let (label, oneof) = (self.label(proto, path), proto.oneof_index.filter(|_| !proto.proto3_optional()));
+        let is_plain = label == Label::None && oneof.is_none() && !self.in_entry && proto.extendee.is_none();
+        let packed = flag(options, "packed").or(proto.options.as_ref().and_then(|it| it.packed));
         let default = default(&kind, proto.default_value.as_deref()).ok_or_else(|| {
-            let message = format!("{} is not a value of {}.", code(proto.default_value()), code(proto.type_name()));
-            Flaw(spans.whole, message)
+            let message =
+                format!("The default {} is not a value of {}.", code(proto.default_value()), code(&type_name));
+            ParseError(spans.whole, message)
         })?;
-        let scalar_name = || proto.r#type().as_str_name().trim_start_matches("TYPE_").to_ascii_lowercase();
         let mut field = Field {
             name: proto.name().into(),
             json_name: proto.json_name.clone().unwrap_or_else(|| camel_case(proto.name())),
             number: proto.number(),
-            type_name: proto.type_name.clone().unwrap_or_else(scalar_name),
+            type_name,
             is_map,
             is_extension: false,
+            is_group: matches!(kind, Kind::Group(_)),
             in_entry: self.in_entry,
-            implicit: label == Label::None && oneof.is_none() && kind.is_scalar() && !self.in_entry,
-            packed: label == Label::Repeated && kind.is_number() && packed.unwrap_or(unit.is_proto3()),
-            checks_utf8: unit.is_proto3(),
+            implicit: is_plain && kind.is_scalar() && features.presence == Presence::Implicit,
+            required: label == Label::Required || is_plain && features.presence == Presence::Required,
+            packed: label == Label::Repeated && kind.is_number() && packed.unwrap_or(features.packed),
+            checks_utf8: features.checks_utf8,
             doc: places.doc(path),
             options: places.options(path, tag::FIELD_OPTIONS),
             signature: 0,
             label,
-            kind,
-            oneof,
+            kind: match kind {
+                Kind::Message(id) if features.delimited && !is_map && !self.in_entry => Kind::Group(id),
+                kind => kind,
+            },
+            oneof: oneof.map(|at| at as usize),
             default,
             spans,
         };
+        if matches!(unit.syntax, Syntax::Edition(_)) {
+            let presence = features::sets(options, "field_presence").then_some(features.presence);
+            validate::field_in_edition(&field, proto, presence, packed.is_some())?;
+        }
         field.signature = signature(&field, message);
         Ok(field)
+    }
+
+    /// As it is written. An edition's fields were given `optional` only so that protox reads them.
+    fn label(&self, proto: &FieldDescriptorProto, path: &[i32]) -> Label {
+        let unit = &self.units[self.file];
+        match (proto.label(), unit.syntax) {
+            (ProtoLabel::Repeated, _) => Label::Repeated,
+            (ProtoLabel::Required, _) => Label::Required,
+            (_, Syntax::Edition(_)) => Label::None,
+            (_, Syntax::Proto2) if unit.built_in => Label::Optional,
+            _ if unit.places.find(path, &[tag::FIELD_LABEL]).is_some() => Label::Optional,
+            _ => Label::None,
+        }
     }
 }
 
@@ -208,7 +262,7 @@ fn signature(field: &Field, message: Option<&Message>) -> u64 {
         Kind::Enum(enumeration) => enumeration.signature,
         _ => message.map_or(0, |it| digest((&it.head.short_name, it.special))),
     };
-    let flags = [field.is_map, field.in_entry, field.implicit, field.packed, field.checks_utf8];
+    let flags = [field.is_map, field.in_entry, field.implicit, field.required, field.packed, field.checks_utf8];
     let identity = (&field.name, &field.json_name, field.number, field.label);
     digest((identity, mem::discriminant(&field.kind), of_type, flags, field.default.to_key()))
 }

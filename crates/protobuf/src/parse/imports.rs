@@ -2,88 +2,112 @@
 
 use std::borrow::Cow;
 
-use prost_types::FileDescriptorProto;
-use protox::file::{FileResolver, GoogleFileResolver};
 use rustc_hash::{FxHashMap, FxHashSet};
-use skew_model::{Problem, Source, Span, text::code};
+use skew_model::{Source, Span};
 
-use super::{
-    Flaw, lexical,
-    places::{Places, tag},
-};
+use super::{ParseError, built_in, descriptor, places::tag, unit::Unit};
 
-/// One parsed file.
-#[derive(Default)]
-pub(super) struct Unit<'a> {
-    pub proto: FileDescriptorProto,
-    pub places: Places<'a>,
-    pub built_in: bool,
-    /// The units that it imports.
-    pub imports: FxHashSet<usize>,
-    /// Whether some file passes it on with `import public`.
-    pub public: bool,
-    /// Whether a missing file could declare types that it uses.
-    pub incomplete: bool,
+/// An import that was not found, at the first statement that asks for it.
+pub(super) struct Missing {
+    pub name: String,
+    pub span: Span,
+    /// Whether such a file is usually imported for its options alone.
+    pub is_for_options: bool,
 }
 
-impl Unit<'_> {
-    pub fn is_proto3(&self) -> bool {
-        self.proto.syntax() == "proto3"
-    }
-}
-
-/// The main file comes first.
-pub(super) fn load<'a>(source: &'a Source, warnings: &mut Vec<Problem>) -> Result<Vec<Unit<'a>>, Flaw> {
-    let supplied = Supplied::new(source);
-    let mut units = vec![parse_file(source, 0, "")?];
+/// The main file comes first. `message` picks it from a descriptor set that holds several.
+pub(super) fn load<'a>(
+    source: &'a Source,
+    message: Option<&str>,
+    missing: &mut Vec<Missing>,
+) -> Result<Vec<Unit<'a>>, ParseError> {
+    let mut loader = Loader {
+        source,
+        supplied: Supplied::new(source),
+        units: Vec::new(),
+        by_file: FxHashMap::default(),
+        in_descriptors: FxHashMap::default(),
+    };
+    loader.add_file(0, "", message)?;
     let mut by_name: FxHashMap<String, Option<usize>> = FxHashMap::default();
-    let mut by_file: FxHashMap<u32, usize> = FxHashMap::default();
     let mut public_is_missing = false;
     let mut next = 0;
-    while next < units.len() {
-        let public: FxHashSet<i32> = units[next].proto.public_dependency.iter().copied().collect();
-        for (position, name) in (0..).zip(units[next].proto.dependency.clone()) {
+    while let Some(unit) = loader.units.get(next) {
+        let public: FxHashSet<i32> = unit.proto.public_dependency.iter().copied().collect();
+        let for_options = unit.option_imports();
+        for (position, name) in (0..).zip(unit.proto.dependency.clone()).filter(|(at, _)| !for_options.contains(at)) {
             if !by_name.contains_key(&name) {
-                let index = if let Some(unit) = built_in(&name) {
-                    units.push(unit);
-                    Some(units.len() - 1)
-                } else if let Some(file) = supplied.find(&name) {
-                    let index = *by_file.entry(file).or_insert(units.len());
-                    if index == units.len() {
-                        units.push(parse_file(source, file, &name)?);
-                    }
-                    Some(index)
-                } else {
-                    let span = units[next].places.span(&[tag::FILE_IMPORT, position], &[]);
-                    warnings.push(missing(&name).at(source, span));
-                    None
-                };
+                let index = loader.find(&name)?;
+                let span = loader.units[next].places.span(&[tag::FILE_IMPORT, position], &[]);
+                let is_for_options = built_in::is_for_options(&name);
+                missing.extend(index.is_none().then(|| Missing { name: name.clone(), span, is_for_options }));
                 by_name.insert(name.clone(), index);
             }
             if let Some(index) = by_name[&name] {
-                units[next].imports.insert(index);
-                units[index].public |= public.contains(&position);
+                loader.units[next].imports.insert(index);
+                loader.units[index].public |= public.contains(&position);
             } else {
-                units[next].incomplete = true;
+                loader.units[next].incomplete = true;
                 public_is_missing |= public.contains(&position);
             }
         }
         next += 1;
     }
-    units.iter_mut().for_each(|unit| unit.incomplete |= public_is_missing);
-    Ok(units)
+    loader.units.iter_mut().for_each(|unit| unit.incomplete |= public_is_missing);
+    Ok(loader.units)
 }
 
-fn missing(name: &str) -> Problem {
-    let message = format!(
-        "The import {} is missing. Add the file; until then, fields with types from it cannot be checked.",
-        code(name)
-    );
-    Problem::warning(message).asking_for(name)
+struct Loader<'a> {
+    source: &'a Source,
+    supplied: Supplied<'a>,
+    units: Vec<Unit<'a>>,
+    by_file: FxHashMap<u32, usize>,
+    /// The further files of the descriptor sets so far, by name: the set's file, and their text.
+    in_descriptors: FxHashMap<String, (u32, String)>,
 }
 
-/// The version's files, by the last part of their names.
-struct Supplied<'a>(FxHashMap<&'a str, Vec<(&'a str, u32)>>);
+impl<'a> Loader<'a> {
+    fn push(&mut self, unit: Unit<'a>) -> usize {
+        self.units.push(unit);
+        self.units.len() - 1
+    }
+
+    /// A user's own `money.proto` must not pass for `google/type/money.proto`, so a name with fewer folders comes last.
+    fn find(&mut self, name: &str) -> Result<Option<usize>, ParseError> {
+        let supplied = self.supplied.find(name);
+        let has_all_folders =
+            supplied.and_then(|file| self.source.file_name(file)).is_some_and(|it| it.ends_with(name));
+        let from_registries = || built_in::from_registries(name).filter(|_| !has_all_folders);
+        if let Some(proto) = built_in::from_protoc(name).or_else(from_registries) {
+            Ok(Some(self.push(Unit::built_in(proto))))
+        } else if let Some((file, text)) = self.in_descriptors.remove(name) {
+            Unit::parse(file, name, text.into()).map(|unit| Some(self.push(unit)))
+        } else {
+            supplied.map(|file| self.add_file(file, name, None)).transpose()
+        }
+    }
+
+    fn add_file(&mut self, file: u32, name: &str, message: Option<&str>) -> Result<usize, ParseError> {
+        if let Some(&index) = self.by_file.get(&file) {
+            return Ok(index);
+        }
+        let mut text = Cow::Borrowed(self.source.text(file));
+        if let Some(files) = descriptor::files(&text, message) {
+            let mut files = files.map_err(|message| ParseError(Span::new(file, 0..0), message))?.into_iter();
+            text = files.next().map(|main| main.text).unwrap_or_default().into();
+            self.in_descriptors.extend(files.map(|it| (it.name, (file, it.text))));
+        }
+        let index = self.push(Unit::parse(file, name, text)?);
+        self.by_file.insert(file, index);
+        Ok(index)
+    }
+}
+
+/// The version's files, by the last part of their names. An empty one is still to be filled in, so it is left out.
+struct Supplied<'a> {
+    by_name: FxHashMap<&'a str, u32>,
+    by_base_name: FxHashMap<&'a str, Vec<(&'a str, u32)>>,
+}
 
 fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -91,74 +115,22 @@ fn base_name(path: &str) -> &str {
 
 impl<'a> Supplied<'a> {
     fn new(source: &'a Source) -> Self {
-        let mut files: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (file, name, _) in source.others() {
-            files.entry(base_name(name)).or_default().push((name, file));
+        let mut supplied = Supplied { by_name: FxHashMap::default(), by_base_name: FxHashMap::default() };
+        for (file, name, _) in
+            source.others().filter(|(.., text)| !text.trim_start_matches('\u{feff}').trim().is_empty())
+        {
+            supplied.by_name.insert(name, file);
+            supplied.by_base_name.entry(base_name(name)).or_default().push((name, file));
         }
-        Supplied(files)
+        supplied
     }
 
     /// The file with this name, or else the only one whose name differs by leading folders alone.
     fn find(&self, import: &str) -> Option<u32> {
-        let namesakes = self.0.get(base_name(import))?;
+        let namesakes = self.by_base_name.get(base_name(import))?;
         let ends_in = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/'));
         let mut alike = namesakes.iter().filter(|(name, _)| ends_in(name, import) || ends_in(import, name));
-        let exact = namesakes.iter().find(|(name, _)| *name == import);
-        exact.or_else(|| alike.next().filter(|_| alike.next().is_none())).map(|(_, file)| *file)
-    }
-}
-
-fn built_in(name: &str) -> Option<Unit<'static>> {
-    let file = name.starts_with("google/protobuf/").then(|| GoogleFileResolver::new().open_file(name).ok())??;
-    Some(Unit { proto: file.file_descriptor_proto().clone(), built_in: true, ..Unit::default() })
-}
-
-fn parse_file<'a>(source: &'a Source, file: u32, name: &str) -> Result<Unit<'a>, Flaw> {
-    let original = source.text(file);
-    // Three spaces are as long as the byte-order mark, so that spans stay right.
-    let text = original.strip_prefix('\u{feff}').map_or(Cow::Borrowed(original), |rest| format!("   {rest}").into());
-    let flaw = |range, message: String| Flaw(Span::new(file, range), message);
-    if let Some(range) = lexical::edition(&text) {
-        let message = "This file uses Protobuf editions, which Skew cannot check. It takes `proto2` and `proto3`.";
-        return Err(flaw(range, message.into()));
-    }
-    if let Some(range) = lexical::too_deep(&text) {
-        return Err(flaw(
-            range,
-            format!("Brackets nest too deeply here; the limit is {} levels.", lexical::MAX_BRACKETS),
-        ));
-    }
-    let mut proto = protox_parse::parse(name, &text).map_err(|error| {
-        let range = error.span().unwrap_or(text.len()..text.len());
-        flaw(range.clone(), explain(&error.to_string(), text.get(range.start..).unwrap_or_default()))
-    })?;
-    let locations = proto.source_code_info.take().unwrap_or_default().location;
-    Ok(Unit { proto, places: Places::new(file, original, locations), ..Unit::default() })
-}
-
-/// protox's message as a sentence, with the likely cause where the message does not name it.
-fn explain(error: &str, rest: &str) -> String {
-    match rest.chars().next() {
-        Some('“' | '”' | '‘' | '’') => "This is a curly quote. Protobuf needs straight quotes.".into(),
-        Some('\u{a0}') => "This is a no-break space. Protobuf needs a plain one.".into(),
-        _ if error.contains("must have a label with proto2") => {
-            "This field needs a label (`optional`, `required` or `repeated`), unless the file starts with \
-             `syntax = \"proto3\";`."
-                .into()
-        }
-        _ if error.contains("recursion limit") => "Messages nest too deeply here; the limit is 31 levels.".into(),
-        _ => {
-            let mut letters = error.chars().map(|letter| {
-                if letter == '\'' {
-                    '`'
-                } else if letter == '`' {
-                    'ˋ'
-                } else {
-                    letter
-                }
-            });
-            let first = letters.next().unwrap_or_default().to_ascii_uppercase();
-            format!("{first}{}.", letters.collect::<String>())
-        }
+        let only_alike = || alike.next().filter(|_| alike.next().is_none()).map(|(_, file)| *file);
+        self.by_name.get(import).copied().or_else(only_alike)
     }
 }

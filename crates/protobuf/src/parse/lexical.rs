@@ -5,21 +5,24 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use skew_model::Span;
 
-use super::imports::Unit;
+use super::{places::tag, unit::Unit};
+use crate::schema::Syntax;
 
 /// protoc's own limit on the nesting of an option's value.
 pub(super) const MAX_BRACKETS: usize = 100;
 
 #[derive(PartialEq)]
-enum Token {
+pub(super) enum Token {
     Comment,
     Text,
+    Word,
     Byte(u8),
 }
 
-/// Comments, strings, and every other byte that is not white space.
-fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
+/// Comments, strings, names or numbers, and every other byte that is not white space.
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
     let bytes = text.as_bytes();
+    let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     let mut at = 0;
     std::iter::from_fn(move || {
         let start = at + bytes[at..].iter().position(|byte| !byte.is_ascii_whitespace())?;
@@ -34,6 +37,9 @@ fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
                     closes
                 };
                 (Token::Text, bytes[start + 1..].iter().position(closes).map(|end| start + end + 2))
+            }
+            [first, ..] if is_in_word(&first) => {
+                (Token::Word, bytes[start..].iter().position(|byte| !is_in_word(byte)).map(|end| start + end))
             }
             _ => (Token::Byte(bytes[start]), Some(start + 1)),
         };
@@ -60,14 +66,11 @@ pub(super) fn too_deep(text: &str) -> Option<Range<usize>> {
     None
 }
 
-/// The word `edition`, if the file starts with it.
-pub(super) fn edition(text: &str) -> Option<Range<usize>> {
-    let (_, first) = tokens(text).find(|(token, _)| *token != Token::Comment)?;
-    text[first.start..].starts_with("edition").then_some(first.start..first.start + "edition".len())
-}
-
 pub(super) fn karapace_obstacle(unit: &Unit) -> Option<(Span, &'static str)> {
-    let text = unit.places.text;
+    if matches!(unit.syntax, Syntax::Edition(_)) {
+        return Some((unit.places.span(&[tag::FILE_SYNTAX], &[]), "an `edition` line"));
+    }
+    let text = unit.places.written()?;
     let span = |range| Span::new(unit.places.file, range);
     if let Some((at, found)) = text.char_indices().find(|(_, it)| !it.is_ascii()) {
         return Some((span(at..at + found.len_utf8()), "a character that is not ASCII"));

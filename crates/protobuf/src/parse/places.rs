@@ -1,8 +1,11 @@
 //! Spans and comments, from the source information that protox returns.
 
+use std::{borrow::Cow, ops::Range};
+
 use prost_types::source_code_info::Location;
 use skew_model::Span;
 
+use super::rewrite::Offsets;
 use crate::schema::Options;
 
 /// The field numbers of `descriptor.proto`, of which a location's path is made.
@@ -52,17 +55,30 @@ pub(super) mod tag {
 #[derive(Default)]
 pub(super) struct Places<'a> {
     pub file: u32,
-    pub text: &'a str,
+    /// Owned if it was printed from a descriptor. Every span is then empty.
+    pub text: Cow<'a, str>,
+    /// In the rewritten text, which is what the locations refer to.
     line_starts: Vec<usize>,
+    offsets: Offsets,
     /// Sorted by path.
     locations: Vec<Location>,
 }
 
 impl<'a> Places<'a> {
-    pub fn new(file: u32, text: &'a str, mut locations: Vec<Location>) -> Self {
+    pub fn new(
+        file: u32,
+        text: Cow<'a, str>,
+        line_starts: Vec<usize>,
+        offsets: Offsets,
+        mut locations: Vec<Location>,
+    ) -> Self {
         locations.sort_by(|a, b| (&a.path, &a.span).cmp(&(&b.path, &b.span)));
-        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Places { file, text, line_starts, locations }
+        Places { file, text, line_starts, offsets, locations }
+    }
+
+    /// The text, if the user wrote it.
+    pub fn written(&self) -> Option<&'a str> {
+        if let Cow::Borrowed(text) = self.text { Some(text) } else { None }
     }
 
     fn all(&self, base: &[i32], rest: &[i32]) -> impl Iterator<Item = &Location> {
@@ -71,13 +87,21 @@ impl<'a> Places<'a> {
         self.locations[first..].iter().take_while(move |it| it.path == path)
     }
 
-    fn span_of(&self, location: &Location) -> Span {
-        let offset = |line: i32, column: i32| self.line_starts[line as usize] + column as usize;
+    fn range_of(&self, location: &Location) -> Range<usize> {
+        let offset = |line: i32, column: i32| self.offsets.original(self.line_starts[line as usize] + column as usize);
         match location.span[..] {
-            [line, start, end] => Span::new(self.file, offset(line, start)..offset(line, end)),
-            [line, start, last, end] => Span::new(self.file, offset(line, start)..offset(last, end)),
-            _ => Span::default(),
+            [line, start, end] => offset(line, start)..offset(line, end),
+            [line, start, last, end] => offset(line, start)..offset(last, end),
+            _ => 0..0,
         }
+    }
+
+    fn span_of(&self, location: &Location) -> Span {
+        Span::new(self.file, self.written().map_or(0..0, |_| self.range_of(location)))
+    }
+
+    pub fn slice(&self, base: &[i32], rest: &[i32]) -> Option<&str> {
+        self.all(base, rest).next().map(|it| &self.text[self.range_of(it)])
     }
 
     pub fn find(&self, base: &[i32], rest: &[i32]) -> Option<Span> {
@@ -102,14 +126,13 @@ impl<'a> Places<'a> {
 
     /// Each value is put on one line, and each name loses its white space.
     pub fn options(&self, base: &[i32], options_tag: i32) -> Options {
-        let spans = (0..).map_while(|index| self.find(base, &[options_tag, tag::UNINTERPRETED_OPTION, index]));
-        let split = |span: Span| {
-            let text = &self.text[span.range()];
+        let texts = (0..).map_while(|index| self.slice(base, &[options_tag, tag::UNINTERPRETED_OPTION, index]));
+        let split = |text: &str| {
             let statement = text.strip_suffix(';').and_then(|it| it.strip_prefix("option"));
             let (name, value) = statement.unwrap_or(text).split_once('=')?;
             Some((name.split_whitespace().collect(), value.split_whitespace().collect::<Vec<_>>().join(" ")))
         };
-        spans.filter_map(split).collect()
+        texts.filter_map(split).collect()
     }
 
     pub fn comments(&self) -> impl Iterator<Item = &String> {

@@ -2,7 +2,7 @@
 
 use prost_types::{MethodDescriptorProto, ServiceDescriptorProto};
 
-use super::{fields::find_type, imports::Unit, places::tag};
+use super::{fields::find_type, places::tag, unit::Unit};
 use crate::schema::{Body, Method, Schema, Service, TypeId, qualify};
 
 pub(super) fn resolve(schema: &Schema, units: &[Unit]) -> Vec<Service> {

@@ -1,34 +1,34 @@
-//! Confluent Schema Registry. It pairs messages by name and fields by number, and refuses nothing inside an enum.
+//! Confluent Schema Registry. It pairs messages by name and fields by number, and rejects nothing inside an enum.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cause, Group, Messages, Refusal, group, is_compared};
+use super::{Cause, Group, Messages, Rejection, group, is_compared, is_required};
 use crate::schema::{Field, Label, Message, Oneof, Origin, Schema};
 
-pub(super) fn compare<'a>(reader: &'a Schema, writer: &'a Schema) -> Vec<Refusal<'a>> {
+pub(super) fn compare<'a>(reader: &'a Schema, writer: &'a Schema) -> Vec<Rejection<'a>> {
     let mut comparison =
-        Comparison { reader, writer, nodes: Vec::new(), index: FxHashMap::default(), refusals: Vec::new() };
+        Comparison { reader, writer, nodes: Vec::new(), index: FxHashMap::default(), rejections: Vec::new() };
     if reader.main().package != writer.main().package {
-        comparison.refusals.push(Refusal::new("PACKAGE_CHANGED", Cause::Package, None, None));
+        comparison.rejections.push(Rejection::new("PACKAGE_CHANGED", Cause::Package, None, None));
     }
     comparison.declarations(None, &reader.top, &writer.top);
     let mut at = 0;
     while at < comparison.nodes.len() {
-        let before = comparison.refusals.len();
+        let before = comparison.rejections.len();
         comparison.message(at);
-        comparison.nodes[at].is_refused = comparison.refusals.len() > before;
+        comparison.nodes[at].is_rejected = comparison.rejections.len() > before;
         at += 1;
     }
     comparison.blame_users();
-    comparison.refusals
+    comparison.rejections
 }
 
 /// Two messages to compare. A queue of these stands in for recursion.
 struct Node<'a> {
     messages: Messages<'a>,
-    is_refused: bool,
-    /// The nodes that declare it, and those that use it from another file, with what they get if it is refused.
-    users: Vec<(usize, Option<Refusal<'a>>)>,
+    is_rejected: bool,
+    /// The nodes that declare it, and those that use it from another file, with what they get if it is rejected.
+    users: Vec<(usize, Option<Rejection<'a>>)>,
 }
 
 struct Comparison<'a> {
@@ -36,25 +36,25 @@ struct Comparison<'a> {
     writer: &'a Schema,
     nodes: Vec<Node<'a>>,
     index: FxHashMap<(usize, usize), usize>,
-    refusals: Vec<Refusal<'a>>,
+    rejections: Vec<Rejection<'a>>,
 }
 
 impl<'a> Comparison<'a> {
-    fn enqueue(&mut self, messages: Messages<'a>, user: Option<(usize, Option<Refusal<'a>>)>) {
+    fn enqueue(&mut self, messages: Messages<'a>, user: Option<(usize, Option<Rejection<'a>>)>) {
         let at = *self.index.entry((messages.0.id, messages.1.id)).or_insert(self.nodes.len());
         if at == self.nodes.len() {
-            self.nodes.push(Node { messages, is_refused: false, users: Vec::new() });
+            self.nodes.push(Node { messages, is_rejected: false, users: Vec::new() });
         }
         self.nodes[at].users.extend(user);
     }
 
-    /// A field whose imported type has a refused change is itself refused.
+    /// A field whose imported type has a rejected change is itself rejected.
     fn blame_users(&mut self) {
-        let mut refused: Vec<usize> = (0..self.nodes.len()).filter(|&at| self.nodes[at].is_refused).collect();
-        while let Some(at) = refused.pop() {
-            for (user, refusal) in std::mem::take(&mut self.nodes[at].users) {
-                self.refusals.extend(refusal);
-                refused.push(user);
+        let mut rejected: Vec<usize> = (0..self.nodes.len()).filter(|&at| self.nodes[at].is_rejected).collect();
+        while let Some(at) = rejected.pop() {
+            for (user, rejection) in std::mem::take(&mut self.nodes[at].users) {
+                self.rejections.extend(rejection);
+                rejected.push(user);
             }
         }
     }
@@ -68,7 +68,7 @@ impl<'a> Comparison<'a> {
                 Some(read) => self.enqueue((read, written), parent.map(|at| (at, None))),
                 None => {
                     let enclosing = parent.map(|at| self.nodes[at].messages.0);
-                    self.refusals.push(Refusal::new(
+                    self.rejections.push(Rejection::new(
                         "MESSAGE_REMOVED",
                         Cause::MessageRemoved,
                         enclosing,
@@ -81,31 +81,31 @@ impl<'a> Comparison<'a> {
 
     fn message(&mut self, at: usize) {
         let messages @ (reader, writer) = self.nodes[at].messages;
-        self.refusals.extend(reader.oneofs.iter().filter_map(|oneof| gathered(messages, oneof)));
+        self.rejections.extend(reader.oneofs.iter().filter_map(|oneof| gathered(messages, oneof)));
         let names: FxHashSet<&str> = reader.oneofs.iter().map(|it| it.name.as_str()).collect();
         let survives = |oneof: &Oneof| {
             names.contains(oneof.name.as_str()) || oneof.numbers.iter().any(|&it| reader.field(it).is_some())
         };
         let surviving: Vec<bool> = writer.oneofs.iter().map(survives).collect();
         for written in writer.fields.iter().filter(is_compared) {
-            let refusal = Refusal::of_fields(messages, None, Some(written));
+            let rejection = Rejection::of_fields(messages, None, Some(written));
             match (reader.field(written.number).filter(is_compared), written.oneof) {
                 (Some(read), _) => {
-                    self.types(at, (read, written), &Refusal::of_fields(messages, Some(read), Some(written)))
+                    self.types(at, (read, written), &Rejection::of_fields(messages, Some(read), Some(written)))
                 }
                 (None, Some(oneof)) if surviving[oneof] => {
-                    self.refusals.push(refusal("ONEOF_FIELD_REMOVED", Cause::LeftOneof))
+                    self.rejections.push(rejection("ONEOF_FIELD_REMOVED", Cause::LeftOneof))
                 }
-                (None, None) if written.is_required() => {
-                    self.refusals.push(refusal("REQUIRED_FIELD_REMOVED", Cause::Required))
+                (None, None) if is_required(written) => {
+                    self.rejections.push(rejection("REQUIRED_FIELD_REMOVED", Cause::Required))
                 }
                 (None, _) => {}
             }
         }
-        for read in reader.fields.iter().filter(is_compared).filter(|it| it.is_required()) {
+        for read in reader.fields.iter().filter(is_compared).filter(|it| is_required(it)) {
             if writer.field(read.number).filter(is_compared).is_none() {
-                self.refusals
-                    .push(Refusal::of_fields(messages, Some(read), None)("REQUIRED_FIELD_ADDED", Cause::Required));
+                self.rejections
+                    .push(Rejection::of_fields(messages, Some(read), None)("REQUIRED_FIELD_ADDED", Cause::Required));
             }
         }
         self.declarations(Some(at), &reader.nested, &writer.nested);
@@ -115,13 +115,13 @@ impl<'a> Comparison<'a> {
         &mut self,
         at: usize,
         (read, written): (&'a Field, &'a Field),
-        refusal: &dyn Fn(&'static str, Cause) -> Refusal<'a>,
+        rejection: &dyn Fn(&'static str, Cause) -> Rejection<'a>,
     ) {
         let entries = (self.reader.entry_of(read), self.writer.entry_of(written));
         let (code, cause) = match (entries, group(&read.kind), group(&written.kind)) {
             ((Some(read), Some(written)), ..) => {
-                self.types(at, (read.0, written.0), refusal);
-                return self.types(at, (read.1, written.1), refusal);
+                self.types(at, (read.0, written.0), rejection);
+                return self.types(at, (read.1, written.1), rejection);
             }
             (_, Some(now), Some(was)) if now != was => ("FIELD_SCALAR_KIND_CHANGED", Cause::Kind),
             (_, Some(now), Some(_)) => {
@@ -136,7 +136,7 @@ impl<'a> Comparison<'a> {
                     if !self.is_settled(read, written) {
                         self.enqueue(
                             (read, written),
-                            Some((at, Some(refusal("FIELD_NAMED_TYPE_CHANGED", Cause::ImportedType)))),
+                            Some((at, Some(rejection("FIELD_NAMED_TYPE_CHANGED", Cause::ImportedType)))),
                         );
                     }
                     return;
@@ -146,7 +146,7 @@ impl<'a> Comparison<'a> {
             },
             _ => ("FIELD_KIND_CHANGED", Cause::Kind),
         };
-        self.refusals.push(refusal(code, cause));
+        self.rejections.push(rejection(code, cause));
     }
 
     /// Whether both are in the main file, or in one reference. Equal names and texts are taken for one reference.
@@ -158,7 +158,7 @@ impl<'a> Comparison<'a> {
 }
 
 /// A oneof whose members come from more than one place: each plain field is a place, and so is each oneof.
-fn gathered<'a>(messages @ (reader, writer): Messages<'a>, oneof: &'a Oneof) -> Option<Refusal<'a>> {
+fn gathered<'a>(messages @ (reader, writer): Messages<'a>, oneof: &'a Oneof) -> Option<Rejection<'a>> {
     let members = reader.members(oneof).filter(is_compared);
     let moved: Vec<_> =
         members.filter_map(|read| Some((read, writer.field(read.number).filter(is_compared)?))).collect();
@@ -166,5 +166,5 @@ fn gathered<'a>(messages @ (reader, writer): Messages<'a>, oneof: &'a Oneof) -> 
     let oneofs: FxHashSet<usize> = moved.iter().filter_map(|(_, written)| written.oneof).collect();
     let code = if plain > 1 { "MULTIPLE_FIELDS_MOVED_TO_ONEOF" } else { "FIELD_MOVED_TO_EXISTING_ONEOF" };
     let &(read, written) = moved.first().filter(|_| plain + oneofs.len() > 1)?;
-    Some(Refusal::of_fields(messages, Some(read), Some(written))(code, Cause::GatheredInOneof))
+    Some(Rejection::of_fields(messages, Some(read), Some(written))(code, Cause::GatheredInOneof))
 }

@@ -3,30 +3,29 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cause, Group, Messages, Refusal, group, is_compared};
+use super::{Cause, Group, Messages, Rejection, group, is_compared};
 use crate::schema::{Field, Message, Oneof, Origin, Schema, TypeId, qualify};
 
 /// Python allows 1,000 nested calls, and Karapace makes four for each message that it follows.
 const MAX_DEPTH: usize = 240;
 
-pub(super) fn compare<'a>(reader: &'a Schema, writer: &'a Schema) -> Result<Vec<Refusal<'a>>, String> {
+pub(super) fn compare<'a>(reader: &'a Schema, writer: &'a Schema) -> Result<Vec<Rejection<'a>>, String> {
     let mut comparison = Comparison {
         reader: Names::new(reader),
         writer: Names::new(writer),
         open: Vec::new(),
         done: FxHashSet::default(),
-        refusals: Vec::new(),
+        rejections: Vec::new(),
     };
     match comparison.declarations(None, (&reader.top, &writer.top), true) {
         Ok(()) => {
             let mut seen = FxHashSet::default();
-            let number = |field: Option<&Field>| field.map(|it| it.number);
-            comparison.refusals.retain(|it| seen.insert((it.code, it.writer.map(|it| it.id), number(it.writer_field))));
-            Ok(comparison.refusals)
+            comparison
+                .rejections
+                .retain(|it| seen.insert((it.code, it.writer.message.map(|it| it.id), it.writer.number())));
+            Ok(comparison.rejections)
         }
-        Err(TooDeep) => {
-            Err(format!("Karapace runs out of stack on messages that hold one another over {MAX_DEPTH} deep."))
-        }
+        Err(TooDeep) => Err(format!("Karapace runs out of stack on messages that are nested over {MAX_DEPTH} deep.")),
     }
 }
 
@@ -119,7 +118,7 @@ struct Comparison<'a> {
     open: Vec<(usize, &'a str)>,
     /// Karapace compares a message at each use, which takes exponential time and finds the same.
     done: FxHashSet<(usize, usize, &'a str)>,
-    refusals: Vec<Refusal<'a>>,
+    rejections: Vec<Rejection<'a>>,
 }
 
 impl<'a> Comparison<'a> {
@@ -138,7 +137,9 @@ impl<'a> Comparison<'a> {
             match by_name.get(written.head.name.as_str()) {
                 Some(read) => self.message((read, written), is_lexical)?,
                 None if reader.types.contains_key(&qualify(scope, &written.head.name)) => {}
-                None => self.refusals.push(Refusal::new("MESSAGE_DROP", Cause::MessageRemoved, parent, Some(written))),
+                None => {
+                    self.rejections.push(Rejection::new("MESSAGE_DROP", Cause::MessageRemoved, parent, Some(written)))
+                }
             }
         }
         Ok(())
@@ -177,8 +178,8 @@ impl<'a> Comparison<'a> {
             let mut moved =
                 reader.members(oneof).filter_map(|read| Some((read, writer.field(read.number).filter(is_plain)?)));
             if let Some(((read, written), _)) = moved.next().zip(moved.next()) {
-                let refusal = Refusal::of_fields(messages, Some(read), Some(written));
-                self.refusals.push(refusal("FEW_FIELDS_CONVERTED_TO_ONE_OF", Cause::GatheredInOneof));
+                let rejection = Rejection::of_fields(messages, Some(read), Some(written));
+                self.rejections.push(rejection("FEW_FIELDS_CONVERTED_TO_ONE_OF", Cause::GatheredInOneof));
             }
         }
         for written in writer.fields.iter().filter(is_plain) {
@@ -189,13 +190,13 @@ impl<'a> Comparison<'a> {
             if let Some(namesake) =
                 reader.named(&written.name).filter(is_plain).filter(|it| it.number != written.number)
             {
-                self.refusals.push(Refusal::of_fields(messages, Some(namesake), Some(written))(
+                self.rejections.push(Rejection::of_fields(messages, Some(namesake), Some(written))(
                     "FIELD_TAG_ALTER",
                     Cause::Number,
                 ));
             }
             if let Some(read) = read {
-                self.types((read, written), &Refusal::of_fields(messages, Some(read), Some(written)))?;
+                self.types((read, written), &Rejection::of_fields(messages, Some(read), Some(written)))?;
             }
         }
         Ok(())
@@ -206,10 +207,10 @@ impl<'a> Comparison<'a> {
         for (was, now) in writer.oneofs.iter().filter_map(|was| Some((was, by_name.get(was.name.as_str())?))) {
             for written in writer.members(was).filter(is_compared) {
                 let read = reader.field(written.number).filter(is_compared);
-                let refusal = Refusal::of_fields(messages, read, Some(written));
+                let rejection = Rejection::of_fields(messages, read, Some(written));
                 match read.filter(|it| now.numbers.binary_search(&it.number).is_ok()) {
-                    Some(read) => self.types((read, written), &refusal)?,
-                    None => self.refusals.push(refusal("ONE_OF_FIELD_DROP", Cause::LeftOneof)),
+                    Some(read) => self.types((read, written), &rejection)?,
+                    None => self.rejections.push(rejection("ONE_OF_FIELD_DROP", Cause::LeftOneof)),
                 }
             }
         }
@@ -219,20 +220,20 @@ impl<'a> Comparison<'a> {
     fn types(
         &mut self,
         (read, written): (&'a Field, &'a Field),
-        refusal: &dyn Fn(&'static str, Cause) -> Refusal<'a>,
+        rejection: &dyn Fn(&'static str, Cause) -> Rejection<'a>,
     ) -> Result<(), TooDeep> {
         let scope = self.scope();
         match (self.reader.class(read, scope), self.writer.class(written, scope)) {
             (Class::Map(key, value), Class::Map(old_key, old_value)) => {
-                self.types((key, old_key), refusal)?;
-                self.types((value, old_value), refusal)?;
+                self.types((key, old_key), rejection)?;
+                self.types((value, old_value), rejection)?;
             }
             (Class::Scalar(now), Class::Scalar(was)) => {
                 if was != Group::Text && read.label != written.label {
-                    self.refusals.push(refusal("FIELD_LABEL_ALTER", Cause::Label));
+                    self.rejections.push(rejection("FIELD_LABEL_ALTER", Cause::Label));
                 }
                 if now != was {
-                    self.refusals.push(refusal("FIELD_KIND_ALTER", Cause::Kind));
+                    self.rejections.push(rejection("FIELD_KIND_ALTER", Cause::Kind));
                 }
             }
             (Class::Named(Some((read, now))), Class::Named(Some((written, was)))) if now == was => {
@@ -240,8 +241,8 @@ impl<'a> Comparison<'a> {
             }
             (Class::Named(Some(_)), Class::Named(Some(_))) => {}
             (Class::Named(_), Class::Named(_)) if read.type_name == written.type_name => {}
-            (Class::Named(_), Class::Named(_)) => self.refusals.push(refusal("FIELD_TYPE_ALTER", Cause::TypeName)),
-            _ => self.refusals.push(refusal("FIELD_KIND_ALTER", Cause::Kind)),
+            (Class::Named(_), Class::Named(_)) => self.rejections.push(rejection("FIELD_TYPE_ALTER", Cause::TypeName)),
+            _ => self.rejections.push(rejection("FIELD_KIND_ALTER", Cause::Kind)),
         }
         Ok(())
     }

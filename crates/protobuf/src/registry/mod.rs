@@ -1,11 +1,36 @@
-//! Whether a registry passes a pair. Each has its own comparison, quirks included, and neither looks at the data.
+//! Whether a registry accepts one version as a reader of another. No registry looks at real messages.
 
 mod confluent;
 mod karapace;
 
-use skew_model::{Admission, Pair, Problem, Registry, Side};
+use skew_model::{Admission, Pair, Problem, Registry, Side, Span};
 
-use crate::schema::{Coding, Field, Int, Kind, Message, Schema};
+use crate::{
+    rules::Site,
+    schema::{Coding, Field, Int, Kind, Label, Message, Schema},
+};
+
+struct Behaviour {
+    /// The rejected differences between a reader and a writer, or why the registry raises an error.
+    compare: for<'a> fn(&'a Schema, &'a Schema) -> Result<Vec<Rejection<'a>>, String>,
+    /// Valid text that its parser fails on, and what that is.
+    obstacle: fn(&Schema) -> Option<(Span, &'static str)>,
+    /// Whether a version that differs only in comments is a new one.
+    keeps_comments: bool,
+}
+
+fn behaviour(registry: Registry) -> Behaviour {
+    match registry {
+        Registry::Confluent => Behaviour {
+            compare: |reader, writer| Ok(confluent::compare(reader, writer)),
+            obstacle: |_| None,
+            keeps_comments: false,
+        },
+        Registry::Karapace => {
+            Behaviour { compare: karapace::compare, obstacle: |schema| schema.karapace_obstacle, keeps_comments: true }
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Cause {
@@ -13,7 +38,7 @@ pub(crate) enum Cause {
     MessageRemoved,
     Kind,
     TypeName,
-    /// The definition of an imported type has a refused change.
+    /// The definition of an imported type has a rejected change.
     ImportedType,
     Label,
     Required,
@@ -24,20 +49,19 @@ pub(crate) enum Cause {
 
 /// One difference that the registry does not allow.
 #[derive(Clone, Copy)]
-pub(crate) struct Refusal<'a> {
+pub(crate) struct Rejection<'a> {
     /// The registry's own name for it.
     pub code: &'static str,
     pub cause: Cause,
-    /// The messages that hold the fields. For a removed message: the reader's enclosing one, and the writer's own.
-    pub reader: Option<&'a Message>,
-    pub writer: Option<&'a Message>,
-    pub reader_field: Option<&'a Field>,
-    pub writer_field: Option<&'a Field>,
+    /// For a removed message: the reader's enclosing one, and the writer's own.
+    pub reader: Site<'a>,
+    pub writer: Site<'a>,
 }
 
-impl<'a> Refusal<'a> {
+impl<'a> Rejection<'a> {
     fn new(code: &'static str, cause: Cause, reader: Option<&'a Message>, writer: Option<&'a Message>) -> Self {
-        Refusal { code, cause, reader, writer, reader_field: None, writer_field: None }
+        let [reader, writer] = [reader, writer].map(|message| Site { message, field: None });
+        Rejection { code, cause, reader, writer }
     }
 
     fn of_fields(
@@ -45,14 +69,9 @@ impl<'a> Refusal<'a> {
         reader_field: Option<&'a Field>,
         writer_field: Option<&'a Field>,
     ) -> impl Fn(&'static str, Cause) -> Self {
-        move |code, cause| Refusal {
-            code,
-            cause,
-            reader: Some(reader),
-            writer: Some(writer),
-            reader_field,
-            writer_field,
-        }
+        let reader = Site { message: Some(reader), field: reader_field };
+        let writer = Site { message: Some(writer), field: writer_field };
+        move |code, cause| Rejection { code, cause, reader, writer }
     }
 }
 
@@ -84,38 +103,32 @@ fn group(kind: &Kind) -> Option<Group> {
 
 /// Neither registry looks at groups or extensions.
 fn is_compared(field: &&Field) -> bool {
-    !field.is_extension && !matches!(field.kind, Kind::Group(_))
+    !field.is_extension && !field.is_group
 }
 
-/// The refused differences, or why the registry would raise an error.
-pub(crate) fn refusals<'a>(pair: &Pair<'a, Schema>) -> Result<Vec<Refusal<'a>>, String> {
-    match pair.settings.registry {
-        Registry::Confluent => Ok(confluent::compare(pair.reader.schema, pair.writer.schema)),
-        Registry::Karapace => {
-            let obstacle = [pair.reader, pair.writer]
-                .into_iter()
-                .find_map(|side| Some((side.name, side.schema.karapace_obstacle?.1)));
-            match obstacle {
-                Some((version, what)) => Err(format!("Karapace cannot parse {version}, which has {what}.")),
-                None => karapace::compare(pair.reader.schema, pair.writer.schema),
-            }
-        }
+/// A registry goes by the label as it is written, and not by features.
+fn is_required(field: &Field) -> bool {
+    field.label == Label::Required
+}
+
+/// The rejected differences, or why the registry would raise an error.
+pub(crate) fn rejections<'a>(pair: &Pair<'a, Schema>) -> Result<Vec<Rejection<'a>>, String> {
+    let (registry, Behaviour { compare, obstacle, .. }) = (pair.settings.registry, behaviour(pair.settings.registry));
+    match [pair.reader, pair.writer].into_iter().find_map(|side| Some((side.name, obstacle(side.schema)?.1))) {
+        Some((version, what)) => Err(format!("{} can't parse {version}, which has {what}.", registry.label())),
+        None => compare(pair.reader.schema, pair.writer.schema),
     }
 }
 
 pub(crate) fn admission(side: Side<Schema>, registry: Registry) -> Admission {
-    match side.schema.karapace_obstacle.filter(|_| registry == Registry::Karapace) {
-        Some((span, what)) => {
-            let message = format!("Karapace's parser raises an error on {what}, so it has no answer for this version.");
-            Admission::Raises(Problem::warning(message).at(side.source, span))
-        }
-        None => Admission::Admitted,
-    }
+    let Some((span, what)) = (behaviour(registry).obstacle)(side.schema) else { return Admission::Admitted };
+    let message = format!("{}'s parser fails on {what}, so it can't check this version.", registry.label());
+    Admission::Raises(Problem::warning(message).at(side.source, span))
 }
 
-/// Each registry stores a formatted text. Karapace's keeps the comments.
+/// A registry stores a formatted text, so layout makes no difference.
 pub(crate) fn same(pair: &Pair<Schema>) -> bool {
     let (reader, writer) = (pair.reader.schema, pair.writer.schema);
-    reader.digest == writer.digest
-        && (pair.settings.registry == Registry::Confluent || reader.comments_digest == writer.comments_digest)
+    let comments_differ = reader.comments_digest != writer.comments_digest;
+    reader.digest == writer.digest && !(comments_differ && behaviour(pair.settings.registry).keeps_comments)
 }

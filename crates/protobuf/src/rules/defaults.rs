@@ -2,23 +2,30 @@
 
 use skew_model::{Example, Rule, Wire};
 
-use super::Issue;
-use crate::{data::Datum, schema::Field, wire::Link};
+use super::{Check, Issue, RaisedFor, Scene, enums};
+use crate::{data::Datum, edit::fixes, schema::Field, wire::Link};
 
-pub(crate) const CHANGED: Rule = Rule {
-    id: "protobuf/default-changed",
-    explanation: "Defaults are never sent: each side fills in its own. So a field that the writer leaves unset means one \
-                  thing to the writer and another to the reader. An enum's default is its first value.",
-    remedy: "Restore the default, or add a new field beside the old one.",
-    example: Example {
-        writer: proto2!("optional int32 quantity = 1 [default = 1];"),
-        reader: proto2!("optional int32 quantity = 1 [default = 5];"),
-        ..Example::PLAIN
+pub(super) static CHECKS: &[&Check] = &[&CHANGED];
+
+pub(crate) static CHANGED: Check = Check {
+    rule: Rule {
+        id: "protobuf/default-changed",
+        explanation: "Defaults are never sent: each side fills in its own. So a field that the writer leaves unset \
+                      means one thing to the writer and another to the reader. An enum's default is its first value.",
+        remedy: "Restore the default, or add a new field beside the old one.",
+        example: Example {
+            writer: proto2!("optional int32 quantity = 1 [default = 1];"),
+            reader: proto2!("optional int32 quantity = 1 [default = 5];"),
+            ..Example::PLAIN
+        },
     },
+    scope: RaisedFor::Whole,
+    say: say_changed,
+    fixes: &[fixes::restore, enums::restore_values, fixes::add_beside],
 };
 
 pub(crate) fn differ(Link { reader, writer, .. }: Link) -> bool {
-    let has_default = |field: &Field| field.kind.is_scalar() && !field.is_repeated() && !field.is_required();
+    let has_default = |field: &Field| field.kind.is_scalar() && !field.is_repeated() && !field.required;
     if !has_default(reader) || !has_default(writer) || writer.in_entry {
         return false;
     }
@@ -39,23 +46,18 @@ pub(crate) fn differ(Link { reader, writer, .. }: Link) -> bool {
     !is_same
 }
 
-pub(crate) fn effect(Link { scope, reader, writer }: Link) -> String {
-    let (meant, read) =
-        (scope.writer_printer().show(writer, &writer.default), scope.reader_printer().show(reader, &reader.default));
-    format!("left unset, it means {meant} to the writer and reads as {read}")
+/// What the unset field means to the writer, and what it reads as.
+pub(crate) fn meanings(Link { scope, reader, writer }: Link) -> (String, String) {
+    (scope.writer_printer().show(writer, &writer.default), scope.reader_printer().show(reader, &reader.default))
+}
+
+fn say_changed(scene @ Scene { reading, writing, path, .. }: &Scene) -> String {
+    let (meant, read) = scene.link().map(meanings).unwrap_or_default();
+    format!("When {path} is not sent, it means {meant} in {writing} and {read} in {reading}.")
 }
 
 pub(super) fn check(link: Link) -> Option<Issue> {
-    let Link { scope, reader, writer } = link;
-    let say = move |path: &str| {
-        let (reading, writing) = scope.versions();
-        let (meant, read) = (
-            scope.writer_printer().show(writer, &writer.default),
-            scope.reader_printer().show(reader, &reader.default),
-        );
-        format!("When {path} is not sent, it means {meant} in {writing} and {read} in {reading}.")
-    };
-    let note = "JSON leaves unset fields out, so the difference shows only when code reads the field.";
-    differ(link)
-        .then(|| Issue::new(&CHANGED, Wire::Misreads, say).shown_by_absence(reader, Some(writer)).noting(Some(note)))
+    let note = "The example leaves unset fields out, so the difference shows only when code reads the field.";
+    let issue = || Issue::new(&CHANGED, Wire::Misreads).shown_by_absence(link.reader, Some(link.writer));
+    differ(link).then(|| issue().noting(Some(note)))
 }

@@ -1,5 +1,7 @@
 //! Enum values that the reader lacks, or takes for others.
 
+mod fixes;
+
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -8,9 +10,11 @@ use skew_model::{
     text::{code, count},
 };
 
-use super::{Issue, json};
+pub(super) use self::fixes::restore_values;
+use super::{Check, Detail, Issue, RaisedFor, Scene, json, types};
 use crate::{
     data::Datum,
+    edit::fixes::restore,
     schema::EnumValue,
     wire::{
         Link,
@@ -20,40 +24,57 @@ use crate::{
     },
 };
 
-pub(crate) const UNKNOWN_VALUE: Rule = Rule {
-    id: "protobuf/unknown-enum-value",
-    explanation: "The reader has no name for the value. In proto3 it gets a bare number; in proto2 and in JSON the field \
-                  stays unset.",
-    remedy: "Deploy readers that know the value first, or make sure that they handle one that they do not know.",
-    example: Example {
-        writer: proto3!("enum Status { NEW = 0; PAID = 1; HELD = 2; }", "Status status = 1;"),
-        reader: proto3!("enum Status { NEW = 0; PAID = 1; }", "Status status = 1;"),
-        ..Example::PLAIN
+pub(super) static CHECKS: &[&Check] = &[&UNKNOWN_VALUE, &RENUMBERED, &REUSED];
+
+pub(crate) static UNKNOWN_VALUE: Check = Check {
+    rule: Rule {
+        id: "protobuf/unknown-enum-value",
+        explanation: "The reader has no name for the value. In proto3 it gets a bare number. In proto2 and in JSON the \
+                      field stays unset.",
+        remedy: "Upgrade consumers first, or make sure that they handle values that they don't know.",
+        example: Example {
+            writer: proto3!("enum Status { NEW = 0; PAID = 1; HELD = 2; }", "Status status = 1;"),
+            reader: proto3!("enum Status { NEW = 0; PAID = 1; }", "Status status = 1;"),
+            ..Example::PLAIN
+        },
     },
+    scope: RaisedFor::Whole,
+    say,
+    fixes: &[restore_values, restore],
 };
 
-pub(crate) const RENUMBERED: Rule = Rule {
-    id: "protobuf/enum-renumbered",
-    explanation: "The bytes hold an enum value's number, not its name, so a value whose number changes is read as \
-                  another. No registry looks inside enums.",
-    remedy: "Give the values their numbers back.",
-    example: Example {
-        writer: proto3!("enum Status { NEW = 0; PAID = 1; REFUNDED = 2; }", "Status status = 1;"),
-        reader: proto3!("enum Status { NEW = 0; REFUNDED = 1; PAID = 2; }", "Status status = 1;"),
-        ..Example::PLAIN
+pub(crate) static RENUMBERED: Check = Check {
+    rule: Rule {
+        id: "protobuf/enum-renumbered",
+        explanation: "A binary message holds an enum value's number, not its name, so a value whose number changes is \
+                      read as another. Registries don't check enum values.",
+        remedy: "Give the values their numbers back.",
+        example: Example {
+            writer: proto3!("enum Status { NEW = 0; PAID = 1; REFUNDED = 2; }", "Status status = 1;"),
+            reader: proto3!("enum Status { NEW = 0; REFUNDED = 1; PAID = 2; }", "Status status = 1;"),
+            ..Example::PLAIN
+        },
     },
+    scope: RaisedFor::Whole,
+    say,
+    fixes: &[restore_values, restore],
 };
 
-pub(crate) const REUSED: Rule = Rule {
-    id: "protobuf/enum-number-reused",
-    explanation: "One number stands for two different enum values, so one is read as the other.",
-    remedy: "Give the newer value a number that was never used, and reserve the old one.",
-    example: Example {
-        writer: proto3!("enum Status { NEW = 0; HELD = 1; }", "Status status = 1;"),
-        between: Some(proto3!("enum Status { NEW = 0; }", "Status status = 1;")),
-        reader: proto3!("enum Status { NEW = 0; SHIPPED = 1; }", "Status status = 1;"),
-        ..Example::PLAIN
+pub(crate) static REUSED: Check = Check {
+    rule: Rule {
+        id: "protobuf/enum-number-reused",
+        explanation: "One number stands for two different enum values, so one is read as the other.",
+        remedy: "Give the newer value a number that was never used, and reserve the old one.",
+        example: Example {
+            writer: proto3!("enum Status { NEW = 0; HELD = 1; }", "Status status = 1;"),
+            between: Some(proto3!("enum Status { NEW = 0; }", "Status status = 1;")),
+            reader: proto3!("enum Status { NEW = 0; SHIPPED = 1; }", "Status status = 1;"),
+            ..Example::PLAIN
+        },
     },
+    scope: RaisedFor::Whole,
+    say,
+    fixes: &[fixes::take_new_values, restore],
 };
 
 /// The writer's values that do not arrive, grouped by their fate.
@@ -105,10 +126,10 @@ impl<'a> Comparisons<'a> {
         let mut issues: Vec<Issue> = self.groups(link).iter().filter_map(|group| issue(link, group)).collect();
         // Values that moved onto others and values that moved to a free number are one finding, the worse one.
         issues.dedup_by(|next, kept| {
-            if next.rule.id == kept.rule.id && next.wire > kept.wire {
+            if next.check == kept.check && next.wire > kept.wire {
                 std::mem::swap(next, kept);
             }
-            next.rule.id == kept.rule.id
+            next.check == kept.check
         });
         issues
     }
@@ -131,47 +152,43 @@ fn is_sent(link: Link, value: &EnumValue) -> bool {
 
 fn issue<'a>(link: Link<'a>, group: &[(&'a EnumValue, Fate<'a>)]) -> Option<Issue<'a>> {
     let &(value, fate) = group.iter().find(|(value, _)| is_sent(link, value))?;
-    let trial::Outcome { wire, sent, effect, .. } = trial::worst(link, [vec![Datum::Int(value.number.into())]]);
-    let others = group.len() - 1;
-    let rule = match fate {
+    let outcome = Rc::new(trial::worst(link, [vec![Datum::Int(value.number.into())]]));
+    let check = match fate {
         Fate::Moved => &RENUMBERED,
         Fate::Reused(_) => &REUSED,
         Fate::RenamedInJson => &json::VALUE_RENAMED,
         Fate::Kept | Fate::Unknown => &UNKNOWN_VALUE,
     };
-    let say = move |path: &str| {
-        let (reading, writing) = link.scope.versions();
-        let (name, number) = (code(&value.name), value.number);
-        let cause = match fate {
-            Fate::Moved => match link.reader.kind.enumeration().and_then(|it| it.named(&value.name)) {
-                Some(moved) => format!("{name} is number {number} in {writing} and {} in {reading}", moved.number),
-                None => format!("Another value has moved to number {number} in {reading}"),
-            },
-            Fate::Reused(Evidence::Gap(version)) => {
-                format!("Number {number} is free in {version} and has another name in {reading}")
-            }
-            Fate::Reused(_) => {
-                format!("{reading} reads {} as {}", code(&link.writer.type_name), code(&link.reader.type_name))
-            }
-            Fate::RenamedInJson => {
-                format!("JSON holds an enum value's name, and {reading} has another name for {name}")
-            }
-            Fate::Kept | Fate::Unknown => format!("{reading} has no {name}"),
-        };
-        let more = if others == 0 { String::new() } else { format!(" This affects {}.", count(others, "more value")) };
-        format!("{cause}, so in {path}, {effect}.{more}")
-    };
-    let is_closed = link.reader.kind.enumeration().is_some_and(|it| it.closed);
-    let note = match fate {
-        Fate::Unknown if link.scope.is_json() => {
-            Some("A JSON parser that is not told to ignore unknown fields fails on this.")
-        }
-        Fate::Unknown if is_closed => Some("Go, C# and Rust's prost keep the bare number, even in proto2."),
-        Fate::Unknown => Some("Java's generated getter returns `UNRECOGNIZED`, whose `getNumber()` throws."),
-        _ => None,
-    };
     let reader = link.reader.kind.enumeration()?;
     let nearest = reader.named(&value.name).or(reader.value(value.number.into()));
     let spans = [nearest.map_or(reader.head.name_span, |it| it.span), value.span];
-    (wire > Wire::Safe).then(|| Issue { spans, ..Issue::new(rule, wire, say).shown_by(link, sent).noting(note) })
+    let note = (link.scope.is_json() && matches!(fate, Fate::Unknown)).then_some(json::STRICT_PARSERS_FAIL);
+    let issue = Issue::new(check, outcome.wire).shown_by(link, outcome.sent.clone()).noting(note);
+    let detail = Detail::EnumValue { value, fate, others: group.len() - 1, outcome };
+    (issue.wire > Wire::Safe).then(|| Issue { spans, ..issue.with(detail) })
+}
+
+pub(super) fn say(scene @ Scene { reading, writing, path, .. }: &Scene) -> String {
+    // A plain number that is read as an enum.
+    let &Detail::EnumValue { value, fate, others, .. } = scene.detail else { return types::say(scene) };
+    let (name, number) = (code(&value.name), value.number);
+    let cause = match fate {
+        Fate::Moved => match scene.reader.field.and_then(|it| it.kind.enumeration()?.named(&value.name)) {
+            Some(moved) => {
+                format!("The value {name} is number {number} in {writing} and {} in {reading}", moved.number)
+            }
+            None => format!("Another value has moved to number {number} in {reading}"),
+        },
+        Fate::Reused(Evidence::Gap(version)) => {
+            format!("Number {number} is unused in {version} and has another name in {reading}")
+        }
+        Fate::Reused(_) => {
+            let (was, now) = (scene.writer.declared_as(), scene.reader.declared_as());
+            format!("The enum is {was} in {writing} and {now} in {reading}")
+        }
+        Fate::RenamedInJson => format!("JSON holds an enum value's name, and {reading} has another name for {name}"),
+        Fate::Kept | Fate::Unknown => format!("The value {name} is not in {reading}"),
+    };
+    let more = if others == 0 { String::new() } else { format!(" This affects {}.", count(others, "more value")) };
+    format!("{cause}, so in {path}, {}.{more}", scene.effect())
 }

@@ -1,35 +1,50 @@
 //! A list that the reader takes for a single value, or for a map.
 
+use std::rc::Rc;
+
 use skew_model::{Example, Rule, Wire, text::code};
 
-use super::{Issue, Proof, types};
+use super::{Check, Detail, Issue, Proof, RaisedFor, Scene, Site};
 use crate::{
-    data::{Datum, encode::WireType, sample::Sampler},
+    data::{Datum, sample::Sampler},
+    edit::fixes,
     wire::{Link, Scope, trial},
 };
 
-pub(crate) const TO_SINGULAR: Rule = Rule {
-    id: "protobuf/repeated-to-singular",
-    explanation: "The reader has room for one value. Of strings it keeps the last, messages it merges into one that \
-                  nobody wrote, and a packed list of numbers it drops whole.",
-    remedy: "Keep the field `repeated`, or add a new field beside it.",
-    example: Example {
-        writer: proto3!("repeated string tags = 1;"),
-        reader: proto3!("string tags = 1;"),
-        ..Example::PLAIN
+pub(super) static CHECKS: &[&Check] = &[&TO_SINGULAR, &TO_MAP];
+
+pub(crate) static TO_SINGULAR: Check = Check {
+    rule: Rule {
+        id: "protobuf/repeated-to-singular",
+        explanation: "The reader has room for one value. It keeps only the last string, merges messages into one that \
+                      nobody wrote, and drops a packed list of numbers.",
+        remedy: "Keep the field `repeated`, or add a new field beside it.",
+        example: Example {
+            writer: proto3!("repeated string tags = 1;"),
+            reader: proto3!("string tags = 1;"),
+            ..Example::PLAIN
+        },
     },
+    scope: RaisedFor::Whole,
+    say,
+    fixes: fixes::FOR_A_CHANGED_TYPE,
 };
 
-pub(crate) const TO_MAP: Rule = Rule {
-    id: "protobuf/repeated-to-map",
-    explanation: "A map is sent as a list of entries, but it keeps only the last entry for each key, and has no room for \
-                  further fields in an entry.",
-    remedy: "Keep the list, unless its keys are sure to be unique.",
-    example: Example {
-        writer: proto3!("message Count { string key = 1; int32 value = 2; }", "repeated Count stock = 1;"),
-        reader: proto3!("message Count { string key = 1; int32 value = 2; }", "map<string, int32> stock = 1;"),
-        ..Example::PLAIN
+pub(crate) static TO_MAP: Check = Check {
+    rule: Rule {
+        id: "protobuf/repeated-to-map",
+        explanation: "A map is sent as a list of entries, but it keeps only the last entry for each key, and an entry \
+                      has no room for other fields.",
+        remedy: "Keep the list, unless you know that its keys are unique.",
+        example: Example {
+            writer: proto3!("message Count { string key = 1; int32 value = 2; }", "repeated Count stock = 1;"),
+            reader: proto3!("message Count { string key = 1; int32 value = 2; }", "map<string, int32> stock = 1;"),
+            ..Example::PLAIN
+        },
     },
+    scope: RaisedFor::Whole,
+    say,
+    fixes: fixes::FOR_A_CHANGED_TYPE,
 };
 
 /// Whether a packed list meets a single number, so that no value arrives whatever its type.
@@ -54,24 +69,26 @@ pub(super) fn check(link: Link) -> Option<Issue> {
             second.fields.remove(&last);
         }
     }
-    let trial::Outcome { wire, sent, effect, .. } = trial::worst(link, [sent]);
-    let say = move |path: &str| {
-        let (reading, writing) = scope.versions();
-        let was = if writer.is_map { "a map" } else { "a list" };
-        let now = if reader.is_map { "a map" } else { "a single value" };
-        format!("{path} is {was} in {writing} and {now} in {reading}, so {effect}.")
-    };
-    let note = (!WireType::sent_by(writer).fits(reader)).then_some(types::PROST_FAILS);
-    Some(Issue::new(if reader.is_map { &TO_MAP } else { &TO_SINGULAR }, wire, say).shown_by(link, sent).noting(note))
+    let outcome = trial::worst(link, [sent]);
+    let issue = Issue::new(if reader.is_map { &TO_MAP } else { &TO_SINGULAR }, outcome.wire);
+    Some(issue.shown_by(link, outcome.sent.clone()).with(Detail::Trial(Rc::new(outcome))))
 }
 
 /// A message with more than a key and a value, read as a map's entry.
 pub(super) fn extra_in_entry<'a>(scope: Scope<'a>, via: Link<'a>) -> Option<Issue<'a>> {
-    let extra = scope.writer.fields.last().filter(|last| via.reader.is_map && last.number > 2)?;
-    let say = move |path: &str| {
-        let (reading, extra) = (scope.pair.reader.name, code(&extra.name));
-        format!("{path} is a map in {reading}, with no room for {extra}, so an entry that has one vanishes.")
-    };
-    let note = "Python drops the whole entry, as here. C++ and Java keep its key and its value.";
-    Some(Issue { proof: Proof::Samples(vec![extra]), ..Issue::new(&TO_MAP, Wire::Misreads, say).noting(Some(note)) })
+    let drops = via.reader.is_map && scope.runtime().drops_entries_with_unknown_parts;
+    let extra = scope.writer.fields.last().filter(|last| drops && last.number > 2)?;
+    Some(Issue { proof: Proof::Samples(vec![extra]), ..Issue::new(&TO_MAP, Wire::Misreads).with(Detail::Rival(extra)) })
+}
+
+fn say(scene @ Scene { reading, writing, path, .. }: &Scene) -> String {
+    if let Detail::Rival(extra) = scene.detail {
+        let extra = code(&extra.name);
+        return format!(
+            "The field {path} is a map in {reading}, with no room for {extra}. Entries that set it are lost."
+        );
+    }
+    let shape = |site: Site, otherwise| if site.field.is_some_and(|it| it.is_map) { "a map" } else { otherwise };
+    let (was, now) = (shape(scene.writer, "a list"), shape(scene.reader, "a single value"));
+    format!("The field {path} is {was} in {writing} and {now} in {reading}, so {}.", scene.effect())
 }

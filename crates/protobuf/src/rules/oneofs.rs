@@ -1,35 +1,53 @@
 //! A oneof holds one member at a time.
 
-use skew_model::{Example, Rule, Wire, text::code};
+use skew_format_kit::check::Fix;
+use skew_model::{
+    Example, Remedy, Rule, Wire,
+    text::{code, list},
+};
 
-use super::{Issue, Proof};
+use super::{Check, Checks, Detail, Issue, Proof, RaisedFor, Scene};
 use crate::{
     data::encode::WireType,
-    schema::{Field, Oneof},
+    edit::{View, fixes},
+    schema::{Field, Label, Oneof},
     wire::{Link, Scope},
 };
 
-pub(crate) const MERGED: Rule = Rule {
-    id: "protobuf/oneof-drops-field",
-    explanation: "The writer can set both fields, and the reader has them in one oneof, which keeps only the last.",
-    remedy: "Keep the fields apart. Only one existing field can safely move into a new oneof.",
-    example: Example {
-        writer: proto3!("string card = 1;", "string voucher = 2;"),
-        reader: proto3!("oneof payment {", "  string card = 1;", "  string voucher = 2;", "}"),
-        ..Example::PLAIN
+pub(super) static CHECKS: &[&Check] = &[&MERGED, &UNKNOWN_CASE];
+
+pub(super) const FIXES: &[Fix<Checks>] = &[fixes::bring_back, leave_oneof, rejoin_oneof];
+
+pub(crate) static MERGED: Check = Check {
+    rule: Rule {
+        id: "protobuf/oneof-drops-field",
+        explanation: "The writer can set both fields, and the reader has them in one oneof, which keeps only the last.",
+        remedy: "Keep the fields apart. Only one existing field can safely move into a new oneof.",
+        example: Example {
+            writer: proto3!("string card = 1;", "string voucher = 2;"),
+            reader: proto3!("oneof payment {", "  string card = 1;", "  string voucher = 2;", "}"),
+            ..Example::PLAIN
+        },
     },
+    scope: RaisedFor::Whole,
+    say: say_merged,
+    fixes: FIXES,
 };
 
-pub(crate) const UNKNOWN_CASE: Rule = Rule {
-    id: "protobuf/unknown-oneof-case",
-    explanation: "The reader skips a member of a oneof that it does not know, and cannot tell that from a oneof that was \
-                  never set.",
-    remedy: "Deploy readers that know the member first, or make sure that they handle an unset oneof.",
-    example: Example {
-        writer: proto3!("oneof payment {", "  string card = 1;", "  string voucher = 2;", "}"),
-        reader: proto3!("oneof payment {", "  string card = 1;", "}"),
-        ..Example::PLAIN
+pub(crate) static UNKNOWN_CASE: Check = Check {
+    rule: Rule {
+        id: "protobuf/unknown-oneof-case",
+        explanation: "The reader skips a oneof member that it doesn't know, so the oneof looks as if it was never set.",
+        remedy: "Upgrade consumers first, or make sure that they handle an unset oneof.",
+        example: Example {
+            writer: proto3!("oneof payment {", "  string card = 1;", "  string voucher = 2;", "}"),
+            reader: proto3!("oneof payment {", "  string card = 1;", "}"),
+            ..Example::PLAIN
+        },
     },
+    scope: RaisedFor::Whole,
+    say: say_unknown_case,
+    fixes: FIXES,
 };
 
 /// With `needed`, only if that member is the one to be dropped.
@@ -43,18 +61,9 @@ pub(super) fn merged<'a>(scope: Scope<'a>, oneof: &'a Oneof, needed: Option<&'a 
         is_later && (link.writer.oneof.is_none() || link.writer.oneof != first.writer.oneof)
     };
     let rival = links().find(is_rival)?;
-    let say = move |path: &str| {
-        let (reading, writing) = scope.versions();
-        let effect =
-            if scope.is_json() { "so the message cannot be parsed".into() } else { format!("so {path} vanishes") };
-        let (rival, oneof) = (code(&rival.reader.name), code(&oneof.name));
-        format!("{writing} can set both {path} and {rival}. {reading} has them in the oneof {oneof}, {effect}.")
-    };
-    let issue = Issue::new(&MERGED, if scope.is_json() { Wire::Fails } else { Wire::Misreads }, say);
-    Some(Issue {
-        proof: Proof::Samples(vec![first.writer, rival.writer]),
-        ..issue.of_field(Some(first.reader), first.writer)
-    })
+    let wire = if scope.is_json() { Wire::Fails } else { Wire::Misreads };
+    let issue = Issue::new(&MERGED, wire).of_field(Some(first.reader), first.writer).with(Detail::Rival(rival.reader));
+    Some(Issue { proof: Proof::Samples(vec![first.writer, rival.writer]), ..issue })
 }
 
 impl<'a> Scope<'a> {
@@ -70,12 +79,47 @@ impl<'a> Scope<'a> {
 
 pub(super) fn unknown_case<'a>(scope: Scope<'a>, writer: &'a Field) -> Option<Issue<'a>> {
     let oneof = scope.oneof_without(writer)?;
-    let say = move |path: &str| {
-        let (reading, writing) = scope.versions();
-        format!(
-            "{reading} does not know {path}, so when {writing} sends it, the oneof {} reads as not set.",
-            code(&oneof.name)
-        )
+    Some(Issue::new(&UNKNOWN_CASE, Wire::Lossy).of_field(None, writer).with(Detail::Oneof(oneof)))
+}
+
+fn say_merged(Scene { reading, writing, path, wire, detail, .. }: &Scene) -> String {
+    let rival = if let Detail::Rival(rival) = detail { code(&rival.name) } else { "another field".into() };
+    let effect = if *wire == Wire::Fails { "the message can't be parsed".into() } else { format!("{path} is lost") };
+    format!("A message of {writing} can set both {path} and {rival}. They share a oneof in {reading}, so {effect}.")
+}
+
+fn say_unknown_case(Scene { reading, writing, path, detail, .. }: &Scene) -> String {
+    let oneof = if let Detail::Oneof(oneof) = detail { format!(" {}", code(&oneof.name)) } else { String::new() };
+    format!("The field {path} is not in {reading}, so when {writing} sends it, the oneof{oneof} reads as not set.")
+}
+
+/// Takes out the members that the other side keeps apart from the oneof's own, or does not have at all.
+fn leave_oneof(view: &View) -> Option<Remedy> {
+    let (home, away, field, mut draft) = (view.here.message?, view.there.message?, view.here.field?, view.draft());
+    let oneof = home.oneof_of(field)?;
+    let origin = |member: &Field| away.field(member.number).map(|it| away.oneof_of(it).map(|it| it.name.as_str()));
+    let mut leaving: Vec<&Field> = match view.there.field {
+        Some(_) => home.members(oneof).filter(|it| origin(it).is_some_and(|name| name != Some(&oneof.name))).collect(),
+        None => vec![field],
     };
-    Some(Issue::new(&UNKNOWN_CASE, Wire::Lossy, say).of_field(None, writer))
+    if leaving.len() == oneof.numbers.len() {
+        leaving.pop();
+    }
+    for member in &leaving {
+        let label = away.field(member.number).map(|it| it.label).filter(|it| *it == Label::Optional);
+        let declaration = draft.spell(view.side, member, label.unwrap_or(Label::None), &member.name, member.number);
+        draft.take_out(home, member, Some(&declaration));
+    }
+    let names = list(leaving.iter().map(|it| code(&it.name)));
+    view.remedy(format!("Move {names} out of the oneof {}", code(&oneof.name)), draft)
+}
+
+fn rejoin_oneof(view: &View) -> Option<Remedy> {
+    let ((home, away, field, theirs), mut draft) = (view.both()?, view.draft());
+    let name = &away.oneof_of(theirs)?.name;
+    let oneof = home.oneofs.iter().find(|it| it.name == *name && !it.numbers.contains(&field.number))?;
+    draft.take_out(home, field, None);
+    let declaration = draft.spell_in_oneof(view.side, field, &field.name, field.number);
+    draft.add_inside(oneof.span, [declaration]);
+    view.remedy(format!("Move {} into the oneof {}", code(&field.name), code(name)), draft)
 }

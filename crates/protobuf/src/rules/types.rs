@@ -4,55 +4,100 @@ use std::mem::discriminant;
 
 use skew_model::{Example, Rule, Wire, text::code};
 
-use super::{Issue, enums, json, numbers};
+use super::{Check, Detail, Issue, RaisedFor, Scene, enums, json, numbers};
 use crate::{
     data::encode::WireType,
-    schema::{Coding, Int, Kind},
+    edit::fixes,
+    schema::{Coding, Field, Int, Kind},
     wire::{Link, trial::Trials},
 };
 
-pub(crate) const TRUNCATED: Rule = Rule {
-    id: "protobuf/integer-truncated",
-    explanation: "The reader's type is narrower than the writer's. Protobuf drops the bits that do not fit, and raises \
-                  no error.",
-    remedy: "Keep the wider type in every reader, or add a new field beside the old one.",
-    example: Example { writer: proto3!("int64 amount = 1;"), reader: proto3!("int32 amount = 1;"), ..Example::PLAIN },
+pub(super) static CHECKS: &[&Check] = &[&TRUNCATED, &SIGN_CHANGED, &REINTERPRETED, &WIRE_TYPE_CHANGED, &NOT_TEXT];
+
+pub(crate) static TRUNCATED: Check = Check {
+    rule: Rule {
+        id: "protobuf/integer-truncated",
+        explanation: "The reader's type is narrower than the writer's. Protobuf drops the bits that don't fit, with no \
+                      error.",
+        remedy: "Keep the wider type in every consumer, or add a new field beside the old one.",
+        example: Example {
+            writer: proto3!("int64 amount = 1;"),
+            reader: proto3!("int32 amount = 1;"),
+            ..Example::PLAIN
+        },
+    },
+    scope: RaisedFor::Whole,
+    say,
+    fixes: fixes::FOR_A_CHANGED_TYPE,
 };
 
-pub(crate) const SIGN_CHANGED: Rule = Rule {
-    id: "protobuf/sign-changed",
-    explanation: "Signed and unsigned integers share an encoding, so a negative number reads as a huge one, and a huge \
-                  one as negative.",
-    remedy: "Restore the type, or add a new field beside the old one.",
-    example: Example { writer: proto3!("int32 delta = 1;"), reader: proto3!("uint32 delta = 1;"), ..Example::PLAIN },
+pub(crate) static SIGN_CHANGED: Check = Check {
+    rule: Rule {
+        id: "protobuf/sign-changed",
+        explanation: "Signed and unsigned integers share an encoding, so a negative number reads as a huge one, and a \
+                      huge one as negative.",
+        remedy: "Restore the type, or add a new field beside the old one.",
+        example: Example {
+            writer: proto3!("int32 delta = 1;"),
+            reader: proto3!("uint32 delta = 1;"),
+            ..Example::PLAIN
+        },
+    },
+    scope: RaisedFor::Whole,
+    say,
+    fixes: fixes::FOR_A_CHANGED_TYPE,
 };
 
-pub(crate) const REINTERPRETED: Rule = Rule {
-    id: "protobuf/bytes-reinterpreted",
-    explanation: "The two types are framed alike but encoded differently, so the reader makes nonsense of the bytes, or \
-                  fails on them.",
-    remedy: "Restore the type, or add a new field beside the old one.",
-    example: Example { writer: proto3!("int32 count = 1;"), reader: proto3!("sint32 count = 1;"), ..Example::PLAIN },
+pub(crate) static REINTERPRETED: Check = Check {
+    rule: Rule {
+        id: "protobuf/bytes-reinterpreted",
+        explanation: "The two types have the same wire type but different encodings, so the reader gets a wrong value \
+                      or fails.",
+        remedy: "Restore the type, or add a new field beside the old one.",
+        example: Example {
+            writer: proto3!("int32 count = 1;"),
+            reader: proto3!("sint32 count = 1;"),
+            ..Example::PLAIN
+        },
+    },
+    scope: RaisedFor::Whole,
+    say,
+    fixes: fixes::FOR_A_CHANGED_TYPE,
 };
 
-pub(crate) const WIRE_TYPE_CHANGED: Rule = Rule {
-    id: "protobuf/wire-type-changed",
-    explanation: "The two types are framed differently. The reader takes the value for an unknown field, and its own \
-                  field stays unset.",
-    remedy: "Restore the type, or add a new field beside the old one.",
-    example: Example { writer: proto3!("float weight = 1;"), reader: proto3!("double weight = 1;"), ..Example::PLAIN },
+pub(crate) static WIRE_TYPE_CHANGED: Check = Check {
+    rule: Rule {
+        id: "protobuf/wire-type-changed",
+        explanation: "The two types have different wire types. The reader skips the value as an unknown field, and its \
+                      own field stays unset. Some runtimes fail instead.",
+        remedy: "Restore the type, or add a new field beside the old one.",
+        example: Example {
+            writer: proto3!("float weight = 1;"),
+            reader: proto3!("double weight = 1;"),
+            ..Example::PLAIN
+        },
+    },
+    scope: RaisedFor::Whole,
+    say,
+    fixes: fixes::FOR_A_CHANGED_TYPE,
 };
 
-pub(crate) const NOT_TEXT: Rule = Rule {
-    id: "protobuf/bytes-not-text",
-    explanation: "A string must be UTF-8, and bytes need not be. In proto3 one bad byte fails the whole message; in \
-                  proto2 the text is garbled.",
-    remedy: "Keep the field as `bytes`, or add a new field beside it.",
-    example: Example { writer: proto3!("bytes token = 1;"), reader: proto3!("string token = 1;"), ..Example::PLAIN },
+pub(crate) static NOT_TEXT: Check = Check {
+    rule: Rule {
+        id: "protobuf/bytes-not-text",
+        explanation: "A string must be UTF-8, but bytes can hold anything. In proto3 one bad byte fails the whole \
+                      message. In proto2 the text is garbled.",
+        remedy: "Keep the field as `bytes`, or add a new field beside it.",
+        example: Example {
+            writer: proto3!("bytes token = 1;"),
+            reader: proto3!("string token = 1;"),
+            ..Example::PLAIN
+        },
+    },
+    scope: RaisedFor::Whole,
+    say,
+    fixes: fixes::FOR_A_CHANGED_TYPE,
 };
-
-pub(super) const PROST_FAILS: &str =
-    "Rust's prost fails on a value with another wire type, instead of putting it aside.";
 
 /// Whether every value of the writer's type is known to be one of the reader's without trying any.
 pub(super) fn is_plainly_kept(link: Link) -> bool {
@@ -81,33 +126,27 @@ pub(super) fn check<'a>(link: Link<'a>, trials: &Trials) -> Option<Issue<'a>> {
     if outcome.wire == Wire::Safe {
         return json::unproven(link);
     }
-    let (wire, sent) = (outcome.wire, outcome.sent.clone());
-    let rule = rule(link, wire);
-    let say = move |path: &str| {
-        let (reading, writing) = link.scope.versions();
-        let (was, now) = (code(link.writer.declared_as()), code(link.reader.declared_as()));
-        let subject = match (link.reader.in_entry, link.reader.number) {
-            (true, 1) => format!("The key of {path} is {was}"),
-            (true, _) => format!("The value of {path} is {was}"),
-            _ if link.reader.name == link.writer.name => format!("{path} is {was}"),
-            _ => {
-                let (was, number) =
-                    (code(format!("{} {}", link.writer.declared_as(), link.writer.name)), link.writer.number);
-                let now = code(format!("{} {}", link.reader.declared_as(), link.reader.name));
-                return format!("Number {number} is {was} in {writing} and {now} in {reading}, so {}.", outcome.effect);
-            }
-        };
-        let quietly = if wire == Wire::Misreads { ", with no error" } else { "" };
-        format!("{subject} in {writing} and {now} in {reading}, so {}{quietly}.", outcome.effect)
+    let issue = Issue::new(rule(link, outcome.wire), outcome.wire);
+    Some(issue.shown_by(link, outcome.sent.clone()).with(Detail::Trial(outcome)))
+}
+
+pub(super) fn say(scene @ Scene { reading, writing, .. }: &Scene) -> String {
+    let quietly = if scene.wire == Wire::Misreads { ", with no error" } else { "" };
+    let change = match scene.link().filter(|it| !it.reader.in_entry && it.reader.name != it.writer.name) {
+        Some(Link { reader, writer, .. }) => {
+            let [was, now] = [writer, reader].map(|it: &Field| code(format!("{} {}", it.declared_as(), it.name)));
+            format!("Number {} is {was} in {writing} and {now} in {reading}", writer.number)
+        }
+        None => scene.retyped(),
     };
-    Some(Issue::new(rule, wire, say).shown_by(link, sent).noting(note(link)))
+    format!("{change}, so {}{quietly}.", scene.effect())
 }
 
 fn fits(link: Link) -> bool {
     WireType::sent_by(link.writer).fits(link.reader)
 }
 
-fn rule(link: Link, wire: Wire) -> &'static Rule {
+fn rule(link: Link, wire: Wire) -> &'static Check {
     let as_int = |kind: &Kind| match kind {
         Kind::Int(int) => Some(*int),
         Kind::Enum(_) => Some(Int::INT32),
@@ -127,19 +166,5 @@ fn rule(link: Link, wire: Wire) -> &'static Rule {
         Some(_) => &enums::UNKNOWN_VALUE,
         None if matches!((reader, writer), (Kind::String, Kind::Bytes)) => &NOT_TEXT,
         None => &REINTERPRETED,
-    }
-}
-
-fn note(link: Link) -> Option<&'static str> {
-    match link.reader.kind {
-        _ if link.scope.is_json() => None,
-        _ if !fits(link) && link.reader.in_entry => {
-            Some("Python drops the whole entry, as here. C++ and Java keep it, with a default in that place.")
-        }
-        _ if !fits(link) => Some(PROST_FAILS),
-        Kind::String if !link.reader.checks_utf8 => {
-            Some("Java replaces bytes that are not UTF-8, as here. Python and C++ hand them over as they are.")
-        }
-        _ => None,
     }
 }

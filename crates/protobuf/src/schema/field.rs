@@ -100,10 +100,14 @@ pub(crate) struct Field {
     pub type_name: String,
     pub is_map: bool,
     pub is_extension: bool,
+    /// Whether it is written with `group`. A feature can give a plain field the same encoding.
+    pub is_group: bool,
     /// The key or the value of a map, which is always sent.
     pub in_entry: bool,
     /// Its zero is never sent, and cannot be told from no value.
     pub implicit: bool,
+    /// By its label, or by a feature.
+    pub required: bool,
     pub packed: bool,
     pub checks_utf8: bool,
     pub oneof: Option<usize>,
@@ -129,16 +133,22 @@ impl Field {
         self.label == Label::Repeated
     }
 
-    pub fn is_required(&self) -> bool {
-        self.label == Label::Required
+    pub fn is_always_sent(&self) -> bool {
+        self.required || self.in_entry
     }
 
-    pub fn is_always_sent(&self) -> bool {
-        self.is_required() || self.in_entry
+    /// The label that says what the field is, although editions leave it unwritten.
+    pub fn effective_label(&self) -> Label {
+        let has_presence = self.kind.is_scalar() && !self.implicit && !self.in_entry && self.oneof.is_none();
+        match self.label {
+            _ if self.required => Label::Required,
+            Label::None if has_presence => Label::Optional,
+            label => label,
+        }
     }
 
     /// The label and the type: `repeated int32`.
     pub fn declared_as(&self) -> String {
-        format!("{}{}", if self.is_map { "" } else { self.label.prefix() }, self.type_name)
+        format!("{}{}", if self.is_map { "" } else { self.effective_label().prefix() }, self.type_name)
     }
 }

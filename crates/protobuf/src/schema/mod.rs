@@ -4,7 +4,7 @@ mod field;
 mod reserved;
 mod service;
 
-use std::{cell::OnceCell, ops::RangeInclusive, rc::Rc};
+use std::{cell::OnceCell, fmt, ops::RangeInclusive, rc::Rc};
 
 use rustc_hash::FxHashMap;
 use skew_model::Span;
@@ -54,12 +54,44 @@ pub(crate) struct File {
     pub package: String,
     pub package_span: Span,
     pub syntax_span: Span,
-    pub proto3: bool,
+    pub syntax: Syntax,
+    /// Its number in the version's [`Source`](skew_model::Source), if it is there as text that can be edited.
+    pub text_file: Option<u32>,
     pub built_in: bool,
     /// Whether the main file imports it.
     pub direct: bool,
     pub text_digest: u64,
     pub options: Options,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Syntax {
+    #[default]
+    Proto2,
+    Proto3,
+    Edition(u16),
+}
+
+impl Syntax {
+    /// What stands before the type of an ordinary field.
+    pub fn plain_label(self) -> &'static str {
+        if self == Syntax::Proto2 { Label::Optional.prefix() } else { "" }
+    }
+
+    /// A name as a `reserved` statement holds it.
+    pub fn reserved_name(self, name: &str) -> String {
+        if matches!(self, Syntax::Edition(_)) { name.into() } else { format!("\"{name}\"") }
+    }
+}
+
+impl fmt::Display for Syntax {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Syntax::Proto2 => out.write_str("proto2"),
+            Syntax::Proto3 => out.write_str("proto3"),
+            Syntax::Edition(year) => write!(out, "edition {year}"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -203,6 +235,20 @@ impl Schema {
 
     pub(crate) fn message_of(&self, field: &Field) -> Option<&Message> {
         field.kind.message().map(|id| &self.messages[id])
+    }
+
+    /// Whether the main file declares no message, enum or service.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.roots.is_empty() && self.services.is_empty() && self.enums.iter().all(|it| it.head.file != 0)
+    }
+
+    /// Whether all of the user's files are text, and none is a descriptor.
+    pub(crate) fn is_text(&self) -> bool {
+        self.files.iter().all(|it| it.built_in || it.text_file.is_some())
+    }
+
+    pub(crate) fn methods(&self) -> impl Iterator<Item = &Method> {
+        self.services.iter().flat_map(|service| &service.methods)
     }
 
     pub(crate) fn is_built_in(&self, head: &Declaration) -> bool {

@@ -57,10 +57,11 @@ fn followed(edit: Edit) -> Scrutiny {
                 | traits::ONEOF
                 | traits::RESERVED
                 | traits::EXTENSIONS
-                | traits::SYNTAX,
+                | traits::SYNTAX
+                | traits::REQUEST
+                | traits::RESPONSE,
             ..
         } => Judged,
-        Edit::Trait { name: traits::REQUEST | traits::RESPONSE, .. } => Scrutiny::Unjudged,
         Edit::Trait { name, new, .. } => options::changed(name, &subject(new)),
         _ => Scrutiny::Unjudged,
     }

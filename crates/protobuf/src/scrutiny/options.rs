@@ -2,6 +2,8 @@
 
 use skew_model::{Scrutiny, text::code};
 
+use crate::parse;
+
 /// They change generated code or documentation, and no message.
 const CODE_ONLY: &[&str] = &[
     "deprecated",
@@ -42,7 +44,7 @@ const CODE_ONLY: &[&str] = &[
     "(confluent.enum_value_meta).doc",
 ];
 
-/// The parser works these into the fields and enums that the rules compare.
+/// Like features, these are worked into the fields and enums that the rules compare.
 const JUDGED: &[&str] = &["packed", "allow_alias"];
 
 const VALIDATION: &[&str] = &["(buf.validate.", "(validate."];
@@ -52,7 +54,7 @@ pub(super) fn is_harmless(name: &str) -> bool {
 }
 
 pub(super) fn changed(name: &str, subject: &str) -> Scrutiny {
-    if is_harmless(name) || JUDGED.contains(&name) {
+    if is_harmless(name) || JUDGED.contains(&name) || parse::is_feature(name) {
         Scrutiny::Judged
     } else if VALIDATION.iter().any(|start| name.starts_with(start)) {
         Scrutiny::Question(format!(

@@ -10,8 +10,13 @@ use std::{
 };
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use skew_format_kit::renames::Evidence;
 use skew_model::{Pair, Side};
 
+use super::{
+    Scope,
+    successors::{self, Successors},
+};
 use crate::{
     data::encode::WireType,
     schema::{Declaration, Schema},
@@ -64,6 +69,8 @@ pub(crate) struct Renaming<'a> {
 pub(crate) struct Between {
     trail: OnceCell<Rc<RefCell<Trail>>>,
     declared: OnceCell<FxHashSet<String>>,
+    /// By the reader's and the writer's message.
+    successors: RefCell<FxHashMap<(usize, usize), Successors>>,
 }
 
 impl Between {
@@ -71,6 +78,13 @@ impl Between {
     pub fn is_declared(&self, pair: &Pair<Schema>, name: &str) -> bool {
         let names = || pair.declared.iter().filter_map(|path| path.rsplit('.').next()).map(String::from).collect();
         self.declared.get_or_init(names).contains(name)
+    }
+
+    /// The number of the reader's field that seems to take over from the writer's field with this number.
+    pub fn successor(&self, scope: Scope, number: i32) -> Option<(i32, Evidence)> {
+        let mut known = self.successors.borrow_mut();
+        let found = known.entry((scope.reader.id, scope.writer.id)).or_insert_with(|| successors::find(scope, self));
+        found.get(&number).copied()
     }
 
     /// The versions from the first that is not steady. That may depend on nothing but the writer and `renaming`.

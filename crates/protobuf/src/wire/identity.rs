@@ -1,5 +1,6 @@
 //! Whether a field or an enum value is still the same one. The bytes cannot tell; names and history can.
 
+use skew_format_kit::renames;
 use skew_model::{Encoding, Pair};
 
 use super::{
@@ -32,12 +33,16 @@ pub(crate) enum MixUp<'a> {
     Reused(Evidence<'a>),
     /// The reader's field goes by another key.
     RenamedInJson(&'a Field),
+    /// The reader's field has both another name and another number.
+    Replaced(&'a Field, renames::Evidence),
 }
 
+/// Whether these are two types, and not one under two names. Nobody renames a built-in type.
 fn are_distinct(pair: &Pair<Schema>, reader: &Declaration, writer: &Declaration) -> bool {
-    reader.short_name != writer.short_name
-        && pair.reader.schema.has_type_like(writer)
-        && pair.writer.schema.has_type_like(reader)
+    let (reading, writing) = (pair.reader.schema, pair.writer.schema);
+    let are_built_in = reading.is_built_in(reader) && writing.is_built_in(writer);
+    are_built_in && reader.full_name != writer.full_name
+        || reader.short_name != writer.short_name && reading.has_type_like(writer) && writing.has_type_like(reader)
 }
 
 impl<'a> Scope<'a> {
@@ -54,16 +59,20 @@ impl<'a> Scope<'a> {
             return None;
         }
         let namesake = self.reader.named(&writer.name).filter(|it| !it.is_extension && !writer.is_extension);
+        let replaced = || {
+            let (number, evidence) = between.successor(self, writer.number)?;
+            Some(MixUp::Replaced(self.reader.field(number)?, evidence))
+        };
         if self.is_json() {
             let is_heir = |it: &&'a Field| self.link_to(it).is_none() && self.evidence(it, writer, between).is_none();
             let heir = || self.reader.field(writer.number).filter(|_| receiver.is_none()).filter(is_heir);
-            return namesake.or_else(heir).map(MixUp::RenamedInJson);
+            return namesake.or_else(heir).map(MixUp::RenamedInJson).or_else(replaced);
         }
         match (namesake, receiver) {
             (Some(namesake), _) => Some(MixUp::Renumbered(namesake)),
             (None, Some(receiver)) if self.writer.named(&receiver.name).is_some() => Some(MixUp::Displaced),
             (None, Some(receiver)) => self.evidence(receiver, writer, between).map(MixUp::Reused),
-            (None, None) => None,
+            (None, None) => replaced(),
         }
     }
 

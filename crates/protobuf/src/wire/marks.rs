@@ -4,6 +4,7 @@ use std::slice;
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
+use skew_format_kit::pointer;
 use skew_model::{Mark, MarkKind, Wire, text::code};
 
 use super::{
@@ -15,7 +16,6 @@ use crate::{
     data::{
         Datum, Record,
         encode::WireType,
-        pointer,
         to_json::{as_key, entry_key},
     },
     rules::defaults,
@@ -79,7 +79,7 @@ impl Marker {
 
     fn record(&mut self, scope: Scope, written: &Record, read: &Record, base: &Place) {
         let step = |base: &str, field: &Field| {
-            if field.in_entry { base.into() } else { pointer(base, scope.names().of(field)) }
+            if field.in_entry { base.into() } else { pointer::child(base, scope.names().of(field)) }
         };
         let place = |reader: &Field, writer: &Field| Place {
             path: if reader.in_entry { base.path.clone() } else { qualify(&base.path, &reader.name) },
@@ -89,8 +89,8 @@ impl Marker {
         for (writer, sent) in written.entries(scope.writer) {
             let shown = || scope.writer_printer().show_all(writer, sent);
             match (scope.mix_up(writer, &self.between), scope.link_from(writer)) {
-                (Some(MixUp::Renumbered(meant) | MixUp::RenamedInJson(meant)), None) => {
-                    self.add(MarkKind::Lost, place(meant, writer), format!("{} never arrives", shown()), true);
+                (Some(MixUp::Renumbered(meant) | MixUp::RenamedInJson(meant) | MixUp::Replaced(meant, _)), None) => {
+                    self.add(MarkKind::Lost, place(meant, writer), format!("{} is lost", shown()), true);
                 }
                 (Some(_), Some(link)) => {
                     let place = Place { path: qualify(&base.path, &writer.name), ..place(link.reader, writer) };
@@ -114,7 +114,14 @@ impl Marker {
         for reader in &scope.reader.fields {
             match scope.link_to(reader) {
                 Some(link) if !written.has(link.writer) && defaults::differ(link) => {
-                    self.add(MarkKind::Changed, place(reader, link.writer), defaults::effect(link), false);
+                    let (meant, read) = defaults::meanings(link);
+                    let what = format!("left unset, it means {meant} to the writer and reads as {read}");
+                    self.add(MarkKind::Changed, place(reader, link.writer), what, false);
+                }
+                link if reader.required && link.is_none_or(|it| !written.has(it.writer)) => {
+                    let what =
+                        format!("required but not sent, so it reads as {}", scope.reader_printer().show_unset(reader));
+                    self.add(MarkKind::Rounded, place(reader, reader), what, false);
                 }
                 None if defaulted < DEFAULTS_MARKED && reader.oneof.is_none() && !reader.is_extension => {
                     defaulted += 1;
@@ -133,9 +140,9 @@ impl Marker {
 
     fn field(&mut self, link: Link, sent: &[Datum], read: &Record, place: Place) {
         let Link { scope, reader, writer } = link;
-        let put_aside = read.unknown.contains(&reader.number);
+        let skipped = read.unknown.contains(&reader.number);
         let got = match read.get(reader.number) {
-            [] if reader.implicit && !put_aside => slice::from_ref(&reader.default),
+            [] if reader.implicit && !skipped => slice::from_ref(&reader.default),
             got => got,
         };
         let (printer, writer_printer) = (scope.reader_printer(), scope.writer_printer());
@@ -157,11 +164,11 @@ impl Marker {
             }
         } else {
             let kind = match sent {
-                [one] if got.is_empty() && put_aside => why_put_aside(link, one),
+                [one] if got.is_empty() && skipped => why_skipped(link, one),
                 [_, _, ..] if reader.is_repeated() => why_fewer(link, sent),
                 _ => MarkKind::Lost,
             };
-            self.add(kind, place, effect(), put_aside);
+            self.add(kind, place, effect(), skipped);
         }
     }
 
@@ -184,8 +191,8 @@ impl Marker {
 
 fn element(schema: &Schema, field: &Field, value: &Datum, at: usize, base: &str) -> String {
     match value.as_record() {
-        Some(entry) if field.is_map => pointer(base, &entry_key(schema, field, entry)),
-        _ if field.is_repeated() => pointer(base, &at.to_string()),
+        Some(entry) if field.is_map => pointer::child(base, &entry_key(schema, field, entry)),
+        _ if field.is_repeated() => pointer::child(base, &at.to_string()),
         _ => base.into(),
     }
 }
@@ -262,7 +269,7 @@ fn alone(link: Link, sent: &[Datum]) -> Option<MarkKind> {
 }
 
 /// Dropping a value that an enum lacks is as the format intends. Anything else is a loss.
-fn why_put_aside(link: Link, sent: &Datum) -> MarkKind {
+fn why_skipped(link: Link, sent: &Datum) -> MarkKind {
     let is_intended = match (sent, link.inner()) {
         (Datum::Record(entry), Some(inner)) => entry.entries(inner.writer).all(|(part, sent)| {
             inner.link_from(part).is_some_and(|link| alone(link, sent).is_none_or(|kind| kind == MarkKind::Rounded))

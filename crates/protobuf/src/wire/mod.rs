@@ -4,6 +4,7 @@
 pub(crate) mod between;
 pub(crate) mod identity;
 pub(crate) mod marks;
+mod successors;
 pub(crate) mod trial;
 pub(crate) mod walk;
 pub(crate) mod witness;
@@ -11,6 +12,7 @@ pub(crate) mod witness;
 use skew_model::{Encoding, Pair};
 
 use crate::{
+    clients::{self, Runtime},
     data::to_json::{Names, Printer},
     schema::{Field, Kind, Message, Schema},
 };
@@ -40,9 +42,8 @@ impl<'a> Scope<'a> {
         if self.is_json() { Names::Json } else { Names::Proto }
     }
 
-    /// What sentences call the reader's version and the writer's.
-    pub fn versions(self) -> (&'a str, &'a str) {
-        (self.pair.reader.name, self.pair.writer.name)
+    pub fn runtime(self) -> &'static Runtime {
+        clients::of(self.pair.settings)
     }
 
     pub fn reader_printer(self) -> Printer<'a> {

@@ -3,11 +3,11 @@
 use std::{cell::RefCell, rc::Rc};
 
 use rustc_hash::FxHashMap;
-use skew_model::Wire;
+use skew_model::{Client, Wire};
 
 use super::{Link, marks};
 use crate::data::{
-    Datum, Fault, Record, decode::decode, encode::encode, from_json::Parser, sample::Sampler, to_json::as_key,
+    Datum, Fault, Record, decode::Decoder, encode::encode, from_json::Parser, sample::Sampler, to_json::as_key,
 };
 
 /// The worst that was seen. It names no version, so that pairs can share it.
@@ -23,7 +23,10 @@ pub(crate) struct Outcome {
 
 /// Outcomes by the signatures of the two fields. A history repeats one changed field in many cells.
 #[derive(Default)]
-pub(crate) struct Trials(RefCell<FxHashMap<(u64, u64, bool), Rc<Outcome>>>);
+pub(crate) struct Trials(RefCell<FxHashMap<Key, Rc<Outcome>>>);
+
+/// The reader's and the writer's signature, whether they are sent as JSON, and who decodes.
+type Key = (u64, u64, bool, Client);
 
 impl Trials {
     const KEPT: usize = 20_000;
@@ -35,7 +38,7 @@ impl Trials {
             Rc::new(worst(link, probes.into_iter().map(|probe| vec![probe])))
         };
         if link.reader.kind.is_scalar() && link.writer.kind.is_scalar() {
-            let key = (link.reader.signature, link.writer.signature, link.scope.is_json());
+            let key = (link.reader.signature, link.writer.signature, link.scope.is_json(), link.scope.runtime().client);
             self.0.borrow_mut().entry(key).or_insert_with(run).clone()
         } else {
             run()
@@ -56,7 +59,7 @@ pub(crate) fn worst(link: Link, attempts: impl IntoIterator<Item = Vec<Datum>>) 
         let (wire, effect) = match link.carry(&sent) {
             Err(fault) => {
                 let shown = link.scope.writer_printer().show_all(link.writer, &sent);
-                (Wire::Fails, format!("{shown} cannot be decoded ({})", fault.reason))
+                (Wire::Fails, format!("{shown} can't be decoded ({})", fault.reason))
             }
             Ok(read) => {
                 let differences = marks::of_field(link, &sent, &read);
@@ -90,14 +93,14 @@ impl Link<'_> {
             }
             read
         } else {
-            decode(
-                reader,
-                self.scope.reader,
-                &encode(writer, self.scope.writer, &Record::with(self.writer, sent.into())),
-            )?
+            let bytes = encode(writer, self.scope.writer, &Record::with(self.writer, sent.into()));
+            Decoder { schema: reader, runtime: self.scope.runtime() }.decode(self.scope.reader, &bytes)?
         };
-        if self.reader.is_required() && !read.has(self.reader) {
-            return Err(Fault::new("the value is put aside, and the field is required"));
+        if !self.scope.runtime().checks_required_fields {
+            return Ok(read);
+        }
+        if self.reader.required && !read.has(self.reader) {
+            return Err(Fault::new("the value is skipped, and the field is required"));
         }
         if let Some(inner) = reader.message_of(self.reader) {
             let mut records = read.get(self.reader.number).iter().filter_map(Datum::as_record);

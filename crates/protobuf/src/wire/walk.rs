@@ -8,8 +8,12 @@ use super::{Link, Scope, trial::Trials};
 use crate::{
     data::sample::MAX_DEPTH,
     roots,
-    rules::{Issue, Judge, needs, unknown},
-    schema::{Field, Kind, Schema, qualify},
+    rules::{
+        Issue, Judge, needs,
+        rpcs::{self, Call},
+        unknown::{self, Doubt},
+    },
+    schema::{Kind, Schema},
 };
 
 /// Two recursive schemas can meet in as many ways as the product of their sizes.
@@ -22,6 +26,12 @@ pub(crate) struct Node<'a> {
     pub depth: usize,
 }
 
+impl<'a> Node<'a> {
+    fn root(scope: Scope<'a>) -> Self {
+        Node { scope, from: None, depth: 0 }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Walk<'a> {
     pub nodes: Vec<Node<'a>>,
@@ -29,6 +39,8 @@ pub(crate) struct Walk<'a> {
     pub issues: Vec<(Option<usize>, Issue<'a>)>,
     /// The reader's and the writer's message of each node that is judged in full.
     pub seen: FxHashSet<(usize, usize)>,
+    pub calls: Vec<Call<'a>>,
+    has_met_any: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -38,23 +50,31 @@ impl<'a> Walk<'a> {
         if roots.is_empty() {
             walk.issues.extend(unknown::no_root(pair).map(|issue| (None, issue)));
         }
-        let mut queue = Vec::new();
-        for (reader, writer) in roots {
-            let root = Node { scope: Scope { pair, reader, writer }, from: None, depth: 0 };
-            match reading {
-                Reading::Path(path) => {
-                    let steps = roots::steps(pair.reader.schema, reader, path);
-                    queue.extend(steps.and_then(|steps| walk.follow(root, &steps, &mut judge)));
-                }
-                Reading::Whole | Reading::Strict => queue.push(root),
-            }
-        }
-        let first = walk.nodes.len();
-        queue.into_iter().for_each(|node| walk.enqueue(node));
+        let roots = roots.into_iter().map(|(reader, writer)| Node::root(Scope { pair, reader, writer }));
+        let queue: Vec<Node> = match reading {
+            Reading::Path(path) => walk.follow_from(roots, pair, path, &mut judge),
+            Reading::Whole | Reading::Strict => roots.collect(),
+        };
         // A version reads its own data, whatever its missing imports hold.
-        if !std::ptr::eq(pair.reader.schema, pair.writer.schema) {
-            walk.explore(first, &mut judge);
+        if std::ptr::eq(pair.reader.schema, pair.writer.schema) {
+            return walk;
         }
+        walk.explore(queue, &mut judge);
+        let calls = if matches!(reading, Reading::Path(_)) { Vec::new() } else { rpcs::calls(pair) };
+        // These are roots already, unless some other message holds them too.
+        let sent = calls.iter().filter(|it| it.keeps_its_type()).filter_map(|it| it.scope(pair));
+        walk.explore(sent.map(Node::root), &mut judge);
+        if reading == Reading::Whole && !calls.is_empty() {
+            let issues = rpcs::check(pair, &calls, &walk, trials);
+            walk.issues.extend(issues.into_iter().map(|issue| (None, issue)));
+        }
+        Walk { calls, ..walk }
+    }
+
+    /// Judges these messages alone, with all that they hold.
+    pub fn below(roots: impl IntoIterator<Item = Scope<'a>>, trials: &'a Trials) -> Self {
+        let mut walk = Walk::default();
+        walk.explore(roots.into_iter().map(Node::root), &mut Judge::new(trials, Reading::Whole));
         walk
     }
 
@@ -68,25 +88,31 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn below(&self, at: usize, link: Link<'a>) -> Option<Node<'a>> {
+    fn child(&self, at: usize, link: Link<'a>) -> Option<Node<'a>> {
         Some(Node { scope: link.inner()?, from: Some((at, link)), depth: self.nodes[at].depth + 1 })
     }
 
-    fn explore(&mut self, mut at: usize, judge: &mut Judge<'a>) {
-        let mut is_too_deep = false;
+    fn explore(&mut self, starts: impl IntoIterator<Item = Node<'a>>, judge: &mut Judge<'a>) {
+        let (mut at, mut is_too_deep) = (self.nodes.len(), false);
+        starts.into_iter().for_each(|node| self.enqueue(node));
         while let Some(&Node { scope, depth, .. }) = self.nodes.get(at) {
-            if at == MAX_NODES {
-                return self.issues.push((None, unknown::too_many()));
+            if at >= MAX_NODES {
+                return self.issues.push((None, Doubt::TooMany.issue()));
             }
             let issues = judge.message(scope, self.nodes[at].from.map(|(_, link)| link));
             if depth < MAX_DEPTH {
                 self.issues.extend(issues.into_iter().map(|issue| (Some(at), issue)));
             } else if !is_too_deep && issues.iter().any(|issue| issue.wire > Wire::Safe) {
                 is_too_deep = true;
-                self.issues.push((None, unknown::too_deep(scope)));
+                self.issues.push((None, Doubt::TooDeep(scope.reader).issue()));
             }
-            for writer in scope.writer.fields.iter().filter(|field| field.kind.message().is_some()) {
-                if let Some(node) = scope.link_from(writer).and_then(|link| self.below(at, link)) {
+            let holders = scope.writer.fields.iter().filter(|field| field.kind.message().is_some());
+            for link in holders.filter_map(|writer| scope.link_from(writer)) {
+                if !self.has_met_any && !judge.is_strict && depth < MAX_DEPTH && unknown::are_any(link) {
+                    self.has_met_any = true;
+                    self.issues.extend(unknown::packed_type_renamed(link).map(|issue| (Some(at), issue)));
+                }
+                if let Some(node) = self.child(at, link) {
                     self.enqueue(node);
                 }
             }
@@ -94,12 +120,29 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Follows a reader's path from each root that has it.
+    fn follow_from(
+        &mut self,
+        roots: impl Iterator<Item = Node<'a>>,
+        pair: &Pair<'a, Schema>,
+        path: &str,
+        judge: &mut Judge<'a>,
+    ) -> Vec<Node<'a>> {
+        let schema = pair.reader.schema;
+        let starts: Vec<_> = roots.filter_map(|it| Some((roots::steps(schema, it.scope.reader, path)?, it))).collect();
+        if starts.is_empty() && !path.is_empty() {
+            let unwritten = roots::holding(schema, pair.settings, path);
+            self.issues.extend(unwritten.map(|(root, _)| (None, needs::message_never_written(root, path))));
+        }
+        starts.into_iter().filter_map(|(steps, root)| self.follow(root, &steps, judge)).collect()
+    }
+
     /// Judges the fields on the way along a reader's path, and returns the message at its end.
     fn follow(&mut self, mut node: Node<'a>, mut steps: &[&str], judge: &mut Judge<'a>) -> Option<Node<'a>> {
         while let Some((name, rest)) = steps.split_first() {
             let (at, scope, via) = (self.nodes.len(), node.scope, node.from.map(|(_, link)| link));
             if node.depth >= MAX_DEPTH {
-                self.issues.push((None, unknown::too_deep(scope)));
+                self.issues.push((None, Doubt::TooDeep(scope.reader).issue()));
                 return None;
             }
             self.nodes.push(node);
@@ -113,9 +156,9 @@ impl<'a> Walk<'a> {
             self.issues.extend(issues.into_iter().map(|issue| (Some(at), issue)));
             let link = scope.link_to(reader);
             if link.is_none() && scope.reader.is_entry() {
-                self.issues.push((Some(at), needs::never_written(scope, reader)));
+                self.issues.push((Some(at), needs::never_written(reader)));
             }
-            node = self.below(at, link.filter(|_| !matches!(reader.kind, Kind::Missing))?)?;
+            node = self.child(at, link.filter(|_| !matches!(reader.kind, Kind::Missing))?)?;
         }
         Some(node)
     }
@@ -126,13 +169,5 @@ impl<'a> Walk<'a> {
         let mut route: Vec<Link> = steps.map(|(_, link)| link).collect();
         route.reverse();
         (route.first().map_or(self.nodes[at].scope, |link| link.scope), route)
-    }
-
-    /// The path of one of a node's fields, in the reader's names. `prefix` gives a root's part of it.
-    pub fn path(&self, at: usize, field: Option<&Field>, prefix: impl Fn(Scope<'a>) -> &'a str) -> String {
-        let (root, route) = self.route(at);
-        let field = field.filter(|_| !self.nodes[at].scope.reader.is_entry());
-        let fields = route.iter().map(|link| link.reader).filter(|it| !it.in_entry).chain(field);
-        fields.fold(prefix(root).to_owned(), |path, field| qualify(&path, &field.name))
     }
 }

@@ -1,13 +1,19 @@
 //! Builds a message around what a finding asks for, sends it, and reports what the reader gets.
 
+use std::slice;
+
 use serde_json::Value;
-use skew_model::{ByteRange, Mark, MarkKind, Pair, Reading, Witness, text::code};
+use skew_model::{
+    ByteRange, Mark, MarkKind, Pair, Reading, Witness,
+    text::{clip, code},
+};
 
 use super::{Link, Scope, marks};
 use crate::{
+    clients::{self, Runtime},
     data::{
         Datum, Fault, Record,
-        decode::{byte_ranges, decode},
+        decode::{Decoder, byte_ranges},
         encode::encode,
         from_json::Parser,
         sample::{MAX_DEPTH, Sampler},
@@ -20,19 +26,47 @@ use crate::{
 /// How many unchanged fields an example shows, and how many skipped ones.
 const EXAMPLE_FIELDS: usize = 4;
 
-/// `None` if the writer cannot send such a message, because its required fields never end.
-pub(crate) fn prove(root: Scope, route: &[Link], proof: &Proof, reading: Reading) -> Option<Witness> {
+/// `place` is the root and the way to the message that the proof is about. `None` if the writer cannot send such a
+/// message, because its required fields never end.
+pub(crate) fn prove(place: Option<(Scope, Vec<Link>)>, proof: &Proof, reading: Reading) -> Option<Witness> {
+    match proof {
+        Proof::Elsewhere(root, route, proof) => prove(Some((*root, route.clone())), proof, reading),
+        Proof::Undelivered(root, reason) => {
+            let sent = send(*root, &build(*root, &[], &Proof::Without(None)), reading)?;
+            let text = Fault::new(*reason).sentence();
+            let marks = vec![Mark { kind: MarkKind::Error, written: None, read: None, text: text.clone() }];
+            Some(Witness { read: None, error: Some(text), marks, ..sent })
+        }
+        _ => {
+            let (root, route) = place?;
+            let record = build(root, &route, proof);
+            let mut witness = send(root, &record, reading)?;
+            witness.notes.extend(in_other_runtimes(root, &record));
+            Some(witness)
+        }
+    }
+}
+
+fn build(root: Scope, route: &[Link], proof: &Proof) -> Record {
     let sampler = Sampler::new(root.pair.writer.schema);
     let leaf = route.last().and_then(|link| link.inner()).unwrap_or(root);
     let (mut record, mut omitted) = (Record::default(), None);
     match proof {
+        Proof::Elsewhere(..) | Proof::Undelivered(..) => {}
         Proof::Without(field) => omitted = *field,
         Proof::Values(field, values) => record.set(field, values.clone()),
         Proof::Samples(fields) => {
             for (at, field) in fields.iter().enumerate() {
                 // Different texts are easier to tell apart; a second boolean would be `false`, which is not sent.
                 let variant = if matches!(field.kind, Kind::String) { at % 2 } else { 0 };
-                record.set(field, vec![sampler.value(field, variant)]);
+                let arrives = |value: &Datum| {
+                    let link = leaf.link_from(field).filter(|it| it.reader.kind.enumeration().is_some());
+                    link.is_none_or(|it| it.carry(slice::from_ref(value)).is_ok_and(|read| read.has(it.reader)))
+                };
+                // A closed enum skips the values that it lacks, which would show something else.
+                let plain = sampler.value(field, variant);
+                let other = if arrives(&plain) { None } else { sampler.probes(field).into_iter().find(arrives) };
+                record.set(field, vec![other.unwrap_or(plain)]);
             }
         }
     }
@@ -41,7 +75,37 @@ pub(crate) fn prove(root: Scope, route: &[Link], proof: &Proof, reading: Reading
         record = Record::with(link.writer, vec![Datum::Record(record)]);
         furnish(link.scope, &mut record, None, &sampler);
     }
-    send(root, &record, reading)
+    record
+}
+
+fn read(scope: Scope, runtime: &Runtime, payload: &[u8], json: &Value) -> Result<Record, Fault> {
+    let schema = scope.pair.reader.schema;
+    let read = match scope.is_json() {
+        true => Parser { schema, lenient: true }.record(scope.reader, json)?,
+        false => Decoder { schema, runtime }.decode(scope.reader, payload)?,
+    };
+    if runtime.checks_required_fields {
+        read.check_required(schema, scope.reader)?;
+    }
+    Ok(read)
+}
+
+/// A sentence for each runtime that makes something else of the same bytes.
+fn in_other_runtimes(scope: Scope, record: &Record) -> Vec<String> {
+    if scope.is_json() {
+        return Vec::new();
+    }
+    let payload = encode(scope.pair.writer.schema, scope.writer, record);
+    let outcome = |runtime| {
+        read(scope, runtime, &payload, &Value::Null).ok().map(|it| scope.reader_printer().record(scope.reader, &it))
+    };
+    let own = outcome(scope.runtime());
+    let others = clients::ALL.iter().map(|it| (it.client.label(), outcome(it))).filter(|(_, outcome)| *outcome != own);
+    let say = |(label, outcome): (&str, Option<Value>)| match outcome {
+        Some(read) => format!("{label} reads this message as {}.", code(clip(&read.to_string(), 120))),
+        None => format!("{label} fails on this message."),
+    };
+    others.map(say).collect()
 }
 
 fn is_unchanged(scope: Scope, field: &Field) -> bool {
@@ -51,7 +115,7 @@ fn is_unchanged(scope: Scope, field: &Field) -> bool {
 
 /// Adds what either side requires, and one unchanged field that makes the message look real.
 fn furnish<'a>(scope: Scope<'a>, record: &mut Record, omitted: Option<&Field>, sampler: &Sampler) {
-    let required = scope.reader.fields.iter().filter(|field| field.is_required());
+    let required = scope.reader.fields.iter().filter(|field| field.required);
     let required = required.filter_map(|field| scope.link_to(field)).map(|link| link.writer);
     let familiar = scope.writer.fields.iter().take(3).find(|field| is_unchanged(scope, field) && !scope.writer.special);
     for field in required.chain(familiar) {
@@ -75,15 +139,12 @@ pub(crate) fn receive(scope: Scope, record: &Record, payload: &[u8], reading: Re
     let (reader, writer) = (scope.pair.reader.schema, scope.pair.writer.schema);
     let written = scope.writer_printer().record(scope.writer, record);
     let mut witness = Witness { written, type_name: Some(scope.writer.head.full_name.clone()), ..Witness::default() };
-    let read = if scope.is_json() {
-        Parser { schema: reader, lenient: true }.record(scope.reader, &witness.written)
-    } else {
+    if !scope.is_json() {
         witness.hex = Some(hex::encode(payload));
         witness.bytes = byte_ranges(writer, scope.writer, payload);
         witness.bytes.retain(|range| witness.written.pointer(&range.pointer).is_some());
-        decode(reader, scope.reader, payload)
-    };
-    match read.and_then(|read| read.check_required(reader, scope.reader).map(|()| read)) {
+    }
+    match read(scope, scope.runtime(), payload, &witness.written) {
         Err(fault) => {
             let written = culprit(&fault, &witness.written, &witness.bytes);
             witness.marks.push(Mark { kind: MarkKind::Error, written, read: None, text: fault.sentence() });
@@ -92,7 +153,7 @@ pub(crate) fn receive(scope: Scope, record: &Record, payload: &[u8], reading: Re
         Ok(read) => {
             let differences = marks::of_record(scope, record, &read);
             if let Some(stop) = differences.iter().find(|it| it.unrecognised && reading == Reading::Strict) {
-                let text = format!("{}: a strict reader rejects what it does not know", code(&stop.place.path));
+                let text = format!("{}: a strict consumer rejects what it doesn't know", code(&stop.place.path));
                 witness.marks.push(Mark {
                     kind: MarkKind::Error,
                     text: text.clone(),
@@ -122,8 +183,9 @@ fn culprit(fault: &Fault, written: &Value, ranges: &[ByteRange]) -> Option<Strin
 fn unchecked(schema: &Schema, message: &Message, record: &Record) -> Option<String> {
     record.entries(message).find_map(|(field, values)| match schema.message_of(field) {
         Some(inner) => values.iter().find_map(|value| unchecked(schema, inner, value.as_record()?)),
-        None => matches!(field.kind, Kind::Missing)
-            .then(|| format!("{} was not decoded, because its type is in a missing import.", code(&field.name))),
+        None => matches!(field.kind, Kind::Missing).then(|| {
+            format!("The field {} was not decoded, because its type is in a missing import.", code(&field.name))
+        }),
     })
 }
 

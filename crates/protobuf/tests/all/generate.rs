@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-const SCALARS: [&str; 15] = [
+pub const SCALARS: [&str; 15] = [
     "int32", "int64", "uint32", "uint64", "sint32", "sint64", "fixed32", "fixed64", "sfixed32", "sfixed64", "bool",
     "float", "double", "string", "bytes",
 ];
@@ -96,4 +96,45 @@ pub fn pair(rng: &mut Rng) -> [String; 2] {
     let mut texts = [print(&old), print(&new)];
     rng.shuffle(&mut texts);
     texts
+}
+
+/// One of these files under an edition, with random features. `protoc` rejects a few of the combinations.
+pub fn in_an_edition(rng: &mut Rng, text: &str) -> String {
+    let mut pick = |choices: &[&'static str]| rng.choice(choices).copied().unwrap();
+    let feature =
+        |setting: &str| if setting.is_empty() { String::new() } else { format!("option features.{setting}; ") };
+    let mut lines = vec![
+        pick(&["edition = \"2023\";", "edition = \"2024\"; option features.enforce_naming_style = STYLE_LEGACY;"])
+            .into(),
+        feature(pick(&["", "", "field_presence = IMPLICIT", "enum_type = CLOSED"])),
+        feature(pick(&[
+            "",
+            "",
+            "repeated_field_encoding = EXPANDED",
+            "utf8_validation = NONE",
+            "message_encoding = DELIMITED",
+        ])),
+    ];
+    for line in text.lines().skip(1) {
+        let Some((declaration, number)) = line.split_once(" = ").filter(|_| line.starts_with("  ")) else {
+            let option =
+                if line.starts_with("enum") { pick(&["", "", "enum_type = OPEN", "enum_type = CLOSED"]) } else { "" };
+            lines.push(line.replacen("{ ", &format!("{{ {}", feature(option)), 1));
+            continue;
+        };
+        let is_message = declaration.contains(" M");
+        let setting = match declaration.split_whitespace().next().unwrap() {
+            "required" => "field_presence = LEGACY_REQUIRED",
+            "map<string," => pick(&["", "utf8_validation = NONE", "utf8_validation = VERIFY"]),
+            _ if is_message => pick(&["", "", "message_encoding = DELIMITED", "message_encoding = LENGTH_PREFIXED"]),
+            _ if declaration.contains(" string ") => pick(&["", "utf8_validation = NONE", "utf8_validation = VERIFY"]),
+            "repeated" if !declaration.contains(" bytes ") => pick(&["", "repeated_field_encoding = EXPANDED"]),
+            _ if declaration.starts_with("    ") || declaration.contains("repeated") => "",
+            _ => pick(&["", "field_presence = EXPLICIT", "field_presence = IMPLICIT"]),
+        };
+        let options = if setting.is_empty() { String::new() } else { format!(" [features.{setting}]") };
+        let number: String = number.chars().take_while(char::is_ascii_digit).collect();
+        lines.push(format!("{} = {number}{options};", declaration.replace("optional ", "").replace("required ", "")));
+    }
+    lines.join("\n") + "\n"
 }

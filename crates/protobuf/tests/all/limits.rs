@@ -17,7 +17,7 @@ fn deep_text_is_refused_with_its_limit() {
     on_a_small_stack(|| {
         let message = |text: String| problems(&Version::new(text)).remove(0).message;
         let option = |depth, open: &str, close: &str| {
-            proto3(&format!("option (a) = {{ {} {} }};", open.repeat(depth), close.repeat(depth)))
+            proto3(&format!("option (a) = {{ {} {} }}; message A {{}}", open.repeat(depth), close.repeat(depth)))
         };
         assert!(message(option(5_000, "a {", "}")).contains("100 levels"));
         assert!(message(option(5_000, "a < # >\n", ">")).contains("100 levels"));

@@ -1,11 +1,11 @@
-use skew_model::{Reading, Severity, Version, Wire};
+use skew_model::{Reading, Version, Wire};
 
-use crate::support::{History, order, problems, proto2, proto3, with_files};
+use crate::support::{History, order, problems, proto2, proto3};
 
 #[test]
 fn errors_name_their_cause_and_their_line() {
     let cases = [
-        ("// Orders\nedition = \"2023\";".into(), 2, "editions"),
+        ("// Orders\nedition = \"2026\";".into(), 2, "this edition"),
         ("syntax = “proto3”;".into(), 1, "curly quote"),
         ("message Order {\n  string id = 1;\n}".into(), 2, "syntax = \"proto3\""),
         (order("\nstring id = 1\n"), 4, "Expected `;` or `[`"),
@@ -40,38 +40,6 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
 }
 
 #[test]
-fn a_missing_import_is_asked_for_and_blocks_nothing() {
-    let text = proto3(
-        "import \"validate/validate.proto\";\nmessage Order { string id = 1 [(validate.rules).string = { min_len: 1 }]; }",
-    );
-    let [problem] = &problems(&Version::new(&text))[..] else { panic!("one problem is expected") };
-    assert_eq!(
-        (problem.severity, problem.line, problem.missing_file.as_deref()),
-        (Severity::Warning, Some(2), Some("validate/validate.proto"))
-    );
-    assert_eq!(History::new(&[&text, &text]).wire(), Wire::Safe);
-}
-
-#[test]
-fn imports_are_found_through_public_imports_and_without_their_folders() {
-    let main = proto3(
-        "import \"shop/all.proto\"; import \"google/protobuf/any.proto\"; message Order { Money total = 1; google.protobuf.Any extra = 2; }",
-    );
-    let (all, money) =
-        (proto3("import public \"shop/money.proto\";"), proto3("import public \"shop/all.proto\"; message Money {}"));
-    assert_eq!(
-        problems(&with_files(&main, &[("protos/shop/all.proto", &all), ("money.proto", &money), ("notes.txt", "?")])),
-        []
-    );
-}
-
-#[test]
-fn an_error_in_an_import_names_that_file() {
-    let problem = problems(&with_files(&proto3("import \"a.proto\";"), &[("a.proto", "message {")])).remove(0);
-    assert_eq!((problem.is_error(), problem.file.as_deref()), (true, Some("a.proto")));
-}
-
-#[test]
 fn the_innermost_name_wins() {
     let text = |kind| {
         proto3(&format!(
@@ -79,4 +47,47 @@ fn the_innermost_name_wins() {
         ))
     };
     assert_eq!(History::new(&[text("int64"), text("int32")]).findings(Reading::Whole)[0].path, "Order.line.n");
+}
+
+#[test]
+fn a_type_may_be_named_map() {
+    let text = |kind| {
+        proto3(&format!(
+            "message map {{ {kind} n = 1; }} message Order {{ repeated map all = 1; map<string, map> by_id = 2; map one = 3; }}"
+        ))
+    };
+    let history = History::new(&[text("int64"), text("int32")]);
+    let kinds: Vec<_> = history.outline(0).into_iter().filter(|it| it.parent == Some(0)).map(|it| it.kind).collect();
+    assert_eq!(kinds, ["repeated map", "map<string, map>", "map"]);
+    assert_eq!(history.wire(), Wire::Misreads);
+}
+
+#[test]
+fn a_message_set_may_have_ranges_past_the_largest_field_number() {
+    let text = |option| proto2(&format!("message Set {{ {option} extensions 4 to 2147483646; }}"));
+    assert_eq!(problems(&Version::new(text("option message_set_wire_format = true;"))), []);
+    assert!(problems(&Version::new(text("")))[0].is_error());
+}
+
+#[test]
+fn escapes_mean_what_they_mean_to_protoc() {
+    let text = |default| {
+        proto2(&format!(
+            "message Order {{ optional bytes a = 1 [default = '{default}'];\n optional Money b = 2; }} message Money {{}}"
+        ))
+    };
+    let same = [(r"\ud83d\ude00", "😀"), (r"\501\\501", r"A\\501"), (r"\ud83d!", r"\xed\xa0\xbd!")];
+    for (escaped, plain) in same {
+        assert_eq!(History::new(&[text(escaped), text(plain)]).wire(), Wire::Safe, "{escaped}");
+        assert_eq!(History::new(&[text(escaped), text("other")]).wire(), Wire::Misreads, "{escaped}");
+    }
+}
+
+#[test]
+fn an_any_is_pointed_out() {
+    let text = proto3(
+        "import \"google/protobuf/any.proto\";\nmessage Order {\nmap<string, google.protobuf.Any> details = 1; }",
+    );
+    let [problem] = &problems(&Version::new(text))[..] else { panic!("one warning is expected") };
+    assert_eq!((problem.is_error(), problem.line), (false, Some(4)));
 }

@@ -1,7 +1,9 @@
 use fastrand::Rng;
 use prost::Message;
 use prost_reflect::{DeserializeOptions, DynamicMessage, SerializeOptions};
-use skew_model::{Encoding, Format, Pair, Payload, Reading, Registry, Settings, Side, Source, Version, Wire};
+use skew_model::{
+    Client, Encoding, Format, FormatId, Pair, Payload, Reading, Registry, Settings, Side, Source, Version, Wire,
+};
 use skew_protobuf::Protobuf;
 
 use crate::{
@@ -79,10 +81,11 @@ fn a_witness_holds_its_message_and_reads_as_it_says() {
 
 #[test]
 fn every_reading_keeps_the_contract() {
-    for (at, texts) in pairs(4, 200).enumerate() {
+    for (at, texts) in pairs(4, 420).enumerate() {
         let history = History::new(&texts).adjusted(|settings| {
             settings.encoding = Encoding::ALL[at % 2];
-            settings.registry = Registry::ALL[at / 2 % 2];
+            settings.registry = Registry::ALL[at / 2 % Registry::ALL.len()];
+            settings.client = Client::of(FormatId::Protobuf).nth(at % 3);
         });
         let whole = history.wire();
         history.findings(Reading::Strict);
@@ -128,8 +131,11 @@ fn variations_and_migrations_parse() {
     for texts in pairs(6, 120) {
         let history = History::new(&texts);
         let varied = history.format.variations(history.side(0), &history.settings).into_iter().map(|it| it.text);
-        let routes = history.ask(|format, pair| format.expand_contract(pair, &[]));
-        for text in varied.chain(routes.into_iter().flat_map(|it| [it.expand, it.contract])) {
+        let routes = history.ask(|format, pair| format.migrations(pair, &[]));
+        for text in
+            varied.chain(routes.into_iter().flat_map(|it| it.expand.into_values().chain(it.contract.into_values())))
+        {
+            oracle::compile(&text);
             assert_eq!(problems(&Version::new(&text)), [], "{text}from\n{}", texts.concat());
         }
     }
@@ -157,15 +163,18 @@ fn damaged_text_and_damaged_messages_never_panic() {
         "option map_entry = true;",
         "extend M0 {",
         "optional ",
+        "edition = \"2024\";",
+        "\"\\ud83d\\é\\777",
+        "map ",
         "\n",
     ];
     let (mut rng, format, settings) = (Rng::with_seed(7), Protobuf::default(), Settings::default());
     for [writer, reader] in pairs(7, 150) {
         for _ in 0..8 {
-            let mut damaged = reader.clone();
+            let mut damaged = if rng.bool() { reader.clone() } else { generate::in_an_edition(&mut rng, &reader) };
             let at = rng.usize(..damaged.len());
             damaged.replace_range(
-                at..(at + rng.usize(..6)).min(reader.len()),
+                at..(at + rng.usize(..6)).min(damaged.len()),
                 if rng.bool() { pieces[rng.usize(..pieces.len())] } else { "" },
             );
             let parsed = format.parse(&Source::alone(&damaged), &settings);

@@ -56,3 +56,15 @@ fn with_several_roots_a_path_may_start_with_its_message() {
         ["Order.id", "Refund.amount"]
     );
 }
+
+#[test]
+fn a_field_in_a_deleted_message_is_never_written() {
+    let history =
+        History::new(&[order("string id = 1;"), order("string id = 1;") + "message Refund { int64 amount = 1; }"]);
+    let wire = |path| {
+        history.ask(|format, pair| format.findings(pair, Reading::Path(path)).pop().map(|it| (it.wire, it.path)))
+    };
+    assert_eq!(wire("Refund.amount"), Some((Misreads, "Refund.amount".into())));
+    assert_eq!(wire("amount"), Some((Misreads, "amount".into())));
+    assert_eq!(wire("Order.id"), None);
+}

@@ -4,7 +4,7 @@ use crate::support::{History, order, proto2, proto3};
 
 /// The least sure answer about any difference between the two versions' outlines, whose entries are paired by key.
 fn verdict(history: History) -> &'static str {
-    let [old, new] = [0, 1].map(|at| history.format.outline(history.side(at), &history.settings));
+    let [old, new] = [0, 1].map(|at| history.outline(at));
     let twin = |entry: &Field, others: &[Field]| others.iter().position(|it| it.key == entry.key);
     let mut edits: Vec<Edit> = new.iter().filter(|it| twin(it, &old).is_none()).map(Edit::Added).collect();
     for was in &old {

@@ -2,7 +2,8 @@ use std::collections::BTreeMap;
 
 use skew_engine::Engine;
 use skew_model::{
-    Encoding, Finding, Format, FormatId, Pair, Problem, Reading, Review, Settings, Side, Source, Version, Wire,
+    Encoding, Field, Finding, Format, FormatId, Mode, Pair, Problem, Reading, Review, Settings, Side, Source, Status,
+    Version, Wire,
 };
 use skew_protobuf::Protobuf;
 
@@ -36,6 +37,12 @@ pub fn engine(versions: Vec<Version>, adjust: impl FnOnce(&mut Review)) -> Engin
     let mut engine = Engine::new(Protobuf::default());
     engine.load(review);
     engine
+}
+
+/// Under a mode that rejects nothing, so that only real messages count.
+pub fn status<T: AsRef<str>>(texts: &[T]) -> Status {
+    let versions = texts.iter().map(|text| Version::new(text.as_ref())).collect();
+    engine(versions, |review| review.mode = Mode::None).assessment().status
 }
 
 /// Versions that must parse. The first writes and the last reads.
@@ -74,6 +81,10 @@ impl History {
     pub fn side(&self, index: usize) -> Side<'_, Schema> {
         let (name, source, schema) = &self.versions[index];
         Side { index, name, source, schema }
+    }
+
+    pub fn outline(&self, index: usize) -> Vec<Field> {
+        self.format.outline(self.side(index), &self.settings)
     }
 
     pub fn ask<T>(&self, question: impl FnOnce(&Protobuf, &Pair<Schema>) -> T) -> T {

@@ -1,10 +1,10 @@
 use serde_json::json;
 use skew_model::{
-    Format, MarkKind, Reading, Version,
-    Wire::{self, Fails, Lossy, Misreads, Safe, Unknown},
+    Format, MarkKind, Reading, Status, Version,
+    Wire::{Fails, Lossy, Misreads, Safe, Unknown},
 };
 
-use crate::support::{History, engine, order, proto2, proto3, with_files};
+use crate::support::{History, engine, order, proto2, proto3, status, with_files};
 
 const TYPES: &str = r#"import "google/protobuf/timestamp.proto"; import "google/protobuf/duration.proto";
     import "google/protobuf/wrappers.proto"; package google.protobuf.test;
@@ -192,7 +192,8 @@ fn a_witness_points_at_its_bytes_and_its_difference() {
     let finding = History::new(&[text("int64"), text("int32")]).findings(Reading::Whole).remove(0);
     let witness = finding.witness.unwrap();
     assert_eq!((finding.path.as_str(), witness.type_name.as_deref()), ("lines.count", Some("Order")));
-    let range = witness.bytes.iter().find(|it| it.pointer == "/lines/gift/count").unwrap();
+    let range =
+        witness.bytes.iter().find(|it| it.pointer.starts_with("/lines/") && it.pointer.ends_with("/count")).unwrap();
     assert_eq!(&witness.hex.unwrap()[2 * range.start..2 * range.end], "0880e497d012");
     let mark = &witness.marks[0];
     assert_eq!(
@@ -205,7 +206,61 @@ fn a_witness_points_at_its_bytes_and_its_difference() {
 fn an_example_shows_what_is_skipped_and_what_is_defaulted() {
     let history = History::new(&[order("string id = 1; string coupon = 2;"), order("string id = 1; int32 count = 3;")]);
     let example = history.ask(|format, pair| format.example(pair, None)).unwrap();
-    let marks: Vec<_> = example.marks.iter().map(|it| it.text.as_str()).collect();
-    assert_eq!(marks, ["`coupon`: skipped as unknown", "`count`: never written, so it reads as `0`"]);
-    assert_eq!((example.outcome(), example.read), (Wire::Safe, Some(json!({"id": "A-1001"}))));
+    assert_eq!(example.marks.iter().map(|it| it.kind).collect::<Vec<_>>(), [MarkKind::Skipped, MarkKind::Defaulted]);
+    assert_eq!(example.read, Some(json!({"id": example.written["id"]})));
+}
+
+#[test]
+fn a_rename_with_a_new_number_loses_the_value() {
+    let findings = |bodies: &[&str]| {
+        let all = History::new(&bodies.iter().map(|it| order(it)).collect::<Vec<_>>()).findings(Reading::Whole);
+        all.into_iter().filter(|it| it.wire == Misreads).map(|it| (it.path, it.guessed_from)).collect::<Vec<_>>()
+    };
+    let both = findings(&["string user_id = 1; int32 wait_ms = 2;", "string userId = 3; int64 wait_seconds = 4;"]);
+    assert_eq!(both, [("userId".into(), None), ("wait_seconds".into(), Some("wait_ms".into()))]);
+    assert_eq!(findings(&["string coupon = 1;", "string email = 2;"]), []);
+    assert_eq!(findings(&["int32 wait_ms = 1;", "int32 wait_ms = 1; int32 wait_s = 2;", "int32 wait_s = 2;"]), []);
+    assert_eq!(History::new(&[order("string user_id = 1;"), order("string USERID = 2;")]).in_json().wire(), Misreads);
+}
+
+#[test]
+fn a_guessed_rename_can_be_denied() {
+    let status = |renamed: &[(&str, Option<String>)]| {
+        let renamed = renamed.iter().map(|(from, to)| ((*from).into(), to.clone())).collect();
+        let new = Version { renamed, ..Version::new(order("reserved 1; int32 wait_seconds = 2;")) };
+        engine(vec![Version::new(order("int32 wait_ms = 1;")), new], |_| {}).assessment().status
+    };
+    assert_eq!([status(&[]), status(&[("wait_ms", None)])], [Status::NeedsReview, Status::Safe]);
+}
+
+#[test]
+fn a_file_without_messages_is_never_safe_by_default() {
+    assert_eq!(History::new(&[order("string id = 1;"), proto3("")]).wire(), Unknown);
+    assert_eq!(History::new(&[proto3("package a;"), proto3("package b;")]).wire(), Unknown);
+    assert_eq!(
+        status(&["A = 0; B = 1; C = 2;", "A = 0; B = 2; C = 1;"].map(|it| proto3(&format!("enum E {{ {it} }}")))),
+        Status::NeedsReview
+    );
+}
+
+#[test]
+fn a_message_that_an_any_may_hold_must_keep_its_name() {
+    let wire = |holder: &str| {
+        let text = |package| {
+            proto3(&format!(
+                "package {package}; import 'google/protobuf/any.proto'; message Order {{ {holder} details = 1; }}"
+            ))
+        };
+        History::new(&[text("shop"), text("store")]).wire()
+    };
+    assert_eq!([wire("google.protobuf.Any"), wire("bytes")], [Unknown, Safe]);
+}
+
+#[test]
+fn an_extension_of_an_imported_message_is_followed() {
+    let version = |kind| {
+        let main = proto2(&format!("import 'base.proto'; extend Base {{ optional {kind} tip = 9; }}"));
+        with_files(&main, &[("base.proto", &proto2("message Base { extensions 9; }"))])
+    };
+    assert_eq!(History::of(vec![version("int64"), version("int32")]).wire(), Misreads);
 }
