@@ -5,6 +5,7 @@
 
 mod config;
 mod container;
+mod descriptor;
 mod detect;
 mod documents;
 mod files;

@@ -20,7 +20,7 @@ pub fn extension(path: &str) -> String {
 pub fn format_by_extension(path: &str) -> Option<FormatId> {
     match extension(path).as_str() {
         "avsc" | "avdl" | "avpr" | "avro" => Some(FormatId::Avro),
-        "proto" => Some(FormatId::Protobuf),
+        "proto" | "binpb" | "protoset" => Some(FormatId::Protobuf),
         _ => None,
     }
 }

@@ -3,7 +3,10 @@
 use skew_documents::Syntax;
 use skew_model::FormatId::{self, Avro, JsonSample, JsonSchema, Protobuf};
 
-use crate::scan::{self, among, items, members, skip_blank, string};
+use crate::{
+    descriptor,
+    scan::{self, among, items, members, skip_blank, string},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sniffed {
@@ -73,6 +76,9 @@ fn plain(text: &str) -> Sniffed {
 
 /// Protobuf or Avro IDL, by the first statement.
 fn language(text: &str) -> Sniffed {
+    if descriptor::is_base64(text) {
+        return one_of(&[Protobuf]);
+    }
     let (first, rest) = scan::word(text);
     let rest = skip_blank(rest);
     let (second, after) = scan::word(rest);

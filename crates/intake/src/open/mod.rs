@@ -12,7 +12,7 @@ use skew_model::{
 pub(crate) use self::assemble::name_apart;
 use crate::{
     config::Config,
-    container,
+    container, descriptor,
     files::TextFile,
     layout, link, lookalikes, paths, recognise,
     records::{self, Record, Schema},
@@ -152,6 +152,9 @@ impl Intake {
         if input.bytes.len() > EXPORT_BYTES {
             let limit = "The limit is 64 MB for a review, and 256 MB for a registry's export";
             return Err(Problem::error(format!("{label} holds {} bytes. {limit}.", input.bytes.len())));
+        }
+        if let Some(text) = descriptor::as_base64(&input.bytes) {
+            return self.take_text(&input.path, text, label);
         }
         let mut text = tidy::utf8(&input.bytes, label)?.to_owned();
         tidy::characters(&mut text);

@@ -1,5 +1,6 @@
 mod containers;
 mod damage;
+mod descriptors;
 mod detection;
 mod folders;
 mod lookalikes;
