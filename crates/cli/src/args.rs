@@ -39,8 +39,10 @@ pub enum Command {
     /// Say who breaks, plan the rollout and advise on the mode
     #[command(after_help = "Exits 0 if a plan exists, 1 if none does, and 2 on unusable input.")]
     Plan(PlanArgs),
-    /// Show what every version reads from a message of your own
-    #[command(after_help = "Exits 0 if every version reads it, 1 if one fails or misreads, and 2 on unusable input.")]
+    /// Give your own messages to the readers, and see who fails
+    #[command(
+        after_help = "Exits 0 if every reader reads them all, 1 if one fails or misreads, and 2 on unusable input."
+    )]
     Try(TryArgs),
     /// Print a link that opens the input in the playground
     Link(LinkArgs),
@@ -175,13 +177,17 @@ pub struct TryArgs {
     /// The message, as JSON, hex or base64
     #[arg(long, value_name = "TEXT", required_unless_present = "data_file", conflicts_with = "data_file")]
     pub data: Option<String>,
-    /// A file that holds that text; `-` is standard input
+    /// A file with one message, with one on each line (JSON, hex, base64 or `kcat -J`), or an Avro container file;
+    /// `-` is standard input
     #[arg(long, value_name = "FILE")]
     pub data_file: Option<PathBuf>,
-    /// The version that wrote it, by name or by index from 0 [default: the newest]
+    /// Read each line as a message, even if the input could be one message
+    #[arg(long)]
+    pub lines: bool,
+    /// The version that wrote them, by name or by index from 0 [default: the newest; for many, the newest that fits]
     #[arg(long, value_name = "VERSION")]
     pub writer: Option<String>,
-    /// Whether the bytes start with Confluent's five-byte header
+    /// Whether the bytes start with a header. `detect` knows Confluent's, AWS Glue's and Avro's own
     #[arg(long, default_value = "detect")]
     pub framing: Framing,
     /// Print JSON

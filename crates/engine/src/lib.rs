@@ -29,3 +29,4 @@ mod trial;
 
 pub use engine::Engine;
 pub use markup::{Markup, markdown};
+pub use trial::Batch;

@@ -1,6 +1,6 @@
 //! The head of an Avro container file: its schema and its first block.
 
-use miniz_oxide::inflate;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use skew_model::{
     Block,
     text::{clip, code},
@@ -8,7 +8,7 @@ use skew_model::{
 
 pub const MAGIC: &[u8] = b"Obj\x01";
 const SYNC_BYTES: usize = 16;
-const BLOCK_BYTES: usize = 16 * 1024 * 1024;
+pub const BLOCK_BYTES: usize = 16 * 1024 * 1024;
 
 pub struct Container<'a> {
     pub schema: &'a [u8],
@@ -18,39 +18,61 @@ pub struct Container<'a> {
 
 /// `None` if the header is damaged.
 pub fn read(bytes: &[u8]) -> Option<Container<'_>> {
-    let mut input = Input(bytes.strip_prefix(MAGIC)?);
-    let (mut schema, mut codec) = (None, &b"null"[..]);
-    loop {
-        let count = input.long()?;
-        if count == 0 {
-            break;
-        }
-        if count < 0 {
-            input.long()?;
-        }
-        for _ in 0..count.unsigned_abs() {
-            match (input.bytes()?, input.bytes()?) {
-                (b"avro.schema", value) => schema = Some(value),
-                (b"avro.codec", value) => codec = value,
-                _ => {}
-            }
-        }
-    }
-    input.0 = input.0.get(SYNC_BYTES..)?;
-    Some(Container { schema: schema?, block: (!input.0.is_empty()).then(|| first_block(input, codec)) })
+    let mut input = Input(bytes);
+    let header = Header::read(&mut input)?;
+    let first_block = |mut input: Input| {
+        let (count, stored) = input.block().ok_or_else(damaged)?;
+        inflate(count, stored, header.codec)
+    };
+    Some(Container { schema: header.schema, block: (!input.0.is_empty()).then(|| first_block(input)) })
 }
 
-fn first_block(mut input: Input, codec: &[u8]) -> Result<Block, String> {
-    let damaged = || "its first block is damaged or cut off".to_owned();
-    let too_large = || "its first block is larger than the limit of 16 MB".to_owned();
-    let count = input.long().and_then(|count| usize::try_from(count).ok()).ok_or_else(damaged)?;
-    let stored = input.bytes().ok_or_else(damaged)?;
+pub struct Header<'a> {
+    pub schema: &'a [u8],
+    pub codec: &'a [u8],
+    /// It follows every block.
+    pub sync: &'a [u8],
+}
+
+impl<'a> Header<'a> {
+    /// `None` if it is damaged or cut off.
+    pub fn read(input: &mut Input<'a>) -> Option<Self> {
+        input.0 = input.0.strip_prefix(MAGIC)?;
+        let (mut schema, mut codec) = (None, &b"null"[..]);
+        loop {
+            let count = input.long()?;
+            if count == 0 {
+                break;
+            }
+            if count < 0 {
+                input.long()?;
+            }
+            for _ in 0..count.unsigned_abs() {
+                match (input.bytes()?, input.bytes()?) {
+                    (b"avro.schema", value) => schema = Some(value),
+                    (b"avro.codec", value) => codec = value,
+                    _ => {}
+                }
+            }
+        }
+        Some(Header { schema: schema?, codec, sync: input.0.split_off(..SYNC_BYTES)? })
+    }
+}
+
+pub fn damaged() -> String {
+    "a block is damaged or cut off".into()
+}
+
+pub fn too_large() -> String {
+    "a block is larger than the limit of 16 MB".into()
+}
+
+pub fn inflate(count: usize, stored: &[u8], codec: &[u8]) -> Result<Block, String> {
     let bytes = match codec {
         _ if stored.len() > BLOCK_BYTES => return Err(too_large()),
         b"null" => stored.to_vec(),
-        b"deflate" => inflate::decompress_to_vec_with_limit(stored, BLOCK_BYTES).map_err(|error| {
-            if error.status == inflate::TINFLStatus::HasMoreOutput { too_large() } else { damaged() }
-        })?,
+        b"deflate" => decompress_to_vec_with_limit(stored, BLOCK_BYTES)
+            .map_err(|error| if error.status == TINFLStatus::HasMoreOutput { too_large() } else { damaged() })?,
         b"snappy" => {
             let (compressed, _checksum) = stored.split_last_chunk::<4>().ok_or_else(damaged)?;
             if snap::raw::decompress_len(compressed).map_err(|_| damaged())? > BLOCK_BYTES {
@@ -60,15 +82,20 @@ fn first_block(mut input: Input, codec: &[u8]) -> Result<Block, String> {
         }
         other => {
             let codec = code(clip(&String::from_utf8_lossy(other), 30));
-            return Err(format!("they are compressed with {codec}, and Skew reads only deflate and snappy"));
+            return Err(format!("the records are compressed with {codec}, and Skew reads only deflate and snappy"));
         }
     };
     Ok(Block { version: 0, count, bytes })
 }
 
-struct Input<'a>(&'a [u8]);
+pub struct Input<'a>(pub &'a [u8]);
 
 impl<'a> Input<'a> {
+    /// A block's number of records, and its bytes as they are stored.
+    pub fn block(&mut self) -> Option<(usize, &'a [u8])> {
+        Some((usize::try_from(self.long()?).ok()?, self.bytes()?))
+    }
+
     fn long(&mut self) -> Option<i64> {
         let mut zigzag = 0u64;
         for shift in (0..64).step_by(7) {

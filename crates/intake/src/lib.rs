@@ -3,6 +3,7 @@
 //! Invariants: this crate links no format crate and does no I/O. It recognises a schema and never judges one, so a
 //! broken schema passes through to its own parser, which has the better message. No input is left out without a word.
 
+mod blocks;
 mod config;
 mod container;
 mod descriptor;
@@ -31,6 +32,7 @@ mod summary;
 mod terminal;
 mod tidy;
 
+pub use blocks::ContainerReader;
 pub use documents::{holds_api_document, place_subjects, split_subjects};
 pub use layout::indent;
 pub use open::{Options, open, open_with};

@@ -3,14 +3,17 @@
 use serde::Serialize;
 use skew_engine::{Engine, Markup};
 use skew_formats::Backend;
+use skew_messages::Messages;
 use skew_model::{
-    EngineId, InputFile, Report, Review,
+    EngineId, Framing, InputFile, Report, Review,
     protocol::{Reply, Request, restore_kept},
 };
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_time::Instant;
 
 use crate::{Intake, loaded::Loaded, pace};
+
+const INTERRUPTED: &str = "The review changed while its messages were being read. Start again.";
 
 /// Why a request has no answer here.
 enum Unanswered {
@@ -34,6 +37,8 @@ pub struct Session {
     loaded: Option<Loaded>,
     /// How many cells the next `More` computes.
     cells: usize,
+    /// The file of messages that is being read, and how many of its bytes have arrived.
+    messages: Option<(Messages, usize)>,
 }
 
 #[wasm_bindgen]
@@ -48,7 +53,14 @@ impl Session {
 
 impl Session {
     pub fn new(backends: &'static [Backend], intake: Intake) -> Self {
-        Session { backends, intake, sent: Review::new(Vec::new()), loaded: None, cells: pace::FIRST_CELLS }
+        Session {
+            backends,
+            intake,
+            sent: Review::new(Vec::new()),
+            loaded: None,
+            cells: pace::FIRST_CELLS,
+            messages: None,
+        }
     }
 
     /// Takes a [`Request`] and gives a [`Reply`], both as JSON.
@@ -86,6 +98,16 @@ impl Session {
             Request::Try { writer, input, framing } => {
                 done(self.engine(&[writer])?.try_message(writer, &input, framing))
             }
+            Request::HoldsManyMessages { start, framing } => {
+                done(skew_messages::are_many(self.engine(&[])?, &start.bytes, framing))
+            }
+            Request::FeedMessages { chunk, offset, writer, framing } => {
+                done(self.feed_messages(&chunk.bytes, offset, writer, framing)?)
+            }
+            Request::FinishMessages => {
+                let (messages, _) = self.messages.take().ok_or_else(|| INTERRUPTED.to_owned())?;
+                done(messages.finish().map_err(|problem| problem.message)?)
+            }
             Request::Records(block) => {
                 let records = self.engine(&[block.version])?.records(&block);
                 done(records.iter().map(json).collect::<Vec<_>>().join("\n"))
@@ -112,6 +134,7 @@ impl Session {
         let review = restore_kept(review, kept, &self.sent)
             .ok_or_else(|| "The request keeps a version that is not loaded.".to_owned())?;
         self.sent = review.clone();
+        self.messages = None;
         self.cells = pace::FIRST_CELLS;
         let earlier = self.loaded.take();
         let loaded = self.prepare(review, earlier)?;
@@ -131,6 +154,23 @@ impl Session {
 
     fn intake_for(&self, files: &[InputFile]) -> Result<&Intake, Unanswered> {
         self.intake.better_for(files).map_or(Ok(&self.intake), |engine| Err(Unanswered::Needs(engine)))
+    }
+
+    fn feed_messages(
+        &mut self,
+        chunk: &[u8],
+        offset: usize,
+        writer: Option<usize>,
+        framing: Framing,
+    ) -> Result<usize, String> {
+        let under_way = self.messages.take().filter(|(_, fed)| *fed == offset).map(|(messages, _)| messages);
+        let engine = self.engine(writer.as_slice())?;
+        let mut messages = match offset {
+            0 => Messages::new(engine, chunk, writer, framing),
+            _ => under_way.ok_or(INTERRUPTED)?,
+        };
+        messages.feed(engine, chunk);
+        Ok(self.messages.insert((messages, offset + chunk.len())).0.lines_read())
     }
 
     fn more(&mut self) -> Result<Report, Unanswered> {

@@ -115,3 +115,18 @@ fn slices_grow_when_cells_are_cheap_and_shrink_when_they_are_dear() {
     assert_eq!(pace::next_cells(64, Duration::from_millis(100), 20), 16);
     assert_eq!(pace::next_cells(64, Duration::from_secs(9), 500), 5000);
 }
+
+#[test]
+fn messages_are_fed_in_chunks_until_the_review_changes() {
+    let session = &mut session();
+    let feed = |session: &mut Session, text: &str, offset: usize| {
+        let chunk = skew_model::InputFile { path: String::new(), bytes: text.into() };
+        ask(session, json!({"FeedMessages": {"chunk": chunk, "offset": offset, "writer": null, "framing": "detect"}}))
+    };
+    load(session, &[ID, ID_AND_SKU], &[]);
+    assert_eq!([feed(session, "044131\n04", 0), feed(session, "4132\n", 9)], [json!({"Done": 1}), json!({"Done": 2})]);
+    assert_eq!(ask(session, json!("FinishMessages"))["Done"]["readers"][0]["failed"], 2);
+    feed(session, "044131\n04", 0);
+    load(session, &[ID], &[]);
+    assert!(feed(session, "4132\n", 9)["Failed"].is_string());
+}

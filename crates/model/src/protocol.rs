@@ -29,6 +29,13 @@ pub enum Request {
     Fixes { reader: usize, writer: usize, rule: String, path: String },
     /// Answers [`Trial`](crate::Trial).
     Try { writer: usize, input: String, framing: Framing },
+    /// Answers whether a file is for `FeedMessages` and not for `Try`. Its first 2 MB and one more byte are enough.
+    HoldsManyMessages { start: InputFile, framing: Framing },
+    /// Takes the bytes of a file of messages from `offset` on, and starts anew at 0. Chunks may end anywhere, but the
+    /// first needs four bytes. Answers how many lines or records have been read.
+    FeedMessages { chunk: InputFile, offset: usize, writer: Option<usize>, framing: Framing },
+    /// Answers [`BatchReport`](crate::BatchReport) for what was fed since the last `Load`.
+    FinishMessages,
     /// Answers a text, with one record to a line.
     Records(Block),
     /// Answers [`Plan`](crate::Plan).

@@ -1,8 +1,11 @@
 //! Real messages, and what readers get from them.
 
+mod batch;
+
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+pub use self::batch::*;
 use crate::Wire;
 
 /// A message that is valid for the writer, and what the reader gets from its bytes: `error` or `read`.
@@ -116,7 +119,7 @@ pub struct Misfit {
     pub reason: String,
 }
 
-/// Whether pasted bytes start with Confluent's header.
+/// Whether pasted bytes start with a header: Confluent's, AWS Glue's, or Avro's for a single object.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Framing {

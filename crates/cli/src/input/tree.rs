@@ -108,18 +108,21 @@ pub fn broken_link(path: &Path) -> Problem {
     Problem::warning(format!("Skew skipped {}, a symbolic link that leads to no file.", code(paths::shown(path))))
 }
 
-/// Reads what an argument names: a file, a pipe, or standard input for `-`.
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let source: Box<dyn Read> = if path == "-" {
+/// Opens what an argument names: a file, a pipe, or standard input for `-`.
+pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+    Ok(if path == "-" {
         if io::stdin().is_terminal() {
             bail!("Nothing is piped to standard input. Name a file, or see `--help`.");
         }
         Box::new(io::stdin())
     } else {
         Box::new(File::open(path).with_context(|| format!("Cannot read {}", code(paths::shown(path))))?)
-    };
+    })
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = source.take(INPUT_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let read = open(path)?.take(INPUT_BYTES as u64 + 1).read_to_end(&mut bytes);
     read.with_context(|| format!("Cannot read {}", code(paths::shown(path))))?;
     if bytes.len() > INPUT_BYTES {
         bail!("{} is too large; the limit is 64 MB a review, and 256 MB an export.", code(paths::shown(path)));

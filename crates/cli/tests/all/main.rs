@@ -7,6 +7,7 @@ mod git;
 mod imports;
 #[cfg(unix)]
 mod install;
+mod messages;
 mod mock;
 mod monorepo;
 mod outputs;

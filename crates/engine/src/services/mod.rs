@@ -13,5 +13,6 @@ mod writer_schema;
 pub(crate) use breaks::Exposure;
 pub(crate) use fleet::{Fleet, Member};
 pub(crate) use log::Log;
+pub(crate) use reading::Cause;
 pub(crate) use retention::{FOREVER, reach};
 pub(crate) use writer_schema::NEEDED_FIELD_CHANGED;

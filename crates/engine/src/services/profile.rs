@@ -103,7 +103,6 @@ impl Fleet<'_> {
     }
 
     /// The fields that a consumer lists, as the schema that it runs today spells them.
-    #[allow(dead_code)]
     pub fn needed_paths(&self, consumer: &Member) -> Vec<&str> {
         let Some(profile) = &consumer.profile else { return Vec::new() };
         let needs = &self.decoders[profile.decoder].needs;

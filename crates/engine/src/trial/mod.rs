@@ -1,0 +1,67 @@
+//! Gives a user's own messages to the readers: one message to every version, or a stream of them to the consumers.
+
+mod batch;
+mod candidate;
+mod consumer;
+mod header;
+mod notation;
+mod tally;
+mod wording;
+
+use skew_model::{Framing, Trial, TrialRead, limits};
+
+pub use self::batch::Batch;
+use self::candidate::{Candidate, misfit};
+use crate::Engine;
+
+const TOO_LARGE: &str = "This message is too large; the limit is 2 MB.";
+
+impl Engine {
+    /// What every version reads from one message, given as JSON, hex or base64.
+    pub fn try_message(&self, writer: usize, input: &str, framing: Framing) -> Trial {
+        let unusable = |understood: String, misfit| Trial { understood, misfit: Some(misfit), reads: Vec::new() };
+        let input = input.trim_start_matches('\u{feff}').trim();
+        if input.len() > limits::VERSION_BYTES {
+            return unusable(String::new(), misfit(TOO_LARGE));
+        }
+        let candidates = Candidate::of_text(input, framing, self.format.id());
+        let mut attempts: Vec<_> = candidates.iter().map(|it| (it.description(), it.fit(self, writer))).collect();
+        let fitting = attempts.iter().position(|(_, outcome)| outcome.is_ok());
+        let (description, outcome) = attempts.remove(fitting.unwrap_or(0));
+        let mut understood = format!("Read as {description}.");
+        if let Some((other, _)) = attempts.iter().find(|(_, outcome)| outcome.is_ok()) {
+            understood += &format!(" It would also fit as {other}.");
+        }
+        let message = match outcome {
+            Ok(message) => message,
+            Err(misfit) => return unusable(understood, misfit),
+        };
+        let read = |reader| {
+            let witness = self.with_pair(reader, writer, |pair| self.format.read(pair, &message))?;
+            Some(TrialRead { reader, wire: witness.outcome(), witness })
+        };
+        Trial { understood, misfit: None, reads: (0..self.len()).filter_map(read).collect() }
+    }
+
+    /// Whether `input` is for [`Engine::batch`], and not one message that may span several lines. For a long input,
+    /// its first 2 MB and one more byte are enough to tell.
+    pub fn holds_many_messages(&self, input: &[u8], framing: Framing) -> bool {
+        let Some(text) = str::from_utf8(input).ok().filter(|_| input.len() <= limits::VERSION_BYTES) else {
+            return true;
+        };
+        let text = text.trim_start_matches('\u{feff}').trim();
+        let Some((first, _)) = text.split_once('\n') else {
+            return notation::record_content(text.as_bytes(), false).is_some();
+        };
+        if notation::is_json(text) {
+            return false;
+        }
+        let mut lines = self.batch(None, framing);
+        lines.feed(text.as_bytes());
+        let lines = lines.finish();
+        // Protobuf messages that are joined end to end are one valid message, so lines that all fit come first.
+        let fits_whole = || (0..self.len()).any(|writer| self.try_message(writer, text, framing).misfit.is_none());
+        let starts_with_object = first.starts_with('{') && notation::is_json(first);
+        lines.bad_lines == 0 || starts_with_object || lines.messages > 0 && !fits_whole()
+    }
+}
