@@ -32,7 +32,13 @@ pub fn line(checked: &Checked, answer: &Answer) -> Option<String> {
 /// Where [`line`] goes.
 pub fn destination(checked: &Checked, answer: &Answer) -> String {
     match checked.waivers {
-        Some(_) => format!("under {} in skew.toml", code(format!("[subjects.{}]", toml_key(&checked.subject.name())))),
+        Some(_) => format!(
+            "under {} in skew.toml",
+            code(format!(
+                "[subjects.{}]",
+                toml_key(&checked.subject.document.clone().unwrap_or_else(|| checked.subject.name()))
+            ))
+        ),
         None if checked.subject.is_saved_review => {
             format!("to {} in the review file", checked.report.versions[answer.version])
         }

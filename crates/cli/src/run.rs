@@ -2,28 +2,56 @@
 
 use std::cmp::Reverse;
 
+use skew_engine::Engine;
 use skew_model::{
-    Status,
+    Assessment, Status,
     text::{self, code},
 };
 
 use crate::{
-    checked::{Checked, Exit},
-    notice::{Level, Notice},
+    checked::{self, Checked, Exit},
+    input::{Subject, document},
+    notice::{self, Level, Notice},
+    project::Waivers,
 };
 
 #[derive(Default)]
 pub struct Run {
     pub subjects: Vec<Checked>,
-    /// Those that concern the project file as a whole.
+    /// Those that are about no one subject.
     pub notices: Vec<Notice>,
     /// The revision that the subjects are compared with.
     pub against: Option<String>,
+    /// The subjects that an API document no longer has.
+    pub removed: Vec<String>,
 }
 
 impl Run {
     pub fn of(subjects: Vec<Checked>) -> Self {
         Run { subjects, ..Run::default() }
+    }
+
+    /// Checks a subject or, for an API document, each subject in it.
+    pub fn check(&mut self, subject: Subject, waivers: Option<Waivers>, fail_on: Option<Status>) {
+        let name = subject.name();
+        let document::Parts { subjects, removed } = match document::parts(&subject) {
+            Ok(parts) => parts.unwrap_or(document::Parts { subjects: vec![subject], removed: Vec::new() }),
+            Err(error) => return self.subjects.push(Checked::unusable(&name, subject.review.mode, error)),
+        };
+        for subject in subjects {
+            let report = subject.report_by(Engine::report);
+            self.subjects.push(Checked::new(subject, report, waivers.clone(), fail_on));
+        }
+        let is_stopped = fail_on.is_some_and(|threshold| threshold <= Status::NeedsReview);
+        self.notices.extend(removed.iter().map(|subject| {
+            let message = format!(
+                "The subject {} was removed from {}. Skew can't tell who still uses it.",
+                code(subject),
+                code(&name)
+            );
+            Notice::new(if is_stopped { Level::Error } else { Level::Warning }, notice::SUBJECT_REMOVED, message)
+        }));
+        self.removed.extend(removed);
     }
 
     fn has_own_error(&self) -> bool {
@@ -47,16 +75,29 @@ impl Run {
         self.noteworthy().into_iter().next().filter(|checked| checked.status().is_some())
     }
 
-    pub fn status(&self) -> Option<Status> {
-        self.worst()?.status()
+    /// The answer for the whole run: the worst subject's, or that a subject was removed. `None` if nothing changed.
+    pub fn assessment(&self) -> Option<Assessment> {
+        let worst = self.worst();
+        if !self.removed.is_empty() && worst.is_none_or(|worst| worst.status() < Some(Status::NeedsReview)) {
+            let mut assessment = Assessment::default();
+            assessment.status = Status::NeedsReview;
+            assessment.summary = format!("Check that nobody still uses {}.", text::list(self.removed.iter().map(code)));
+            return Some(assessment);
+        }
+        let mut assessment = worst?.report.assessment.clone();
+        (assessment.status, assessment.summary) = (worst?.status()?, self.advice(worst?));
+        Some(assessment)
     }
 
-    /// What to do about the worst status.
-    pub fn advice(&self) -> String {
-        let Some(worst) = self.worst() else {
+    /// The first line of every output.
+    pub fn headline(&self) -> String {
+        self.assessment().as_ref().map(checked::headline).unwrap_or_else(|| {
             let since = self.against.as_ref().map(|revision| format!(" since {}", code(revision)));
-            return format!("No schema has changed{}.", since.unwrap_or_default());
-        };
+            format!("No schema has changed{}.", since.unwrap_or_default())
+        })
+    }
+
+    fn advice(&self, worst: &Checked) -> String {
         let alike: Vec<_> = self.subjects.iter().filter(|checked| checked.status() == worst.status()).collect();
         let error = worst.notices.iter().find(|it| it.level == Level::Error).filter(|_| !worst.is_touched());
         let summary = error.map_or(&worst.report.assessment.summary, |error| &error.message);
@@ -81,7 +122,7 @@ impl Run {
         });
         let mut summary = format!("{}: {}.", text::count(self.subjects.len(), "subject"), text::list(counts));
         if self.has_own_error() {
-            summary += " There is an error in skew.toml itself.";
+            summary += " An error outside these subjects fails the check.";
         }
         let is_let_through =
             |it: &&Checked| it.exit == Exit::Passed && it.status() == Some(Status::Unsafe) && !it.has_waiver();

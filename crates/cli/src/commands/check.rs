@@ -8,7 +8,7 @@ use super::{Source, link};
 use crate::{
     args::{CheckArgs, Output},
     checked::{Checked, Exit},
-    input::{self, Recipe, Subject, Versions},
+    input::{self, Recipe, Subject, Versions, document},
     output,
     progress::Progress,
     project::Project,
@@ -23,20 +23,22 @@ pub fn run(args: &CheckArgs) -> Result<Exit> {
         _ if args.pair.is_some() => return one(super::one_subject(input)?, args),
         Source::Project => Project::require(input)?.check(input, fail_on)?,
         Source::Git if input.inputs.len() > 1 => each_file(args)?,
-        Source::Git => return one(super::one_subject(input)?, args),
-        Source::Given => match <[Subject; 1]>::try_from(input::subjects(input)?) {
-            Ok([subject]) => return one(subject, args),
-            Err(several) => Run::of(several.into_iter().map(|subject| checked(subject, args)).collect()),
-        },
+        Source::Git => return given(vec![super::one_subject(input)?], args),
+        Source::Given => return given(input::subjects(input)?, args),
     };
     emit(&run, args, |kind| render(&run, kind, args))
 }
 
-fn checked(subject: Subject, args: &CheckArgs) -> Checked {
-    let report = subject.report_by(Engine::report);
-    Checked::new(subject, report, None, args.gate.fail_on)
+fn given(mut subjects: Vec<Subject>, args: &CheckArgs) -> Result<Exit> {
+    if matches!(&subjects[..], [only] if !document::has_parts(only)) {
+        return one(subjects.remove(0), args);
+    }
+    let mut run = Run { against: args.input.against.clone(), ..Run::default() };
+    subjects.into_iter().for_each(|subject| run.check(subject, None, args.gate.fail_on));
+    emit(&run, args, |kind| render(&run, kind, args))
 }
 
+/// As JSON, a single subject is its report alone.
 fn one(subject: Subject, args: &CheckArgs) -> Result<Exit> {
     let pair = args.pair.as_deref().map(|pair| pair_of(&subject, pair)).transpose()?;
     let report = subject.report_by(|engine| report_on(engine, pair));
@@ -97,10 +99,11 @@ fn each_file(args: &CheckArgs) -> Result<Run> {
     let (progress, recipe) = (Progress::new("files", input.inputs.len()), Recipe::new(input));
     let mut run = Run { against: input.against.clone(), ..Run::default() };
     for (versions, path) in Versions::of_each_file(input)?.iter().zip(&input.inputs) {
-        run.subjects.push(match recipe.assemble(versions) {
-            Ok(subject) => checked(subject, args),
-            Err(error) => Checked::unusable(&path.to_string_lossy(), input.settings.mode.unwrap_or_default(), error),
-        });
+        let mode = input.settings.mode.unwrap_or_default();
+        match recipe.assemble(versions) {
+            Ok(subject) => run.check(subject, None, args.gate.fail_on),
+            Err(error) => run.subjects.push(Checked::unusable(&path.to_string_lossy(), mode, error)),
+        }
         progress.advance(1);
     }
     Ok(run)

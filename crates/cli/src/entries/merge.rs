@@ -8,7 +8,11 @@ use std::{
 };
 
 use super::Entry;
-use crate::{input::Subject, notice, run::Run};
+use crate::{
+    input::Subject,
+    notice::{self, Level},
+    run::Run,
+};
 
 /// A schema file: by its path or, if it came from a registry, by its text.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -32,7 +36,10 @@ pub fn of_run(run: &Run, with_past: bool) -> Vec<Entry<'_>> {
     for checked in &run.subjects {
         // One line can hold several changes, such as a type and a default.
         let mut seen: HashMap<Cause, usize> = HashMap::new();
-        for entry in super::of_subject(checked, with_past) {
+        let is_old_warning =
+            |it: &Entry| it.rule == Some(notice::INPUT) && it.level != Level::Error && !checked.is_touched();
+        let is_shown = |entry: &Entry| with_past || run.subjects.len() == 1 || !is_old_warning(entry);
+        for entry in super::of_subject(checked, with_past).into_iter().filter(is_shown) {
             let cause = cause_of(&entry).map(|cause| {
                 let earlier = seen.entry(cause.clone()).or_default();
                 *earlier += usize::from(cause.position.is_some());
@@ -82,8 +89,8 @@ fn join<'a>(known: &mut Entry<'a>, mut other: Entry<'a>) {
 }
 
 fn cause_of<'a>(entry: &Entry<'a>) -> Option<Cause<'a>> {
-    // The project file's default mode is weakened for every subject at once.
-    if entry.rule == Some(notice::MODE_WEAKENED) {
+    // Such as that the default mode is weakened, which is said of every subject.
+    if entry.change.is_none() && entry.at.is_none() && entry.answers.is_empty() {
         return Some(Cause { file: by_text(entry.title), rule: entry.rule, position: None });
     }
     let (checked, (version, at)) = (entry.checked?, entry.at.as_ref()?);

@@ -108,14 +108,14 @@ pub fn is_schema(path: &Path) -> bool {
     match extension(path) {
         _ if paths::stem(path).ends_with(".schema") => true,
         "json" => {
-            let json = declared::json(&small_text(path));
-            json["$schema"].as_str().is_some_and(|draft| draft.contains("json-schema.org"))
+            let text = small_text(path);
+            let json = declared::json(&text);
+            skew_documents::syntax(&text).is_some()
+                || json["$schema"].as_str().is_some_and(|draft| draft.contains("json-schema.org"))
                 || json["type"] == "record" && json["fields"].is_array()
                 || json["type"] == "object" && json["properties"].is_object()
         }
-        "yaml" | "yml" => {
-            small_text(path).lines().any(|it| it.starts_with("$schema:") && it.contains("json-schema.org"))
-        }
+        "yaml" | "yml" => skew_documents::syntax(&small_text(path)).is_some(),
         _ => has_schema_extension(path),
     }
 }

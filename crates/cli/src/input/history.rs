@@ -87,7 +87,7 @@ pub fn committed(recipe: &Recipe, path: &Path) -> Result<Subject> {
         let mut subject = read_commits(recipe, &repo, path, &touches, &commits)?;
         subject.push(working.0.clone(), working.1.clone());
         let mut subject = recipe.complete(subject)?;
-        drop_unusable(&mut subject, recipe)?;
+        drop_unusable(&mut subject)?;
         let imports = subject.origins.iter().flat_map(|origin| origin.files.values());
         let mut unwatched: Vec<PathBuf> = imports.filter(|file| !watched.contains(file)).cloned().collect();
         let Some(tip) = tip.as_ref().filter(|_| !unwatched.is_empty() && !touches.is_empty()) else { break subject };
@@ -164,7 +164,7 @@ fn skipped(tree: &Tree, cause: &str) -> Problem {
 
 /// A typing error that a later commit fixed must not fail every check from then on. A missing import is another
 /// matter, and so is an error that has no line, such as a setting's: that version may well have been registered.
-fn drop_unusable(subject: &mut Subject, recipe: &Recipe) -> Result<()> {
+fn drop_unusable(subject: &mut Subject) -> Result<()> {
     loop {
         let problems = subject.problems();
         let error_in = |version| problems.iter().find(move |it| it.is_error() && it.version == Some(version));
@@ -182,7 +182,7 @@ fn drop_unusable(subject: &mut Subject, recipe: &Recipe) -> Result<()> {
         if subject.origins.len() - 1 == working {
             return Ok(());
         }
-        imports::load_with_imports(subject, &recipe.search)?;
+        imports::load_with_imports(subject)?;
     }
 }
 

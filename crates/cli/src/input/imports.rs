@@ -15,7 +15,7 @@ use super::{
 };
 
 /// Where imports are looked for, besides near the file that asks.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Search {
     pub include: Vec<PathBuf>,
     /// In a project, all of its files.
@@ -67,7 +67,8 @@ pub fn attach(subject: &mut Subject, references: &[Reference]) -> Result<()> {
 }
 
 /// Loads the subject, and again for as long as the format asks for files that can be found.
-pub fn load_with_imports(subject: &mut Subject, search: &Search) -> Result<()> {
+pub fn load_with_imports(subject: &mut Subject) -> Result<()> {
+    let search = &subject.search.clone();
     if let Some(folder) = search.include.iter().find(|folder| !folder.is_dir()) {
         bail!("The include path {} is not a folder.", code(paths::shown(folder)));
     }

@@ -2,6 +2,7 @@
 
 pub mod catalog;
 pub mod declared;
+pub mod document;
 mod history;
 mod imports;
 pub mod live;
@@ -162,7 +163,11 @@ impl Recipe {
     fn complete(&self, mut subject: Subject) -> Result<Subject> {
         self.settings.iter().for_each(|settings| settings.apply(&mut subject.review));
         imports::attach(&mut subject, &self.references)?;
-        imports::load_with_imports(&mut subject, &self.search)?;
+        if document::is_document(&subject.review) {
+            subject.review.message = subject.review.message.take().or(self.subject.clone());
+        }
+        subject.search = self.search.clone();
+        imports::load_with_imports(&mut subject)?;
         Ok(subject)
     }
 }

@@ -10,7 +10,7 @@ use skew_model::{
     text::{self, code},
 };
 
-use super::{Tree, Unusable, paths};
+use super::{Search, Tree, Unusable, paths};
 
 pub struct Subject {
     /// As it was read. The engine has it tidied.
@@ -21,6 +21,10 @@ pub struct Subject {
     pub understood: Option<String>,
     /// It came from a review file, which can keep answers.
     pub is_saved_review: bool,
+    /// The name of the API document that it is one of several subjects in.
+    pub document: Option<String>,
+    /// Where its imports are looked for.
+    pub search: Search,
     /// Met while reading.
     pub warnings: Vec<Problem>,
     /// The first records of a container file.
@@ -77,6 +81,8 @@ impl Subject {
             origins,
             understood,
             is_saved_review: false,
+            document: None,
+            search: Search::default(),
             warnings,
             block: None,
             first_new: 0,

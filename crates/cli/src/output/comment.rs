@@ -2,7 +2,7 @@
 
 use skew_engine::markdown as escaped;
 use skew_model::{
-    Fix, Status,
+    Assessment, Fix, Status,
     text::{self, code},
 };
 
@@ -57,10 +57,12 @@ fn sign(status: Option<Status>, exit: Exit) -> &'static str {
 }
 
 fn lead(run: &Run) -> String {
-    let (status, sentence) = (run.status(), run.advice());
+    let assessment = run.assessment();
+    let status = assessment.as_ref().map(|assessment| assessment.status);
+    let sentence = assessment.as_ref().map_or_else(|| run.headline(), |assessment| assessment.summary.clone());
     let label = match status {
         None | Some(Status::Safe) if run.exit() != Exit::Passed => "The check fails",
-        _ => run.worst().map_or("No change", Checked::label),
+        _ => assessment.as_ref().map_or("No change", Assessment::label),
     };
     let mut text = format!("## {} Schemas: {label}\n\n{}\n\n", sign(status, run.exit()), escaped(&sentence));
     let noteworthy = run.noteworthy();

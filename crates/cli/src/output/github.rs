@@ -18,10 +18,9 @@ pub fn github(run: &Run) -> String {
     let mut entries = entries::of_run(run, false);
     entries.retain(|entry| !entry.is_harmless());
     let mut lines: Vec<String> = entries.iter().take(ANNOTATIONS).map(annotation).collect();
-    let label = run.worst().map(|worst| format!("{}. ", worst.label())).unwrap_or_default();
     let is_unexplained = run.exit() != Exit::Passed && entries.iter().all(|entry| entry.level != Level::Error);
     let command = if is_unexplained { "::error title=Skew::" } else { "" };
-    lines.push(format!("{command}{}", data(&format!("{label}{} {}", run.advice(), run.summary()))));
+    lines.push(format!("{command}{}", data(&format!("{} {}", run.headline(), run.summary()))));
     lines.join("\n")
 }
 

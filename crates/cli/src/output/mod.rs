@@ -42,7 +42,7 @@ fn paragraph(entry: &Entry, with_fix: bool) -> String {
 struct RunJson<'a> {
     /// That of the subject whose change is worst. Absent if none has changed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    assessment: Option<&'a Assessment>,
+    assessment: Option<Assessment>,
     status: Exit,
     summary: String,
     subjects: Vec<SubjectJson<'a>>,
@@ -78,7 +78,7 @@ pub fn json(run: &Run) -> impl Serialize {
         .iter()
         .flat_map(|it| it.report.problems.iter().chain(it.plan.iter().flat_map(|plan| &plan.problems)));
     RunJson {
-        assessment: run.worst().map(|worst| &worst.report.assessment),
+        assessment: run.assessment(),
         status: run.exit(),
         summary: run.summary(),
         subjects: subjects.collect(),

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use skew_engine::Engine;
 use skew_model::{Mode, Status, text::code};
 
-use super::{Project, Waivers, assemble::Baseline, config::SubjectConfig};
+use super::{Project, Waivers};
 use crate::{
     args::InputArgs,
     checked::{Checked, Exit},
@@ -28,13 +27,24 @@ impl Project {
         }));
         let progress = Progress::new("subjects", chosen.len());
         for (name, config) in chosen {
-            let mut checked = self.check_subject(name, config, args, &baseline, fail_on.or(config.fail_on));
+            let (first, waivers) = (run.subjects.len(), Waivers(config.waivers.as_slice().into()));
+            match self.assemble(name, config, args, &baseline) {
+                Ok(subject) => run.check(subject, Some(waivers.clone()), fail_on.or(config.fail_on)),
+                Err(error) => run.subjects.push(Checked::unusable(name, config.mode.unwrap_or_default(), error)),
+            }
+            let has_passed = run.subjects[first..].iter().all(|checked| checked.exit == Exit::Passed);
+            let checked = &mut run.subjects[first];
+            // Against a revision or a registry, older transitions are not judged, so their waivers only seem unused.
+            if has_passed && baseline.against.is_none() && args.registry.url.is_none() {
+                waivers
+                    .unused()
+                    .for_each(|it| checked.add(self.notice(Some(name), Level::Warning, notice::UNUSED_WAIVER, it)));
+            }
             if let Some((earlier, _)) = &baseline.earlier {
                 let stated =
                     if args.registry.url.is_some() { Default::default() } else { checked.subject.stated_modes };
                 self.weakening(earlier, name, stated, revision).into_iter().for_each(|notice| checked.add(notice));
             }
-            run.subjects.push(checked);
             progress.advance(1);
         }
         if let Some((earlier, tree)) = baseline.earlier.as_ref().filter(|_| args.subject.is_none()) {
@@ -42,29 +52,6 @@ impl Project {
             run.notices.extend(removals);
         }
         Ok(run)
-    }
-
-    fn check_subject(
-        &self,
-        name: &str,
-        config: &SubjectConfig,
-        args: &InputArgs,
-        baseline: &Baseline,
-        fail_on: Option<Status>,
-    ) -> Checked {
-        let subject = match self.assemble(name, config, args, baseline) {
-            Ok(subject) => subject,
-            Err(error) => return Checked::unusable(name, config.mode.unwrap_or_default(), error),
-        };
-        let report = subject.report_by(Engine::report);
-        let mut checked = Checked::new(subject, report, Some(Waivers(config.waivers.clone())), fail_on);
-        // Against a revision, older transitions are not judged, so their waivers only seem unused.
-        if checked.subject.first_new == 0 && baseline.against.is_none() && checked.exit == Exit::Passed {
-            for message in checked.waivers.iter().flat_map(Waivers::unused).collect::<Vec<_>>() {
-                checked.add(self.notice(Some(name), Level::Warning, notice::UNUSED_WAIVER, message));
-            }
-        }
-        checked
     }
 
     /// What was checked before and no longer is, and the weakened modes of subjects that serve only audits.

@@ -1,6 +1,6 @@
 //! Findings that a team has accepted, each for a reason.
 
-use std::cell::Cell;
+use std::{cell::Cell, rc::Rc};
 
 use serde::Deserialize;
 use skew_model::{FindingKey, text::code};
@@ -55,7 +55,9 @@ impl TryFrom<Written> for Waiver {
     }
 }
 
-pub struct Waivers(pub Vec<Waiver>);
+/// Copies share the record of which waivers have been used.
+#[derive(Clone)]
+pub struct Waivers(pub Rc<[Waiver]>);
 
 impl Waivers {
     /// The reason for which a finding is waived. `newer` is the name of the newer of its two versions.

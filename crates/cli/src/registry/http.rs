@@ -128,6 +128,7 @@ fn authorization() -> Result<Option<HeaderValue>> {
     Ok(Some(value))
 }
 
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but is far less to compile than aws-lc")]
 fn tls() -> Result<TlsConfig> {
     let config =
         TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));

@@ -23,11 +23,8 @@ pub fn run(run: &Run, all: bool) -> Screen {
         return screen;
     }
     let mut screen = Screen::default();
-    let status = run.status();
-    if let Some((status, worst)) = status.zip(run.worst()) {
-        screen.put(tone_style(status.tone()).bold(), format!("{}. ", worst.label()));
-    }
-    screen.line(BOLD, run.advice());
+    let status = run.assessment().map(|assessment| assessment.status);
+    screen.line(status.map_or(PLAIN, |status| tone_style(status.tone())).bold(), run.headline());
     evidence::entries(&mut screen, &entries::of_run(run, all), detail);
     if let Some(order) = deploy_order::of(run) {
         super::plan::numbered(screen.heading("Deploy order"), &order.steps);

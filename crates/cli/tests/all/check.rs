@@ -218,7 +218,7 @@ fn no_name_can_start_a_line_as_a_workflow_command() {
         let table = format!("skew = 1\n[subjects]\n{}.versions = \"r.json\"\nb.versions = \"r.json\"", json!(name));
         sandbox.write("skew.toml", table);
         let outputs = ["human", "markdown", "github", "junit"].map(|kind| format!("check --output {kind}"));
-        let one = ["check --all r.json", "plan r.json", "try --data {\"id\":\"A\"} r.json"];
+        let one = ["check --all r.json", "plan r.json", "plan --record r.json", "try --data {\"id\":\"A\"} r.json"];
         for words in outputs.iter().map(String::as_str).chain(one) {
             let printed = sandbox.skew(words).says("forged").stdout;
             assert!(

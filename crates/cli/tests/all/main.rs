@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod documents;
 mod gate;
 mod git;
 mod imports;

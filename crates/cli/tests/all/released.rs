@@ -1,4 +1,4 @@
-//! What the first release read and printed. The files in `tests/released` are never edited or regenerated.
+//! What the first release read and printed. The files in `tests/released/cases` are never edited or regenerated.
 
 use std::{fs, path::Path};
 

@@ -1,0 +1,54 @@
+//! AsyncAPI and OpenAPI documents, subject by subject.
+
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+fn api(subjects: &[(&str, &str)]) -> String {
+    let schema = |(name, kind): &(&str, &str)| {
+        format!("    {name}:\n      type: object\n      properties:\n        id: {{type: {kind}}}\n")
+    };
+    format!("openapi: 3.0.3\ncomponents:\n  schemas:\n{}", subjects.iter().map(schema).collect::<String>())
+}
+
+const BEFORE: [(&str, &str); 3] = [("Order", "string"), ("User", "string"), ("Quiet", "string")];
+
+#[test]
+fn two_documents_are_compared_subject_by_subject() {
+    let sandbox = Sandbox::new();
+    let after = api(&[("Order", "integer"), ("User", "boolean"), ("Quiet", "string"), ("Gift", "string")]);
+    sandbox.write("v1.yaml", api(&BEFORE)).write("v2.yaml", after);
+    let ran = sandbox.skew("check v1.yaml v2.yaml").exits(1).says("4 subjects: 2 passed and 2 failed.");
+    ran.says("v2.yaml:7:").says("Gift").never_says("Quiet");
+    let report = sandbox.skew("check --json --subject Quiet v1.yaml v2.yaml").exits(0).json();
+    assert_eq!(report["assessment"]["status"], "safe");
+    sandbox.skew("check --subject Odrer v1.yaml v2.yaml").exits(2).says("`Order`");
+    sandbox.skew("plan v1.yaml v2.yaml").exits(2);
+}
+
+#[test]
+fn a_removed_subject_needs_review() {
+    let sandbox = Sandbox::new();
+    sandbox.write("v1.yaml", api(&BEFORE)).write("v2.yaml", api(&BEFORE[..2]));
+    assert_eq!(
+        sandbox.skew("check --json v1.yaml v2.yaml").exits(0).json()["assessment"]["status"],
+        json!("needs-review")
+    );
+    sandbox
+        .skew("check --output markdown --fail-on needs-review v1.yaml v2.yaml")
+        .exits(1)
+        .says("`Quiet`")
+        .never_says("✅");
+}
+
+#[test]
+fn init_finds_a_document_and_git_supplies_its_versions() {
+    let repo = Sandbox::repository();
+    repo.write("api/openapi.yaml", api(&BEFORE)).write("compose.yaml", "services:\n  web:\n    image: web\n");
+    repo.commit().skew("init").exits(0).says("1 subject.");
+    repo.skew("check").exits(0).says("No schema has changed");
+    repo.write("api/openapi.yaml", api(&[("Order", "integer"), ("User", "boolean"), ("Quiet", "string")]));
+    for words in ["check", "check --against main api/openapi.yaml"] {
+        repo.skew(words).exits(1).says("3 subjects: 1 passed and 2 failed.");
+    }
+}
