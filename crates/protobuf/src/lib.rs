@@ -135,17 +135,16 @@ impl Format for Protobuf {
         };
         let encoding = match settings.encoding {
             Encoding::Binary => [
-                format!("Messages are sent in binary, and read with {}.", clients::of(settings).client.label()),
-                "A field number with a new name counts as a rename, unless a version in between lacks the number.".into(),
+                &format!("Messages are sent in binary, and read with {}.", clients::of(settings).client.label()),
+                "A field number with a new name counts as a rename, unless a version in between lacks the number.",
             ],
             Encoding::Json => [
-                "Messages are sent as JSON, with keys in lowerCamelCase or as `json_name` gives them.".into(),
-                "Consumers ignore unknown keys. Google's parsers reject them by default: mark such a consumer as strict."
-                    .into(),
+                "Messages are sent as JSON, with keys in lowerCamelCase or as `json_name` gives them.",
+                "Consumers ignore unknown keys. If one rejects them, as Google's parsers do, mark it as strict.",
             ],
         };
         let assumed = "Producers send only the enum values that they declare. Skew can't see what an `Any` holds.";
-        [followed].into_iter().chain(encoding).chain([assumed.into()]).collect()
+        [followed.as_str()].into_iter().chain(encoding).chain([assumed]).map(String::from).collect()
     }
 
     fn roots(&self, schema: &Schema) -> Vec<String> {

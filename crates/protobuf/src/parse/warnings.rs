@@ -31,8 +31,8 @@ pub(super) fn of_schema(source: &Source, schema: &Schema, settings: &Settings) -
     });
     let empty = schema.is_empty().then(|| Problem::warning("This file declares no message, enum or service."));
     let edition = schema.files.iter().find(|it| matches!(it.syntax, Syntax::Edition(_))).map(|file| {
-        let message = "It is not established how registries check editions. Skew applies their proto3 rules, so confirm \
-                       the verdict with your registry. The answers about real messages follow the edition.";
+        let message = "It is not established how registries check editions. Skew applies their proto3 rules, so \
+                       confirm the verdict with your registry. The answers about real messages follow the edition.";
         at(file.syntax_span, message.into())
     });
     let any = first_any(schema, settings).map(|field| {

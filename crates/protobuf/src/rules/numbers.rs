@@ -139,9 +139,7 @@ fn say_reused(scene @ Scene { reading, writing, path, reader, writer, .. }: &Sce
         _ => String::new(),
     };
     let (number, was) = (writer.number(), writer.name());
-    format!(
-        "Number {number} is {was} in {writing} and {path} in {reading}, so the values of one field go to the other.{why}"
-    )
+    format!("Number {number} is {was} in {writing} and {path} in {reading}, so one field gets the other's values.{why}")
 }
 
 fn say_not_reserved(Scene { reading, path, writer, .. }: &Scene) -> String {

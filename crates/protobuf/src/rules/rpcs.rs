@@ -247,8 +247,8 @@ fn say_path_changed(Scene { pair, reading, writing, detail, .. }: &Scene) -> Str
 fn say_no_order(Scene { reading, writing, detail, .. }: &Scene) -> String {
     let Detail::Calls(request, response) = detail else { return String::new() };
     format!(
-        "The {} needs servers to move from {writing} to {reading} first, and the {} needs clients to move first. Upgrade \
-         both before either sends what {writing} can't read.",
+        "The {} needs servers to move from {writing} to {reading} first, and the {} needs clients to move first. \
+         Upgrade both before either sends what {writing} can't read.",
         request.part(),
         response.part()
     )

@@ -12,7 +12,7 @@ use skew_model::{
 };
 
 use crate::{
-    outline::{Coverage, Member, kind, traits},
+    outline::terms::{Coverage, Member, kind, traits},
     roots,
 };
 

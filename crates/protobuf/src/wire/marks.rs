@@ -275,7 +275,10 @@ fn why_skipped(link: Link, sent: &Datum) -> MarkKind {
             inner.link_from(part).is_some_and(|link| alone(link, sent).is_none_or(|kind| kind == MarkKind::Rounded))
         }),
         (&Datum::Int(number), _) => {
-            let is_plain = !matches!(link.writer.kind, Kind::Int(int) if int.coding != Coding::Varint || !Int::INT32.range().contains(&number));
+            let is_plain = match link.writer.kind {
+                Kind::Int(int) => int.coding == Coding::Varint && Int::INT32.range().contains(&number),
+                _ => true,
+            };
             let arrives = match link.scope.is_json() {
                 true => link.writer.kind.enumeration().is_some(),
                 false => is_plain && WireType::sent_by(link.writer).fits(link.reader),

@@ -1,5 +1,6 @@
 //! Large and deep inputs, on a stack as small as a browser's.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use skew_model::{Format, Payload, Reading, Registry, Version, Wire, limits::OUTLINE_FIELDS};
 
 use crate::support::{History, order, problems, proto2, proto3};
@@ -110,4 +111,19 @@ fn a_path_is_found_below_any_of_many_roots() {
     let has = |path| history.format.has_path(history.side(0).schema, &history.settings, path);
     assert!(["", "shared", "own7", "M7", "M7.own7", "a.b.M7.shared"].into_iter().all(has));
     assert!(!["own0", "M7.own8", "a.b", "shared.own7", "."].into_iter().any(has));
+}
+
+#[test]
+fn a_deep_descriptor_is_refused() {
+    on_a_small_stack(|| {
+        let wrap = |tag: u8, inner: Vec<u8>| {
+            let mut outer = vec![0x0a, 1, b'A', tag];
+            prost::encoding::encode_varint(inner.len() as u64, &mut outer);
+            [outer, inner].concat()
+        };
+        for depth in [95, 3_000] {
+            let file = wrap(0x22, (0..depth).fold(vec![0x0a, 1, b'A'], |inner, _| wrap(0x1a, inner)));
+            assert!(problems(&Version::new(BASE64_STANDARD.encode(file)))[0].is_error());
+        }
+    });
 }

@@ -1,9 +1,9 @@
 use skew_model::{
-    Format, Reading,
+    Format, Reading, Service, ServiceRole, Version,
     Wire::{Fails, Misreads, Safe},
 };
 
-use crate::support::{History, order, proto3};
+use crate::support::{History, engine, order, proto3};
 
 #[test]
 fn strictness_adds_only_the_unknown() {
@@ -67,4 +67,13 @@ fn a_field_in_a_deleted_message_is_never_written() {
     assert_eq!(wire("Refund.amount"), Some((Misreads, "Refund.amount".into())));
     assert_eq!(wire("amount"), Some((Misreads, "amount".into())));
     assert_eq!(wire("Order.id"), None);
+}
+
+#[test]
+fn a_consumer_that_depends_on_a_deleted_message_breaks() {
+    let texts = [order("string id = 1;") + "message Refund { int64 amount = 1; }", order("string id = 1;")];
+    let consumer =
+        Service { needs: vec!["Refund.amount".into()], ..Service::new("billing", ServiceRole::Consumer, "v1") };
+    let engine = engine(texts.map(Version::new).into(), |review| review.services = vec![consumer]);
+    assert_eq!(engine.plan().breaks.iter().map(|it| it.service.as_str()).collect::<Vec<_>>(), ["billing"]);
 }
