@@ -4,7 +4,8 @@ import { savedReviews } from "../../../ts/page/saving";
 
 const EXAMPLE = "example";
 const state = { text: undefined as string | undefined, warning: "", notice: "" };
-const json = (text = "") => JSON.stringify({ skew: 1, subject: text, versions: [{ text }] });
+const titleOf = (text: string) => text.slice(0, 1000);
+const json = (text = "") => JSON.stringify({ skew: 1, subject: titleOf(text), versions: [{ text }] });
 
 // A test fills storage by setting this cookie, which all of its tabs share.
 const isFull = (what: string) => document.cookie.includes(what);
@@ -33,7 +34,7 @@ const saved = savedReviews({
 
 function set(text: string): void {
   state.text = text;
-  saved.changed(text, 1, text !== EXAMPLE && text !== "");
+  saved.changed(titleOf(text), 1, text !== EXAMPLE && text !== "");
 }
 
 const screen = {

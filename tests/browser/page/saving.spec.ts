@@ -134,6 +134,16 @@ for (const full of ["database", "database,local"]) {
   });
 }
 
+test("reviews that are too large for local storage are saved, even just before a reload", async ({ context }) => {
+  const page = await newTab(context);
+  await page.evaluate(() => ["a", "b"].forEach((letter) => app.open(letter.repeat(6_000_000))));
+  await settle(page);
+  await type(page, "last");
+  await page.reload();
+  await page.waitForFunction(() => app.state.text?.endsWith("b last"));
+  expect([await warning(page), (await settle(page)).length]).toEqual(["", 1]);
+});
+
 test("a deleted review comes back with Undo", async ({ context }) => {
   const page = await newTab(context);
   await open(page, "a");
