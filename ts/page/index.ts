@@ -31,12 +31,3 @@ export function reveal(scope: Element, selector: string, focus: boolean): void {
     if (focus) element?.focus({ preventScroll: true });
   });
 }
-
-export function centre(strip: Element, selector: string): void {
-  requestAnimationFrame(() => {
-    const [inner, outer] = [strip.querySelector(selector)?.getBoundingClientRect(), strip.getBoundingClientRect()];
-    if (inner && (inner.left < outer.left || inner.right > outer.right)) {
-      strip.scrollLeft += inner.left + inner.width / 2 - (outer.left + outer.width / 2);
-    }
-  });
-}

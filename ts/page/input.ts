@@ -35,7 +35,7 @@ export function watchInput(root: HTMLElement, wholePage: boolean, receive: Recei
     if (!data || !takesInput()) return;
     // Word processors put a picture of copied text beside the text itself.
     const text = [...data.files].every(({ type }) => type.startsWith("image/")) ? data.getData("text") : "";
-    if (text ? isEditable(event) : data.files.length === 0) return;
+    if (text ? isEditable(event) : data.files.length === 0 || isForMessages(event)) return;
     event.preventDefault();
     event.stopPropagation();
     void deliver(text ? Promise.resolve([{ path: "", file: new Blob([text]) }]) : contents(data), receive);
@@ -70,6 +70,11 @@ export function watchInput(root: HTMLElement, wholePage: boolean, receive: Recei
 function isEditable(event: Event): boolean {
   const [element] = event.composedPath();
   return element instanceof Element && element.closest("textarea, input:not([type=checkbox]), .cm-editor") !== null;
+}
+
+/** The form for the user's own messages reads the files that are dropped on it. */
+function isForMessages(event: Event): boolean {
+  return event.composedPath().some((it) => it instanceof HTMLElement && "takesMessages" in it.dataset);
 }
 
 function isClutter(name: string): boolean {

@@ -46,6 +46,7 @@ pub fn supply(input: Input) -> Option<Placement> {
 /// The one name that the review's versions ask for, if there is just one.
 pub fn only_missing(review: &Review) -> Option<String> {
     let mut names: BTreeSet<String> = review.versions.iter().flat_map(|it| missing(it).into_keys()).collect();
+    names.retain(|name| !only_defines_options(name));
     names.pop_first().filter(|_| names.is_empty())
 }
 
@@ -92,6 +93,11 @@ impl Candidate<'_> {
     }
 }
 
+/// Protobuf imports that only define options, which the parser does not ask for.
+fn only_defines_options(path: &str) -> bool {
+    ["buf/validate/", "validate/", "gogoproto/"].iter().any(|folder| path.starts_with(folder))
+}
+
 /// The names that a version asks for and lacks, each with its place in the registry if that is known.
 fn missing(version: &Version) -> BTreeMap<String, Option<SubjectVersion>> {
     let files = || version.files.iter().filter(|(_, text)| !text.trim().is_empty());
@@ -117,18 +123,18 @@ fn fill<'a>(
 ) -> Option<Placement> {
     let (mut review, mut names, mut receivers) = (review.clone(), BTreeSet::new(), BTreeSet::new());
     for (index, version) in review.versions.iter_mut().enumerate() {
-        let mut tried = BTreeSet::new();
-        while let Some((name, source)) = missing(version).into_iter().find(|(name, _)| !tried.contains(name)) {
-            if let Some(import) = find(&name, source.as_ref()) {
-                for (name, text) in &import.files {
-                    version.files.entry(name.clone()).or_insert_with(|| text.clone());
-                }
-                version.files.insert(name.clone(), import.text.clone());
-                version.missing_references.extend(import.missing_references.clone());
-                names.insert(code(&name));
-                receivers.insert(index);
+        let mut wanted = Vec::from_iter(missing(version));
+        while let Some((name, source)) = wanted.pop() {
+            let is_here = version.files.get(&name).is_some_and(|text| !text.trim().is_empty());
+            let Some(import) = (!is_here).then(|| find(&name, source.as_ref())).flatten() else { continue };
+            for (name, text) in &import.files {
+                version.files.entry(name.clone()).or_insert_with(|| text.clone());
             }
-            tried.insert(name);
+            version.files.insert(name.clone(), import.text.clone());
+            version.missing_references.extend(import.missing_references.clone());
+            wanted.extend(missing(import));
+            names.insert(code(&name));
+            receivers.insert(index);
         }
         version.missing_references.retain(|name, _| !version.files.contains_key(name));
     }

@@ -258,7 +258,7 @@ fn a_referenced_subject_reaches_the_versions_that_refer_to_that_version() {
 
 #[test]
 fn a_missing_import_reaches_every_version_that_asks() {
-    let user = "import \"shop/money.proto\"; message Order {}";
+    let user = "import \"shop/money.proto\"; import \"buf/validate/validate.proto\"; message Order {}";
     let (protos, money) = (|| review_of(&[PROTO, user, user]), "import \"unit.proto\"; message Money {}");
     let counts = |review: Review| review.versions.iter().map(|it| it.files.len()).collect::<Vec<_>>();
     assert_eq!(
