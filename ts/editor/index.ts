@@ -29,6 +29,8 @@ class Editor {
   #layout = "";
   /** By version, from left to right. */
   #views = new Map<number, EditorView>();
+  /** What each view holds, by version. The page sends its texts far more often than they differ. */
+  #texts = new Map<number, string>();
   #merge: MergeView | undefined;
   /** The offset that it is scrolling to. */
   #aim: number | undefined;
@@ -43,8 +45,10 @@ class Editor {
   show(layout: string, older: string | undefined, text: string): void {
     if (layout !== this.#layout) return this.#build(layout, older, text);
     const texts = this.#merge ? [older ?? "", text] : [text];
-    for (const [index, view] of [...this.#views.values()].entries()) {
-      const changedAt = setText(view, texts[index] ?? "");
+    for (const [index, [version, view]] of [...this.#views].entries()) {
+      const wanted = texts[index] ?? "";
+      const changedAt = wanted === this.#texts.get(version) ? undefined : setText(view, wanted);
+      this.#texts.set(version, wanted);
       if (!this.#merge && (changedAt !== undefined || comparedText(view) !== older)) compareWith(view, older);
       if (changedAt !== undefined) this.#scrollTo(view, changedAt);
     }
@@ -56,6 +60,7 @@ class Editor {
 
   focus(version: number): void {
     this.#views.get(version)?.focus();
+    this.parent.scrollIntoView({ block: "nearest" });
   }
 
   goTo(version: number, line: number, column: number): void {
@@ -72,6 +77,7 @@ class Editor {
     if (this.#merge) this.#merge.destroy();
     else this.#views.forEach((view) => view.destroy());
     this.#views.clear();
+    this.#texts.clear();
     this.#merge = undefined;
   }
 
@@ -92,12 +98,13 @@ class Editor {
       compareWith(view, older);
     }
     this.#showFirstChange();
-    if (focused >= 0) this.focus((focused > 0 && second ? second : first).version);
+    if (focused >= 0) this.#views.get((focused > 0 && second ? second : first).version)?.focus();
   }
 
   #config({ version, label, placeholder: hint }: Pane, doc: string, more: Extension): EditorStateConfig {
     const edited = (text: string, kind: EditKind) => {
       this.#aim = undefined;
+      this.#texts.set(version, text);
       this.onEdit(version, text, kind);
       // The cursor is at the end of what was pasted, which is seldom where the change is.
       if (kind === "paste-over-all") requestAnimationFrame(() => this.#showFirstChange());

@@ -57,7 +57,7 @@ impl State {
             Err(error) => return self.report_failure(review, &error, retry),
         };
         self.notice.maybe_update(|notice| notice.take_if(|it| it.is_about_engine).is_some());
-        loop {
+        while Arc::ptr_eq(&review, &untrack(|| self.review())) {
             let is_whole = report.pending == 0;
             self.analysis.set(Some(Analysis { review: review.clone(), report: Arc::new(report), failed: false }));
             if is_whole {
