@@ -1,5 +1,7 @@
 //! The tabs under the editors: services, the plan, every pair of versions, and the user's own messages.
 
+use std::collections::HashSet;
+
 use leptos::{either::EitherOf4, prelude::*};
 
 use crate::{
@@ -72,7 +74,11 @@ pub fn Tabs(
 #[component]
 fn TabButton(tab: Tab, label: &'static str, open: Memo<Option<Tab>>) -> impl IntoView {
     let state = use_state();
-    let count = state.memo(move |review| Some(review.services.len()).filter(|&it| tab == Tab::Services && it > 0));
+    // A service in both roles is listed twice.
+    let count = state.memo(move |review| {
+        let names: HashSet<_> = review.services.iter().map(|it| &it.name).collect();
+        Some(names.len()).filter(|&it| tab == Tab::Services && it > 0)
+    });
     view! {
         <button
             type="button"

@@ -88,7 +88,7 @@ test("while a version does not parse, the change list does not say that nothing 
 
 test("a break outside the followed message is listed as not followed", async ({ page }) => {
   const both = (type: string) => `syntax = "proto3";\nmessage A { string id = 1; }\nmessage B { ${type} at = 1; }\n`;
-  await visit(page, { ...reviewOf([both("int64"), both("string")]), message: "A" });
+  await visit(page, { ...reviewOf([both("int64"), both("string")]), message: "A", mode: "NONE" });
   await expect(changes(page).locator(".chip")).toHaveText(["not followed"]);
 });
 

@@ -25,7 +25,7 @@ test("both versions can be edited, and each paste is an undo step of its own", a
   await expect(olderEditor(page)).toContainText("left");
   await editor(page).press("ControlOrMeta+z");
   await expect(olderEditor(page)).not.toContainText("left");
-  await editor(page).press("ControlOrMeta+Shift+z");
+  await editor(page).press("ControlOrMeta+Shift+Z");
   await expect(olderEditor(page)).toContainText("left");
 });
 

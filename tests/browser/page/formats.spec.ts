@@ -1,6 +1,6 @@
 import { expect, expectVerdict, test, verdict } from "../harness";
 import { reviewOf } from "../harness/samples";
-import { changes, dialog, drop, editor, notice, olderEditor, openTab, paste, pasteAtFocus, press, settled, visit } from "./actions";
+import { changes, dialog, drop, editor, notice, olderEditor, paste, pasteAtFocus, press, settled, visit } from "./actions";
 
 const proto = (body: string) => `syntax = "proto3";\n${body}\n`;
 const ORDER = proto('import "money.proto";\nmessage Order { string id = 1; Money total = 2; }');
@@ -96,9 +96,8 @@ test("switching the registry changes a verdict, and each notes the other", async
   const order = (name: string) => proto(`package ${name};\nmessage Order { string id = 1; }`);
   await visit(page, reviewOf([order("shop"), order("store")]));
   await expectVerdict(page, "refused");
-  const plan = await openTab(page, "Rollout plan");
-  await expect(plan).toContainText("Karapace");
+  await expect(page.locator(".caveat").last()).toContainText("Karapace");
   await page.getByRole("combobox", { name: "Registry" }).selectOption("Karapace");
   await expectVerdict(page, "accepted");
-  await expect(plan).toContainText("Confluent");
+  await expect(page.locator(".caveat").last()).toContainText("Confluent");
 });

@@ -105,7 +105,10 @@ fn Remarks(assessment: Memo<Assessment>) -> impl IntoView {
     });
     let caveats = move || {
         let assessment = assessment.read();
-        let caveats = assessment.caveats.iter().chain(&assessment.libraries_differ).cloned();
+        let report = state.report().filter(|_| !state.shows(Panel::Plain));
+        let on_registries = report.iter().filter_map(|it| it.transitions.last()).flat_map(|it| &it.notes);
+        let on_registries = on_registries.filter(|&note| assessment.reasons.iter().all(|it| it.message != *note));
+        let caveats = assessment.caveats.iter().chain(on_registries).chain(&assessment.libraries_differ).cloned();
         caveats.map(|text| view! { <li class="caveat"><Sentence text /></li> }).collect_view()
     };
     view! {

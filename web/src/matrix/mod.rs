@@ -27,7 +27,7 @@ pub fn Matrix() -> impl IntoView {
     });
     // The first reader and writer in the table. They move only as far as the cursor pushes them.
     let corner = Memo::new(move |before: Option<&(usize, usize)>| {
-        let (first, at) = (before.copied().unwrap_or((usize::MAX, usize::MAX)), cursor.get());
+        let (first, at) = (before.copied().unwrap_or_default(), cursor.get());
         let push = |first: usize, at: usize| {
             first.clamp((at + 1).saturating_sub(WINDOW), at).min(size.get().saturating_sub(WINDOW))
         };

@@ -60,11 +60,6 @@ impl State {
         self.document.read().origin == Some(Origin::Example)
     }
 
-    /// Whether the review is still as it was opened.
-    pub fn is_untouched(self) -> bool {
-        self.document.with(|it| it.review == it.opened)
-    }
-
     /// Whether this is an example with none of the user's own schemas or services. Trying another mode doesn't count.
     pub fn is_untouched_example(self) -> bool {
         let is_same =

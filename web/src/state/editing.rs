@@ -35,11 +35,6 @@ impl State {
         self.edit(|review| review.versions.get_mut(index).map(change).unwrap_or_default());
     }
 
-    /// Changes the review as a part of the last step.
-    pub fn amend(self, change: impl FnOnce(&mut Review)) {
-        self.apply(change);
-    }
-
     /// Puts the text in the selected file. A file that was missing goes to every version that asked for it.
     pub fn type_text(self, TextEdit { version, text, continues }: TextEdit) {
         let Selection { file, supplying, .. } = self.selection.get_untracked();
