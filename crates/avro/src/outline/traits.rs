@@ -85,6 +85,8 @@ pub fn add_attributes(entry: &mut Entry, prefix: &str, props: &Props, ty: Option
     for (key, value) in props {
         match (key.as_str(), value) {
             (key, _) if is_standard && LOGICAL_KEYS.contains(&key) => {}
+            // Java uses strings anyway.
+            ("java-class" | "java-key-class", Value::String(class)) if class == "java.lang.String" => {}
             (connect::NAME, _) if connect_agrees || repeats_name(value) => {}
             (connect::PARAMETERS, Value::Object(parameters)) => {
                 let is_shown = |name: &str| connect_agrees && [connect::SCALE, connect::PRECISION].contains(&name);

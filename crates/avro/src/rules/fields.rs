@@ -112,7 +112,8 @@ pub fn inspect<'t>(library: &Library, reader: Ty<'t>, writer: Ty<'t>, out: &mut 
     if absent.is_empty() {
         return;
     }
-    let (renames, thwarted) = (renames::find(reader, writer, &is_read), aliases::Thwarted::new(library, writer));
+    let (renames, thwarted) =
+        (renames::find(reader, writer, &absent, &is_read), aliases::Thwarted::new(library, writer));
     for at in absent {
         let (field, fallback) = (&reader.fields()[at], library.fallback(&reader.fields()[at]));
         let wire = if field.default.is_some() { Wire::Misreads } else { Wire::Fails };

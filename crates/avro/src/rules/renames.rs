@@ -1,6 +1,6 @@
 //! A field under two names, with no alias that joins them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use skew_format_kit::renames::{self, Candidate, Evidence};
 use skew_json_text::edit::quote;
 use skew_model::{Example, Remedy, Rule, text::code};
@@ -45,24 +45,34 @@ pub fn explain(scene: &Scene) -> String {
 }
 
 /// By the position of the reader's field: the writer's field that nobody reads, and that is the same one renamed.
-pub fn find(reader: Ty, writer: Ty, is_read: &[bool]) -> FxHashMap<usize, (usize, Evidence)> {
-    if is_read.iter().all(|&is_read| is_read) {
+pub fn find(reader: Ty, writer: Ty, absent: &[usize], is_read: &[bool]) -> FxHashMap<usize, (usize, Evidence)> {
+    let unread: Vec<usize> = (0..is_read.len()).filter(|&source| !is_read[source]).collect();
+    if unread.is_empty() {
         return FxHashMap::default();
     }
-    let ((lost_at, lost), (gained_at, gained)) = (candidates(writer, reader), candidates(reader, writer));
-    let found = renames::find(&lost, &gained).into_iter().filter(|it| !is_read[lost_at[it.lost]]);
-    found.map(|it| (gained_at[it.gained], (lost_at[it.lost], it.evidence))).collect()
+    let (lost, gained) = (candidates(writer, &unread, reader), candidates(reader, absent, writer));
+    renames::find(&lost, &gained).into_iter().map(|it| (absent[it.gained], (unread[it.lost], it.evidence))).collect()
 }
 
-/// The fields that `other` lacks, with their positions. They go by the names in the text, as the change list's do.
-fn candidates<'t>(record: Ty<'t>, other: Ty) -> (Vec<usize>, Vec<Candidate<'t>>) {
-    let shared: FxHashSet<&str> = other.fields().iter().map(|field| &*field.declared).collect();
-    let alone = record.fields().iter().enumerate().filter(|(_, field)| !shared.contains(&*field.declared));
-    let candidates = alone.enumerate().map(|(earlier, (at, field))| {
+/// The fields at `positions`, which are in order, as the change list sees them: by the names in the text.
+fn candidates<'t>(record: Ty<'t>, positions: &[usize], other: Ty) -> Vec<Candidate<'t>> {
+    // To the change list, a field that only an alias joins to the other side is not one that both have.
+    let mut by_alias = Vec::new();
+    if record.fields().iter().chain(other.fields()).any(|field| !field.aliases.is_empty()) {
+        let is_joined = |&at: &usize| {
+            let name = &record.fields()[at].declared;
+            other.position_of(name, at).is_none_or(|it| other.fields()[it].declared != *name)
+                && positions.binary_search(&at).is_err()
+        };
+        by_alias.extend((0..record.fields().len()).filter(is_joined));
+    }
+    let candidate = |(earlier, &at): (usize, &usize)| {
+        let field = &record.fields()[at];
+        let position = at - earlier - by_alias.partition_point(|&joined| joined < at);
         let aliases = field.aliases.iter().map(|alias| &**alias).collect();
-        (at, Candidate { name: &field.declared, aliases, kind: record.at(field.ty).words(), position: at - earlier })
-    });
-    candidates.unzip()
+        Candidate { name: &field.declared, aliases, kind: record.at(field.ty).words(), position }
+    };
+    positions.iter().enumerate().map(candidate).collect()
 }
 
 pub fn add_alias(editor: &Editor) -> Option<Remedy> {

@@ -57,6 +57,10 @@ fn a_rename_is_real_by_its_spelling_and_else_a_guess() {
         ["B_ID", "aId"]
     );
     assert!(renames(&["price: long"], &["amount: int = 0"]).is_empty());
+    // A field that an alias joins doesn't count towards a position.
+    let joined = r#"b: "string", "aliases": ["a"]"#;
+    let reader = ["amount: long = 0", joined, "id: int", "note: long = 0"];
+    assert_eq!(renames(&["a: string", "price: long", "id: int"], &reader), ["amount? price"]);
 }
 
 #[test]

@@ -53,6 +53,7 @@ fn a_custom_type_that_changes_is_a_question() {
 #[test]
 fn a_hint_for_a_code_generator_is_harmless() {
     assert_eq!(scrutinised("string", r#"{"type": "string", "avro.java.string": "String"}"#), [Scrutiny::Judged]);
+    assert_eq!(scrutinised("string", r#"{"type": "string", "java-class": "java.lang.String"}"#), []);
 }
 
 #[test]
