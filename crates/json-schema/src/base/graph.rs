@@ -87,6 +87,15 @@ pub fn reach<I: IntoIterator<Item = Id>>(starts: impl IntoIterator<Item = Id>, n
     found
 }
 
+/// `ends` and all that lead to them.
+pub fn leading_to(ends: impl IntoIterator<Item = Id>, edges: &[Vec<Id>]) -> Vec<Id> {
+    let mut parents = vec![Vec::new(); edges.len()];
+    for (id, children) in edges.iter().enumerate() {
+        children.iter().for_each(|&child| parents[child].push(id));
+    }
+    reach(ends, |id| parents[id].iter().copied())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -62,7 +62,7 @@ impl Lowering<'_> {
         if !node.required.is_empty() {
             kinds.push(("required", Kind::Required(node.required.clone())));
         }
-        let others = node.slot("additionalProperties");
+        let others = node.slot("additionalProperties").filter(|&id| self.schema[id].literal != Some(true));
         if !node.properties.is_empty() || !node.patterns.is_empty() || others.is_some() {
             let mut patterns = Vec::new();
             for (pattern, value) in &node.patterns {

@@ -3,12 +3,14 @@
 //! The term of a node has the node's index, and is the conjunction of its keywords.
 
 mod lower;
+mod overlaps;
 mod unevaluated;
 mod union;
 
 use std::{cell::OnceCell, rc::Rc};
 
-use rustc_hash::FxHashSet;
+pub use overlaps::Conditional;
+use overlaps::Overlaps;
 pub use union::Union;
 
 use crate::{
@@ -26,7 +28,7 @@ use crate::{
 
 pub struct Logic {
     terms: Vec<Term>,
-    conditional: OnceCell<Conditional>,
+    overlaps: OnceCell<Overlaps>,
 }
 
 pub struct Term {
@@ -111,13 +113,6 @@ pub struct Members {
     pub declares_others: bool,
 }
 
-/// What a schema declares only in some branches, at any depth.
-#[derive(Default)]
-pub struct Conditional {
-    pub names: FxHashSet<Name>,
-    pub any_name: bool,
-}
-
 impl Kind {
     /// The terms that are applied to the same value.
     fn in_place(&self) -> Vec<Id> {
@@ -128,6 +123,11 @@ impl Kind {
             Kind::If { test, then, otherwise } => vec![*test, *then, *otherwise],
             _ => Vec::new(),
         }
+    }
+
+    /// Whether it is the term of a schema that asserts nothing.
+    fn is_empty(&self) -> bool {
+        matches!(self, Kind::All(parts) if parts.is_empty())
     }
 
     fn children(&self) -> Vec<Id> {
@@ -192,6 +192,7 @@ impl Kind {
             Kind::Metaschema(metaschema) => (metaschema.types(), Types::NONE),
             Kind::MultipleOf(_) => about(Types::NUMBER),
             Kind::Pattern(_) | Kind::Format(_) => about(Types::STRING),
+            Kind::Members(_) if self.children().iter().all(|&id| terms[id].kind.is_empty()) => (Types::ALL, Types::ALL),
             Kind::Required(_) | Kind::Members(_) | Kind::Names(_) => about(Types::OBJECT),
             Kind::Items { .. } | Kind::Contains { .. } | Kind::Unique => about(Types::ARRAY),
         }
@@ -208,7 +209,7 @@ impl Logic {
         let children: Vec<Vec<Id>> = terms.iter().map(|term| term.kind.children()).collect();
         let prints = graph::prints(&children, |id, children| terms[id].kind.print(children));
         terms.iter_mut().zip(prints).for_each(|(term, print)| term.print = print);
-        Logic { terms, conditional: OnceCell::new() }
+        Logic { terms, overlaps: OnceCell::new() }
     }
 
     pub fn size(&self) -> usize {
@@ -230,24 +231,8 @@ impl Logic {
             .find_map(|id| if let Kind::Values(set) = &self[id].kind { Some(&**set) } else { None })
     }
 
-    pub fn conditional(&self) -> &Conditional {
-        self.conditional.get_or_init(|| {
-            let splits =
-                (0..self.size()).filter(|&id| matches!(self[id].kind, Kind::Any(_) | Kind::One(_) | Kind::If { .. }));
-            let mut found = Conditional::default();
-            for id in graph::reach(splits, |id| self[id].kind.children()) {
-                match &self[id].kind {
-                    Kind::Required(names) => found.names.extend(names.iter().cloned()),
-                    Kind::Members(members) => {
-                        found.names.extend(members.listed.keys().cloned());
-                        found.any_name |= members.declares_others || !members.patterns.is_empty();
-                    }
-                    Kind::Opaque { .. } => found.any_name = true,
-                    _ => {}
-                }
-            }
-            found
-        })
+    pub fn overlaps(&self) -> &Overlaps {
+        self.overlaps.get_or_init(|| Overlaps::of(self))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Graph;
+use super::{Graph, Node};
 use crate::base::graph::{self, Id};
 
 const CLOSING: [&str; 2] = ["additionalProperties", "unevaluatedProperties"];
@@ -25,12 +25,9 @@ pub(super) fn opened(schema: &Graph) -> Option<Graph> {
         nodes[id].slots.retain(|slot| !closes(id, slot.0));
         nodes[id].written.retain(|written| !closes(id, written.keyword.word));
     }
-    let mut parents = vec![Vec::new(); nodes.len()];
-    for (id, node) in nodes.iter().enumerate() {
-        node.children().into_iter().for_each(|child| parents[child].push(id));
-    }
+    let edges: Vec<Vec<Id>> = nodes.iter().map(Node::children).collect();
     // Being closed may be all that kept the branches of a `oneOf` apart.
-    for id in graph::reach(closed, |id| parents[id].iter().copied()) {
+    for id in graph::leading_to(closed, &edges) {
         nodes[id].branches_may_overlap = !tested.contains(&id) && !nodes[id].has("anyOf");
     }
     Graph::new(nodes, schema.inferred).ok()

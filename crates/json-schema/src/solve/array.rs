@@ -92,6 +92,12 @@ impl Solver<'_> {
     pub(super) fn build_array(&self, state: &State) -> Outcome {
         let Some((least, most)) = self.lengths(state) else { return Ok(None) };
         let alike_from = self.tuple_length(state);
+        // Two tuples whose tags differ are both met only by an array that ends before the tag.
+        let is_impossible = |&position: &usize| {
+            let goal = self.item_goal(state, position);
+            goal.claims.iter().any(|&claim| !self.term(claim).may.is_container()) && self.solve(&goal) == Ok(None)
+        };
+        let most = (0..alike_from.min(most)).find(is_impossible).unwrap_or(most);
         let mut array =
             Array { solver: self, state, needs: Vec::new(), caps: Vec::new(), unique: false, alike_from, least, most };
         let mut twins = false;

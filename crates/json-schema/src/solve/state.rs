@@ -89,6 +89,7 @@ impl<'a> Solver<'a> {
                 Kind::Any(_) | Kind::If { .. } if claim.declares() && state.kind.is_container() => {
                     state.pending.push(Pending::Choice(claim))
                 }
+                Kind::Members(_) if claim.holds && state.kind == Types::OBJECT => state.atoms.push(claim),
                 _ if known.is_some() => {}
                 Kind::Any(_) if !claim.holds => state.pending.push(Pending::Exclusion { union: !claim, chosen: None }),
                 Kind::All(_) | Kind::Any(_) | Kind::One(_) | Kind::If { .. } => {

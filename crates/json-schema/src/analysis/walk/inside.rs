@@ -61,7 +61,6 @@ impl<'p> Walk<'_, 'p> {
     /// Each name that the writer may send, with what it sends there and a term that the reader applies to that.
     fn sent_members(&self, state: &State, term: Id, members: &Members) -> Result<Vec<(Step, Goal, Id)>, Doubt> {
         let (object, side) = (self.solver.object(state), Claim::reader(term));
-        let conditional = self.pair.writer.schema.logic().conditional();
         let undecided = self.has_any_of(state)
             || state.pending.iter().any(|it| matches!(it, Pending::Choice(claim) if claim.declares()));
         let (mut names, mut keys) = (members.listed.keys().cloned().collect::<Names>(), Vec::new());
@@ -73,7 +72,7 @@ impl<'p> Walk<'_, 'p> {
         for (name, step) in
             names.iter().map(|it| (it, Step::Name(it.clone()))).chain(keys.iter().map(|it| (it, Step::Key(it.clone()))))
         {
-            let in_a_branch = undecided && (conditional.any_name || conditional.names.contains(name));
+            let in_a_branch = undecided && object.is_declared_in_a_branch(name);
             if object.may_send(name) || in_a_branch || self.is_enumerated(state) {
                 let sent = object.goal_for(name)?;
                 found.extend(

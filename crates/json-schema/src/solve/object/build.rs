@@ -35,8 +35,7 @@ impl Object<'_, '_> {
         if self.free_form {
             return Ok(solver.solve(&goal)?.inspect(|_| solver.take_liberty()));
         }
-        let conditional = solver.writer.logic().conditional();
-        if (conditional.any_name || conditional.names.contains(name)) && solver.solve(&goal) != Ok(None) {
+        if self.is_declared_in_a_branch(name) && solver.solve(&goal) != Ok(None) {
             solver.lean();
         }
         Ok(None)

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Claim, Doubt, Goal, Pending, Solver, State};
 use crate::{
     base::{Name, Names, types::Types},
-    logic::{Kind, Members},
+    logic::{Conditional, Kind, Members},
 };
 
 /// The atoms of a state, sorted by what they do to an object.
@@ -81,6 +81,16 @@ impl<'a> Object<'_, 'a> {
         self.members.iter().any(|(claim, members)| claim.of_writer && by_rule(members))
     }
 
+    /// What branches of the writer that are not taken yet may declare for this object.
+    fn conditional(&self) -> impl Iterator<Item = &'a Conditional> {
+        let (own, logic) = (self.members.iter().filter(|it| it.0.of_writer), self.solver.writer.logic());
+        own.filter_map(|(claim, _)| logic.overlaps().beside(claim.id))
+    }
+
+    pub fn is_declared_in_a_branch(&self, name: &str) -> bool {
+        self.conditional().any(|it| it.any_name || it.names.contains(name))
+    }
+
     pub fn requires(&self, name: &str) -> bool {
         self.required.iter().any(|(_, names)| names.contains(name))
     }
@@ -137,14 +147,13 @@ impl<'a> Object<'_, 'a> {
     pub fn unlisted_names(&self, also: Option<Claim>, taken: &Names) -> Result<Vec<Name>, Doubt> {
         let solver = self.solver;
         if !self.open && !self.free_form {
-            let conditional = solver.writer.logic().conditional();
+            let has_more =
+                |branches: &Conditional| branches.any_name || branches.names.iter().any(|it| !taken.contains(it));
             let is_closed = |&(side, members): &(Claim, &Members)| {
                 members.patterns.is_empty()
                     && members.others.is_some_and(|id| solver.term(side.to(id)).may == Types::NONE)
             };
-            if !self.members.iter().any(is_closed)
-                && (conditional.any_name || conditional.names.iter().any(|it| !taken.contains(it)))
-            {
+            if !self.members.iter().any(is_closed) && self.conditional().any(has_more) {
                 solver.lean();
             }
             if !self.is_map() {
