@@ -1,28 +1,76 @@
 //! JSON Schema as a format.
 
-use std::collections::BTreeMap;
+use std::{cell::OnceCell, collections::BTreeMap, rc::Rc};
 
+use rustc_hash::FxHashMap;
 use skew_model::{
     Admission, Edit, ExpandContract, Field, Finding, Format, FormatId, Message, MigrationDraft, Misfit, Pair, Parsed,
-    Payload, Reading, Remedy, RemedyEdit, Role, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
+    Payload, Problem, Reading, Registry, Remedy, Rule, Scrutiny, Settings, Side, Source, Variation, Wire, Witness,
 };
 
 use crate::{
-    analysis::{self, messages},
+    analysis::{self, Graphs, Issue, messages},
+    base::graph::Id,
     edits::{migration, variations},
+    registry::{self, Ruling, Stored},
     rules,
-    schema::{ROOT, definitions, outline::outline, scrutiny::scrutiny},
-    version::{Schema, graph, graphs, issues, ruling, stored},
+    schema::{
+        Dialect, Graph, ROOT, definitions,
+        outline::outline,
+        parse::{Loaded, parse},
+        scrutiny::scrutiny,
+    },
 };
 
-/// JSON Schema, drafts 4 to 2020-12, written in JSON or YAML.
+/// JSON Schema, drafts 4 to 2020-12.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct JsonSchema;
 
-/// The user's own text, in JSON or YAML, with the changes that `json` has.
-fn edited(side: Side<Schema>, file: u32, json: String) -> Option<String> {
-    side.schema.rendition.text(side.source, file, json)
+pub struct Schema {
+    loaded: Rc<Loaded>,
+    /// In the order of [`Registry::ALL`].
+    stored: [OnceCell<Stored>; Registry::ALL.len()],
+}
+
+fn graph<'a>(side: Side<'a, Schema>) -> Side<'a, Graph> {
+    Side { index: side.index, name: side.name, source: side.source, schema: &side.schema.loaded.graph }
+}
+
+fn graphs<'a>(pair: &Pair<'a, Schema>) -> Graphs<'a> {
+    let mut reader = graph(pair.reader);
+    if pair.settings.tolerant {
+        reader.schema = reader.schema.tolerant();
+    }
+    Pair { declared: pair.declared, ..Pair::new(reader, graph(pair.writer), pair.settings) }
+}
+
+fn stored<'a>(side: Side<'a, Schema>, settings: &Settings) -> &'a Stored {
+    side.schema.stored[settings.registry as usize]
+        .get_or_init(|| Stored::new(side.source, &side.schema.loaded, settings))
+}
+
+fn ruling(pair: &Pair<Schema>) -> Ruling {
+    registry::ruling([pair.writer, pair.reader].map(|side| (stored(side, pair.settings), side.source)), pair.settings)
+}
+
+/// Finds Skew's own node for one of the registry's by its place in the text.
+fn own_node(side: Side<Schema>, settings: &Settings) -> impl Fn(Id) -> Id {
+    let own: FxHashMap<_, _> = side.schema.loaded.graph.nodes.iter().map(|node| node.span).zip(0..).collect();
+    let theirs = stored(side, settings).loaded.as_deref();
+    move |id| theirs.and_then(|it| own.get(&it.graph[id].span).copied()).unwrap_or(ROOT)
+}
+
+fn issues(pair: &Pair<Schema>, reading: Reading) -> Vec<Issue> {
+    let graphs = graphs(pair);
+    let issues = analysis::issues(&graphs, reading);
+    let mut refusals = if reading == Reading::Whole { ruling(pair).unwrap_or_default() } else { Vec::new() };
+    if refusals.is_empty() {
+        return issues;
+    }
+    let [written, read] = [pair.writer, pair.reader].map(|side| own_node(side, pair.settings));
+    refusals.iter_mut().for_each(|it| (it.writer, it.reader) = (written(it.writer), read(it.reader)));
+    analysis::with_refusals(&graphs, issues, refusals)
 }
 
 impl Format for JsonSchema {
@@ -37,15 +85,23 @@ impl Format for JsonSchema {
     }
 
     fn parse(&self, source: &Source, settings: &Settings) -> Parsed<Schema> {
-        Schema::parse(source, settings)
+        let read = |dialect| parse(source, dialect, settings.message.as_deref());
+        let mut outcome = read(Dialect::INTENDED);
+        if outcome.loaded.is_none() {
+            // The mistake may lie in a keyword that registries ignore.
+            outcome = read(Dialect::DECLARED);
+        }
+        if let Some(graph) = outcome.loaded.as_ref().map(|it| &it.graph).filter(|it| analysis::accepts_nothing(it)) {
+            let message = "This schema rejects every message, because its keywords contradict each other. For example, \
+                           a closed object may require a property that it doesn't list.";
+            outcome.problems.push(Problem::warning(message).at(source, graph[ROOT].span));
+        }
+        let schema = outcome.loaded.map(|loaded| Schema { loaded: loaded.into(), stored: Default::default() });
+        Parsed { schema, problems: outcome.problems }
     }
 
     fn admission(&self, side: Side<Schema>, settings: &Settings) -> Admission {
-        let placed = |warning| side.schema.rendition.problem(side.source, warning);
-        match stored(side, settings).admission(settings) {
-            Admission::Refused(warnings) => Admission::Refused(warnings.into_iter().map(placed).collect()),
-            other => other,
-        }
+        stored(side, settings).admission(settings)
     }
 
     fn same(&self, pair: &Pair<Schema>) -> bool {
@@ -61,13 +117,7 @@ impl Format for JsonSchema {
     }
 
     fn findings(&self, pair: &Pair<Schema>, reading: Reading) -> Vec<Finding> {
-        let placed = |side: Side<Schema>, at: Option<_>| Some(side.schema.rendition.location(side.source, at?));
-        let finding = |it: Finding| Finding {
-            reader_at: placed(pair.reader, it.reader_at),
-            writer_at: placed(pair.writer, it.writer_at),
-            ..it
-        };
-        rules::findings(&graphs(pair), &issues(pair, reading)).into_iter().map(finding).collect()
+        rules::findings(&graphs(pair), &issues(pair, reading))
     }
 
     fn example(&self, pair: &Pair<Schema>, through: Option<&str>) -> Option<Witness> {
@@ -75,18 +125,12 @@ impl Format for JsonSchema {
     }
 
     fn remedies(&self, pair: &Pair<Schema>, finding: &Finding) -> Vec<Remedy> {
-        let edit = |it: RemedyEdit| {
-            let side = if it.role == Role::Reader { pair.reader } else { pair.writer };
-            Some(RemedyEdit { text: edited(side, it.file, it.text)?, ..it })
-        };
-        let remedy = |it: Remedy| Some(Remedy { edits: it.edits.into_iter().map(edit).collect::<Option<_>>()?, ..it });
-        rules::remedies(&graphs(pair), finding, issues(pair, Reading::Whole)).into_iter().filter_map(remedy).collect()
+        rules::remedies(&graphs(pair), finding, issues(pair, Reading::Whole))
     }
 
     fn outline(&self, side: Side<Schema>, _: &Settings) -> Vec<Field> {
-        let Side { schema, source, .. } = graph(side);
-        let fields = outline(schema, source).into_iter().chain(definitions::unreached(schema, source));
-        fields.map(|field| Field { span: side.schema.rendition.span(field.span), ..field }).collect()
+        let graph = &side.schema.loaded.graph;
+        [outline(graph, side.source), definitions::unreached(graph, side.source)].concat()
     }
 
     fn scrutiny(&self, edit: Edit, settings: &Settings) -> Scrutiny {
@@ -110,11 +154,7 @@ impl Format for JsonSchema {
     }
 
     fn migrations(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<MigrationDraft> {
-        let texts = |texts: BTreeMap<u32, String>| -> Option<Vec<_>> {
-            texts.into_iter().map(|(file, json)| Some((file, edited(pair.reader, file, json)?))).collect()
-        };
-        let draft = |it: MigrationDraft| Some(MigrationDraft::new(texts(it.expand)?, texts(it.contract)?, it.moved));
-        migration::migrations(&graphs(pair), renamed).into_iter().filter_map(draft).collect()
+        migration::migrations(&graphs(pair), renamed)
     }
 
     fn expand_contract(&self, pair: &Pair<Schema>, renamed: &[(String, String)]) -> Vec<ExpandContract> {
@@ -129,8 +169,7 @@ impl Format for JsonSchema {
     }
 
     fn variations(&self, side: Side<Schema>, _: &Settings) -> Vec<Variation> {
-        let variation = |it: Variation| Some(Variation { text: edited(side, 0, it.text)?, ..it });
-        variations::variations(graph(side)).into_iter().filter_map(variation).collect()
+        variations::variations(graph(side))
     }
 
     fn notes(&self, settings: &Settings) -> Vec<String> {

@@ -21,7 +21,6 @@ mod sample;
 mod schema;
 mod solve;
 mod validator;
-mod version;
 
 pub use format::JsonSchema;
 pub use sample::JsonSample;

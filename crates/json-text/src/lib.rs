@@ -1,13 +1,12 @@
 //! JSON as people write it in schemas: with comments, source spans, and edits that keep the formatting.
 //!
-//! Invariant: this crate knows JSON and its YAML spelling, and no schema language.
+//! Invariant: this crate knows JSON, and no schema language.
 
 pub mod edit;
 mod node;
 mod parse;
 mod plain;
 mod sequence;
-pub mod yaml;
 
 pub use node::{Kind, Member, Node};
 pub use parse::{Document, SyntaxError, parse};

@@ -13,4 +13,3 @@ mod size;
 mod support;
 mod unchecked;
 mod wire;
-mod yaml;
