@@ -10,7 +10,8 @@ import { ENGINES } from "../engines";
 
 const run = promisify(execFile);
 const TRIPLE = "wasm32-unknown-unknown";
-const OPTIMISE = ["-Oz", "--strip-debug", "--strip-producers"];
+// Higher levels take three times as long, and the files compress no better.
+const OPTIMISE = ["-O1", "--strip-debug", "--strip-producers"];
 /** What Trunk calls the page's files. */
 const PAGE = "skew-web";
 
