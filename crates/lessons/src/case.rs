@@ -1,5 +1,5 @@
 use serde::Deserialize;
-use skew_model::Review;
+use skew_model::{Mode, Report, Review};
 
 use crate::{Claims, Replacements, edit};
 
@@ -36,4 +36,15 @@ impl Group {
         }
         review
     }
+}
+
+/// The reader and the writer that explain a mode's answer: of those that it checks, the rejected or else the worst.
+pub fn checked_pair(report: &Report, mode: Mode) -> Option<(usize, usize)> {
+    let newest = report.versions.len().checked_sub(1)?;
+    let oldest = if mode.is_transitive() { 0 } else { newest.checked_sub(1)? };
+    let directions =
+        |old| [mode.checks_forward().then_some((old, newest)), mode.checks_backward().then_some((newest, old))];
+    let checked = (oldest..newest).flat_map(directions).flatten();
+    checked
+        .max_by_key(|&(reader, writer)| (report.registry[reader][writer] == Some(false), report.wire[reader][writer]))
 }

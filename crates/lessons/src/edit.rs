@@ -1,5 +1,7 @@
 //! Edits of a review's newest version.
 
+use std::cmp::Ordering;
+
 use skew_model::{Review, Version};
 
 /// Pairs of a text to find and what takes its place, applied in order.
@@ -28,9 +30,22 @@ pub fn changed_lines<'a>(text: &'a str, other: &'a str) -> impl Iterator<Item = 
 
 /// Whether two texts differ only in layout, punctuation and the order of their parts, as two people's typing would.
 pub(crate) fn same_words(text: &str, other: &str) -> bool {
-    fn words(text: &str) -> impl Iterator<Item = &str> {
-        text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_').filter(|it| !it.is_empty())
-    }
-    let count = |text, word| words(text).filter(|it| *it == word).count();
-    words(text).count() == words(other).count() && words(text).all(|word| count(text, word) == count(other, word))
+    words(text).chain(words(other)).all(|word| count(text, word) == count(other, word))
+}
+
+/// Whether `text` has gained and lost at least the words that `goal` has, compared with `start`.
+pub(crate) fn is_made(text: &str, start: &str, goal: &str) -> bool {
+    words(start).chain(words(goal)).all(|word| match count(goal, word).cmp(&count(start, word)) {
+        Ordering::Greater => count(text, word) >= count(goal, word),
+        Ordering::Less => count(text, word) <= count(goal, word),
+        Ordering::Equal => true,
+    })
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_').filter(|it| !it.is_empty())
+}
+
+fn count(text: &str, word: &str) -> usize {
+    words(text).filter(|it| *it == word).count()
 }

@@ -12,8 +12,10 @@ pub struct Lesson {
     pub summary: String,
     /// What to remember, shown after the last step.
     pub takeaway: String,
-    /// The playground's panels.
+    /// The playground's panels: only those that the course has introduced.
     pub panels: Vec<String>,
+    /// Whether it shows a message on its way from a producer to a consumer.
+    pub plays_message: bool,
     pub steps: Vec<Step>,
 }
 
@@ -42,9 +44,32 @@ pub struct Step {
     pub why: String,
     /// What holds after the edit.
     pub claims: Claims,
+    pub mistakes: Vec<Mistake>,
+}
+
+/// A common wrong edit, which has an explanation of its own.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// One way to make it, for the tests.
+    pub replace: Replacements,
+    /// It has been made when these hold.
+    pub claims: Claims,
+    pub text: String,
 }
 
 impl Lesson {
+    /// The panels that give no answer away, for the time before the learner's prediction.
+    pub fn panels_without_answers(&self) -> Vec<String> {
+        let harmless = |panel: &String| match panel.as_str() {
+            "mode" | "modes" => Some("mode".into()),
+            "editor" | "plain" => Some(panel.clone()),
+            _ => None,
+        };
+        self.panels.iter().filter_map(harmless).collect()
+    }
+
     /// The review before a step's edit, and after it.
     pub fn reviews(&self, index: usize) -> (Review, Review) {
         let step = &self.steps[index];
@@ -80,6 +105,7 @@ impl Step {
     }
 
     /// Whether the learner's review, with its report, is `goal` in all that the step's explanation rests on.
+    #[deprecated(note = "use `Step::judge`, which checks every claim")]
     pub fn is_done(&self, review: &Review, report: &Report, goal: &Review) -> bool {
         let mut versions = review.versions.iter().zip(&goal.versions);
         report.headline.verdict != Verdict::Invalid

@@ -6,9 +6,13 @@
 mod case;
 mod claims;
 mod edit;
+mod judge;
 mod lesson;
+mod practice;
 
-pub use case::{Case, Group};
-pub use claims::{Claims, fact, pair_named};
+pub use case::{Case, Group, checked_pair};
+pub use claims::{Claims, Evidence, example_message, fact, message_pair, pair_named};
 pub use edit::{Replacements, changed_lines, newest_text};
-pub use lesson::{Lesson, Step};
+pub use judge::Attempt;
+pub use lesson::{Lesson, Mistake, Step};
+pub use practice::{Exercise, Solution};

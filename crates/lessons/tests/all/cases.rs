@@ -1,6 +1,7 @@
-use skew_lessons::Group;
+use skew_lessons::{Group, checked_pair};
+use skew_model::{Mode, Review};
 
-use crate::{assert_no_faults, content, faults};
+use crate::{assert_no_faults, content, engine, faults};
 
 fn check(groups: &[Group]) {
     let mut found = Vec::new();
@@ -23,4 +24,18 @@ fn every_common_change_does_what_its_row_says() {
 #[test]
 fn every_example_shows_what_its_story_says() {
     check(&content("examples"));
+}
+
+#[test]
+fn a_mode_is_explained_by_a_check_that_it_makes() {
+    for group in content::<Group>("changes") {
+        for case in &group.cases {
+            for mode in Mode::SEVEN.into_iter().filter(|&mode| mode != Mode::None) {
+                let report = engine(&Review { mode, ..group.review_of(case) }).overview(usize::MAX);
+                let (reader, writer) = checked_pair(&report, mode).unwrap();
+                assert!(report.transitions.last().unwrap().checks(mode, reader, writer), "{}, {mode}", case.title);
+                assert_eq!(report.registry[reader][writer], report.accepted, "{}, {mode}", case.title);
+            }
+        }
+    }
 }

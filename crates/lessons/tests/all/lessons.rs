@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 
-use skew_lessons::{Lesson, Step, newest_text};
+use skew_lessons::{Attempt, Lesson, Step, newest_text};
 use skew_model::{Mode, Review};
 
-use crate::{assert_no_faults, content, engine, faults};
+use crate::{assert_no_faults, content, faults, with_evidence};
 
 /// Each step with its name, its start and its goal.
 fn steps() -> Vec<(String, Step, Review, Review)> {
@@ -16,8 +16,26 @@ fn steps() -> Vec<(String, Step, Review, Review)> {
     content("lessons").into_iter().flat_map(of_lesson).collect()
 }
 
-fn is_done(step: &Step, review: &Review, goal: &Review) -> bool {
-    step.is_done(review, &engine(review).report(), goal)
+fn judge(step: &Step, review: &Review, start: &Review, goal: &Review) -> Attempt {
+    with_evidence(review, &step.claims, |evidence| step.judge(review, evidence, start, goal))
+}
+
+fn with_replacement(review: &Review, old: &str, new: &str) -> Review {
+    let mut edited = review.clone();
+    edited.versions.last_mut().unwrap().text = newest_text(review).replace(old, new);
+    assert_ne!(edited, *review, "`{old}` is not in the text");
+    edited
+}
+
+/// The attempt at the named step, after `edit` of its start and its goal.
+fn attempt(name: &str, edit: impl FnOnce(&Review, &Review) -> Review) -> Attempt {
+    let (_, step, start, goal) = steps().into_iter().find(|it| it.0 == name).unwrap();
+    judge(&step, &edit(&start, &goal), &start, &goal)
+}
+
+#[track_caller]
+fn assert_differs(attempt: Attempt, word: &str) {
+    assert!(matches!(&attempt, Attempt::Differs(found) if found.len() == 1 && found[0].contains(word)), "{attempt:?}");
 }
 
 #[test]
@@ -37,7 +55,10 @@ fn every_question_has_one_right_choice_among_several() {
 #[test]
 fn every_step_is_done_by_its_edit_and_not_before() {
     for (name, step, start, goal) in &steps() {
-        assert!(!is_done(step, start, goal) && is_done(step, goal, goal), "{name}");
+        let relaid = with_replacement(start, "\n", "\n ");
+        assert_eq!(judge(step, start, start, goal), Attempt::Pending, "{name}");
+        assert_ne!(judge(step, &relaid, start, goal), Attempt::Done, "{name}");
+        assert_eq!(judge(step, goal, start, goal), Attempt::Done, "{name}");
         for (old, _) in &step.replace {
             assert_eq!(newest_text(start).matches(old).count(), 1, "{name}: {old}");
         }
@@ -46,17 +67,51 @@ fn every_step_is_done_by_its_edit_and_not_before() {
 
 #[test]
 fn an_edit_counts_however_it_is_laid_out_but_another_edit_does_not() {
-    let (_, step, start, goal) = steps().into_iter().find(|it| it.0 == "defaults/2").unwrap();
-    let typed = |old: &str, new: &str| {
-        let mut review = start.clone();
-        review.versions[1].text = newest_text(&start).replace(old, new);
-        is_done(&step, &review, &goal)
+    let typed = |old: &str, new: &str| attempt("defaults/2", |start, _| with_replacement(start, old, new));
+    let coupon = r#""name": "coupon""#;
+    assert_eq!(typed(coupon, "\"default\":null,\n\"name\":\"coupon\""), Attempt::Done);
+    assert_eq!(typed(coupon, r#""name": "coupon", "doc": "A code", "default": null"#), Attempt::Done);
+    assert_eq!(typed(coupon, r#""default": null "name": "coupon""#), Attempt::Pending, "it does not parse");
+    assert_differs(typed(coupon, r#""default": null, "name": "voucher""#), "`coupon`");
+    assert_differs(typed(r#""name": "OrderPlaced""#, r#""default": null, "name": "OrderPlaced""#), "With your edit");
+}
+
+#[test]
+fn each_listed_mistake_gets_its_own_explanation() {
+    let mut count = 0;
+    for (name, step, start, goal) in &steps() {
+        for mistake in &step.mistakes {
+            let review = mistake.replace.iter().fold(start.clone(), |it, (old, new)| with_replacement(&it, old, new));
+            assert_eq!(judge(step, &review, start, goal), Attempt::Differs(vec![mistake.text.clone()]), "{name}");
+            count += 1;
+        }
+    }
+    assert!(count > 0);
+}
+
+#[test]
+fn what_differs_from_the_step_is_named() {
+    assert_differs(attempt("backward/1", |_, goal| Review { mode: Mode::Forward, ..goal.clone() }), "FORWARD");
+    assert_differs(attempt("backward/1", |start, _| with_replacement(start, "int", "long")), "v2");
+    let changed = |edit: fn(&mut Review)| {
+        attempt("backward/1", |_, goal| {
+            let mut review = goal.clone();
+            edit(&mut review);
+            review
+        })
     };
-    assert!(typed(r#""name": "coupon""#, "\"default\":null,\n\"name\":\"coupon\""));
-    assert!(!typed(r#""name": "coupon""#, r#""default": null "name": "coupon""#), "it does not parse");
-    assert!(!typed(r#""name": "coupon""#, r#""default": null, "name": "voucher""#), "it is another field");
-    assert!(!typed(r#""name": "OrderPlaced""#, r#""default": null, "name": "OrderPlaced""#), "it is misplaced");
-    assert!(!is_done(&step, &Review { mode: Mode::None, ..goal.clone() }, &goal));
+    assert_differs(changed(|it| it.services[1].pinned = true), "`carrier`");
+    assert_differs(changed(|it| _ = it.services.pop()), "`carrier`");
+    assert_differs(changed(|it| it.versions[0].text = it.versions[1].text.clone()), "v1");
+    assert_differs(changed(|it| it.versions.push(it.versions[1].clone())), "2 versions");
+}
+
+#[test]
+fn the_first_lesson_names_no_mode_and_no_registry_product() {
+    let first: Lesson = content("lessons").remove(0);
+    let said = format!("{:?}", first.steps.iter().map(|it| [&it.text, &it.question, &it.why]).collect::<Vec<_>>());
+    assert!(["BACKWARD", "FORWARD", "FULL", "Confluent"].iter().all(|word| !said.contains(word)));
+    assert!(first.plays_message && first.panels.contains(&"plain".into()));
 }
 
 #[test]

@@ -2,13 +2,14 @@
 
 mod cases;
 mod lessons;
+mod practice;
 
 use std::{fs, path::Path};
 
 use serde::de::DeserializeOwned;
 use skew_engine::Engine;
-use skew_lessons::{Claims, fact};
-use skew_model::{Action, Break, Plan, Review, Step};
+use skew_lessons::{Claims, Evidence, message_pair};
+use skew_model::Review;
 
 /// The files of one folder, in the page's order.
 fn content<T: DeserializeOwned>(folder: &str) -> Vec<T> {
@@ -29,40 +30,25 @@ fn engine(review: &Review) -> Engine {
     engine
 }
 
-/// A line for each claim that the engine does not bear out, and for each problem that it has with the review.
-fn faults(name: &str, review: &Review, claims: &Claims) -> Vec<String> {
+fn with_evidence<T>(review: &Review, claims: &Claims, read: impl FnOnce(Evidence) -> T) -> T {
     let engine = engine(review);
     let (report, plan) = (engine.report(), engine.plan());
-    let wrong = claims.iter().filter_map(|(key, claimed)| {
-        let found = fact(&report, key).map_or_else(|| plan_fact(&plan, key), str::to_owned);
-        (found != *claimed).then(|| format!("{name}: `{key}` is `{found}`, not `{claimed}`"))
-    });
-    let errors = report.problems.iter().chain(&plan.problems).filter(|it| it.is_error());
-    let silence = claims.is_empty().then(|| format!("{name} claims nothing"));
-    wrong.chain(errors.map(|it| format!("{name}: {}", it.message))).chain(silence).collect()
+    let message = message_pair(&report.versions, claims).map(|(reader, writer)| engine.pair(reader, writer));
+    read(Evidence::new(&report, &plan, message.as_ref()))
 }
 
-fn plan_fact(plan: &Plan, key: &str) -> String {
-    let names = |breaks: &[Break]| {
-        let mut names: Vec<_> = breaks.iter().map(|it| it.service.as_str()).collect();
-        names.sort_unstable();
-        names.dedup();
-        if names.is_empty() { "nobody".into() } else { names.join(", ") }
-    };
-    let words = |Step { what, .. }: &Step| match what.action {
-        Action::Deploy => Some(format!("{} {}", what.service.as_ref()?, what.version.as_ref()?)),
-        Action::Wait => Some(format!("wait {}", what.days?)),
-        Action::Drain => Some("drain".into()),
-        Action::SetMode | Action::Register => None,
-    };
-    match key {
-        "breaks" => names(&plan.breaks),
-        "already_broken" => names(&plan.already_broken),
-        "plan" | "waits" if !plan.feasible => "no plan".into(),
-        "plan" => plan.steps.iter().filter_map(words).collect::<Vec<_>>().join(", "),
-        "waits" => plan.steps.iter().filter_map(|it| it.what.days).sum::<u32>().to_string(),
-        _ => panic!("`{key}` cannot be claimed"),
-    }
+/// A line for each claim that the engine does not bear out, and for each problem that it has with the review.
+fn faults(name: &str, review: &Review, claims: &Claims) -> Vec<String> {
+    let mut faults: Vec<_> = with_evidence(review, claims, |evidence| {
+        let found = claims.iter().map(|(key, claimed)| (key, claimed, evidence.value_of(key)));
+        let wrong = found.filter(|(_, claimed, found)| found.as_ref() != Some(claimed));
+        wrong.map(|(key, claimed, found)| format!("{name}: `{key}` is {found:?}, not `{claimed}`")).collect()
+    });
+    let engine = engine(review);
+    let errors = engine.report().problems.into_iter().chain(engine.plan().problems).filter(|it| it.is_error());
+    faults.extend(errors.map(|it| format!("{name}: {}", it.message)));
+    faults.extend(claims.is_empty().then(|| format!("{name} claims nothing")));
+    faults
 }
 
 fn assert_no_faults(faults: &[String]) {
