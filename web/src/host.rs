@@ -37,14 +37,6 @@ extern "C" {
     pub fn saved_theme(this: &Browser) -> String;
     #[wasm_bindgen(method, js_name = saveTheme)]
     pub fn save_theme(this: &Browser, theme: &str);
-    #[wasm_bindgen(method, js_name = watchAddress)]
-    pub fn watch_address(this: &Browser, show: JsValue, visit: JsValue);
-    #[wasm_bindgen(method, js_name = startAtTop)]
-    pub fn start_at_top(this: &Browser);
-    #[wasm_bindgen(method, js_name = stepsDone)]
-    pub fn steps_done(this: &Browser, lesson: &str) -> usize;
-    #[wasm_bindgen(method, js_name = saveStepsDone)]
-    pub fn save_steps_done(this: &Browser, lesson: &str, steps: usize);
 
     pub type PickedFile;
     #[wasm_bindgen(method, getter)]

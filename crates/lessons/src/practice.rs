@@ -1,6 +1,6 @@
 //! The practice round: changes drawn from a table of common changes, for the engine to mark.
 
-use skew_model::{Mode, Order, Report, Review};
+use skew_model::{Mode, Order, Report, Review, Wire};
 
 use crate::{Case, Group, changed_lines, edit, newest_text};
 
@@ -28,7 +28,9 @@ impl Solution {
     pub fn of(report: &Report) -> Option<Solution> {
         let order = report.transitions.last()?.order;
         let is_guessed = report.changes.iter().any(|change| change.guessed_from.is_some());
-        (order != Order::Unknown && !is_guessed).then_some(Solution { accepted: report.accepted?, order })
+        // Whether a loss that the format intends calls for an order is a matter of judgement.
+        let is_lossy = report.wire.iter().flatten().any(|&wire| wire == Some(Wire::Lossy));
+        (order != Order::Unknown && !is_guessed && !is_lossy).then_some(Solution { accepted: report.accepted?, order })
     }
 }
 

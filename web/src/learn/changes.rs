@@ -1,81 +1,120 @@
-//! Common changes against the modes. The engine works out every cell when its format's tab is shown.
+//! Common changes against the modes. The engine works out every cell when its format's table is shown.
 
-use std::sync::Arc;
-
-use leptos::prelude::*;
-use skew_lessons::{Case, Group};
+use leptos::{either::EitherOf3, prelude::*};
+use skew_lessons::{Case, Group, checked_pair};
 use skew_model::{Mode, Report, Review, protocol::Request};
 
-use super::{Learning, introduction, navigation, tab};
-use crate::ui::{all, button, cell, div, live, prose, row, sentence, sign, span, table, verdict_look, wire_chip};
+use super::{
+    Address, Introduction,
+    content::{ByFormat, Downloaded},
+};
+use crate::{
+    state::use_state,
+    ui::{Look, Prose, Sentence, Sign, Table, WireChip},
+};
 
-const WELCOME: &str = "What the registry says in each mode, beside what happens to the data. \
-    Skew works out each cell here in your browser: pick one to open it as a review.";
-const KEY: &str = "✓ accepted and ✕ refused, by Confluent's rules. `NONE` accepts them all. \
-    A reader that misreads gets a wrong value and no error; one that is lossy drops or rounds something by design.";
+const WELCOME: &str = "What the registry says in each mode, and what happens to real messages. Skew works out every \
+    answer here in your browser. Click one to open it as a review.";
+const KEY: &str = "✓ means accepted and ✕ rejected, by Confluent's rules. NONE accepts every change. A reader that \
+    “misreads” gets a wrong value and no error. A “lossy” reader drops or rounds something, as the format intends.";
+const DIRECTIONS: [&str; 2] = ["New code reading old data", "Old code reading new data"];
 
-pub fn page(learning: Learning) -> AnyView {
-    learning.load("changes.json", |learning, groups: Vec<Group>| {
-        let shown = live(move || {
-            let id = learning.part(1);
-            let chosen = groups.iter().find(|it| it.id == id).or(groups.first())?;
-            let tabs = groups.iter().map(|it| tab(&format!("changes/{}", it.id), &it.title, it.id == chosen.id));
-            let tabs = navigation("Format", tabs.collect::<Vec<_>>().into_any());
-            Some(all![tabs, prose("introduction", &chosen.text), div("card change-table", changes(learning, chosen))])
-        });
-        div("sheet", all![introduction("Common changes", WELCOME), shown, prose("fine", KEY)])
-    })
+#[component]
+pub fn CommonChanges() -> impl IntoView {
+    let show = |groups| {
+        view! {
+            <div class="sheet">
+                <Introduction title="Common changes" text=WELCOME />
+                <ByFormat page="changes" groups show=|group| view! { <ChangeTable group /> }.into_any() />
+                <Prose class="fine" text=KEY />
+            </div>
+        }
+        .into_any()
+    };
+    view! { <Downloaded file="changes.json" show /> }
 }
 
 fn modes() -> impl Iterator<Item = Mode> {
     Mode::SEVEN.into_iter().filter(|&mode| mode != Mode::None)
 }
 
-fn changes(learning: Learning, group: &Group) -> AnyView {
+#[component]
+fn ChangeTable(group: Group) -> impl IntoView {
     // With a space for its underscore, a name can wrap.
-    let modes: Vec<_> = modes().map(|mode| mode.name().replace('_', " ")).collect();
-    let mut columns = vec!["Change"];
-    columns.extend(modes.iter().map(String::as_str).chain(["New code reading old data", "Old code reading new data"]));
-    let rows = group.cases.iter().map(|case| change(learning, case, Arc::new(group.review_of(case))));
-    table(&format!("Common changes in {}", group.title), &columns, rows.collect())
+    let names = modes().map(|mode| mode.name().replace('_', " "));
+    let columns: Vec<String> = ["Change".into()].into_iter().chain(names).chain(DIRECTIONS.map(Into::into)).collect();
+    let retry = Trigger::new();
+    let rows = group
+        .cases
+        .iter()
+        .map(|case| view! { <Row case=case.clone() review=group.review_of(case) retry /> })
+        .collect_view();
+    view! {
+        <Prose class="introduction" text=group.text />
+        <div class="card change-table"><Table label=format!("Common changes in {}", group.title) columns>{rows}</Table></div>
+    }
 }
 
-fn change(learning: Learning, case: &Case, review: Arc<Review>) -> AnyView {
-    let answer = RwSignal::new(None::<Result<Report, String>>);
-    learning.state.ask(Request::Glance(Box::new(Review::clone(&review))), move |it| drop(answer.try_set(Some(it))));
-    let name = all![div("strong", sentence(&case.title)), div("muted", sentence(&case.text))];
-    let cells = live(move || match &*answer.read() {
-        Some(Ok(report)) => answers(learning, &review, report),
-        Some(Err(why)) => vec![status(&format!("This could not be checked. {why}"))],
-        None => vec![status("Checking…")],
+#[component]
+fn Row(
+    case: Case,
+    review: Review,
+    /// Asks again for every row, since a failed download fails them all.
+    retry: Trigger,
+) -> impl IntoView {
+    let (state, review) = (use_state(), StoredValue::new(review));
+    let report = LocalResource::new(move || {
+        retry.track();
+        state.ask::<Report>(Request::Glance(Box::new(review.get_value())))
     });
-    row("", all![view! { <th scope="row">{name}</th> }.into_any(), cells])
-}
-
-fn status(text: &str) -> AnyView {
-    let text = span("muted", text);
-    view! { <td colspan="8">{text}</td> }.into_any()
-}
-
-fn answers(learning: Learning, review: &Arc<Review>, report: &Report) -> Vec<AnyView> {
-    let opener = |content: AnyView, mode: Mode, pair: Option<(usize, usize)>| {
-        let review = review.clone();
-        let open = move || {
-            learning.open(Review { mode, ..Review::clone(&review) });
-            learning.state.cell.set(pair);
-        };
-        cell("", button(content, open).class("answer"))
+    let cells = move || match report.get() {
+        None => EitherOf3::A(view! { <td colspan="8" class="muted">"Checking…"</td> }),
+        Some(Ok(report)) => EitherOf3::B(view! { <Answers review report /> }),
+        Some(Err(why)) => EitherOf3::C(view! {
+            <td colspan="8" class="muted">
+                {why} " " <button type="button" class="link" on:click=move |_| retry.notify()>"Try again"</button>
+            </td>
+        }),
     };
+    view! {
+        <tr>
+            <th scope="row">
+                <div class="strong"><Sentence text=case.title /></div>
+                <div class="muted"><Sentence text=case.text /></div>
+            </th>
+            {cells}
+        </tr>
+    }
+}
+
+#[component]
+fn Answers(review: StoredValue<Review>, report: Report) -> impl IntoView {
     let registry = modes().map(|mode| {
         let accepted = report.modes.get(&mode).copied().flatten();
-        let (tone, glyph) = verdict_look(accepted);
-        let meaning = accepted.map_or("has no answer", |accepts| if accepts { "accepts" } else { "refuses" });
-        opener(sign(tone, glyph, &format!("{mode} {meaning}")), mode, None)
+        let meaning = format!("{mode} {}", accepted.map_or("has no answer", |it| if it { "accepts" } else { "rejects" }));
+        view! { <Cell review mode pair=checked_pair(&report, mode)><Sign look=Look::of_verdict(accepted) meaning /></Cell> }
     });
-    let newest = review.versions.len() - 1;
-    let wire = [(Mode::Backward, newest, 0), (Mode::Forward, 0, newest)].map(|(mode, reader, writer)| {
-        let wire = report.wire.get(reader).and_then(|it| it[writer]);
-        opener(wire.map_or_else(|| span("muted", "no answer"), wire_chip), mode, Some((reader, writer)))
+    let newest = report.versions.len().saturating_sub(1);
+    let messages = [(Mode::Backward, newest, 0), (Mode::Forward, 0, newest)].map(|(mode, reader, writer)| {
+        let wire = report.wire.get(reader).and_then(|row| row[writer]);
+        view! { <Cell review mode pair=Some((reader, writer))>{wire.map(|wire| view! { <WireChip wire /> })}</Cell> }
     });
-    registry.chain(wire).collect()
+    (registry.collect_view(), messages)
+}
+
+/// An answer that opens as a review.
+#[component]
+fn Cell(
+    review: StoredValue<Review>,
+    mode: Mode,
+    /// The reader and the writer that the answer is about.
+    pair: Option<(usize, usize)>,
+    children: Children,
+) -> impl IntoView {
+    let (state, address) = (use_state(), expect_context::<Address>());
+    let open = move |_| {
+        address.open_example(state, Review { mode, ..review.get_value() });
+        state.pick_pair(pair);
+    };
+    view! { <td><button type="button" class="table-answer" on:click=open>{children()}</button></td> }
 }

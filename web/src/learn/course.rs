@@ -1,72 +1,108 @@
-//! The list of lessons, and the way from one step to the next.
+//! The list of lessons, and which step the address names.
 
-use std::{cell::Cell, sync::Arc};
+use std::sync::Arc;
 
-use leptos::prelude::*;
+use leptos::{either::Either, prelude::*};
 use skew_lessons::Lesson;
-use skew_model::text::count;
+use skew_model::{Tone, text::count};
 
-use super::{Learning, introduction, link, step};
-use crate::ui::{all, chip, div, item, list, live, prose, sentence, span};
+use super::{Address, Introduction, browser, content::Downloaded, step::StepPage};
+use crate::{
+    state::{State, use_state},
+    ui::{Chip, Prose, Sentence},
+};
 
-const WELCOME: &str = "Short lessons on what a schema registry checks, and on what it misses. In each step you predict \
-    what a change will do, make it, and see the result. Your own reviews are left as they are.";
+const WELCOME: &str = "Short lessons on how a schema change can break other programs, what a schema registry checks, and \
+    what it misses. You need to know nothing about schemas. In each step you predict what a change will do, make it, \
+    and see the result. Your own reviews stay as they are.";
 
-pub fn page(learning: Learning) -> AnyView {
-    learning.load("lessons.json", |learning, lessons: Vec<Lesson>| {
-        let lessons = Arc::new(lessons);
-        afresh(move || {
-            let id = learning.part(1);
-            let Some(index) = lessons.iter().position(|it| it.id == id) else {
-                return contents(learning, &lessons, !id.is_empty());
-            };
-            let number: usize = learning.part(2).parse().unwrap_or_default();
-            let step = number.clamp(1, lessons[index].steps.len()) - 1;
-            untrack(|| step::page(learning.state, lessons.clone(), index, step))
-        })
-    })
+#[component]
+pub fn Course() -> impl IntoView {
+    view! { <Downloaded file="lessons.json" show=|lessons| view! { <Lessons lessons /> }.into_any() /> }
 }
 
-/// A region that is made anew and never patched, since a playground cannot take over another's elements.
-fn afresh(render: impl Fn() -> AnyView + Send + 'static) -> AnyView {
-    let in_first_place = Cell::new(false);
-    live(move || {
-        in_first_place.set(!in_first_place.get());
-        if in_first_place.get() { all![render(), ""] } else { all!["", render()] }
-    })
+#[component]
+fn Lessons(lessons: Arc<Vec<Lesson>>) -> impl IntoView {
+    let (address, lessons) = (expect_context::<Address>(), StoredValue::new(lessons));
+    let place = Memo::new(move |_| {
+        let lessons = lessons.get_value();
+        let lesson = lessons.iter().position(|it| it.id == address.part(1))?;
+        let number: usize = address.part(2).parse().unwrap_or_default();
+        Some((lesson, number.clamp(1, lessons[lesson].steps.len()) - 1))
+    });
+    let page = move |place| match place {
+        Some((lesson, step)) => Either::Left(view! { <StepPage lessons=lessons.get_value() lesson step /> }),
+        None => Either::Right(view! { <Contents lessons=lessons.get_value() /> }),
+    };
+    // Each step has a playground of its own, so its page is made anew and never patched.
+    view! { <For each=move || [place.get()] key=|&place| place children=page /> }
 }
 
 /// `step` counts from 0.
-pub fn address(lesson: &Lesson, step: usize) -> String {
-    if step == 0 { format!("learn/{}", lesson.id) } else { format!("learn/{}/{}", lesson.id, step + 1) }
+pub fn link_to(lesson: &Lesson, step: usize) -> String {
+    if step == 0 { format!("#learn/{}", lesson.id) } else { format!("#learn/{}/{}", lesson.id, step + 1) }
 }
 
-fn contents(learning: Learning, lessons: &[Lesson], is_lost: bool) -> AnyView {
-    let done = |lesson: &Lesson| learning.state.browser().steps_done(&lesson.id);
-    let is_finished = |lesson: &&Lesson| done(lesson) >= lesson.steps.len();
-    let resume = |lesson: &Lesson| address(lesson, if is_finished(&lesson) { 0 } else { done(lesson) });
-    let entry = |(index, lesson): (usize, &Lesson)| {
-        let status = match done(lesson) {
-            0 => chip("muted", count(lesson.steps.len(), "step")),
-            _ if is_finished(&lesson) => chip("good", "✓ done"),
-            steps => chip("warning", format!("{steps} of {} done", lesson.steps.len())),
-        };
-        let title = span("tile-title", format!("{}. {}", index + 1, lesson.title));
-        item("", link("card tile", &resume(lesson), all![title, span("", sentence(&lesson.summary)), status]))
+fn steps_left(state: State, lesson: &Lesson) -> Vec<usize> {
+    (0..lesson.steps.len()).filter(|&step| browser::of(state).step_result(&lesson.id, step).is_none()).collect()
+}
+
+#[component]
+fn Contents(lessons: Arc<Vec<Lesson>>) -> impl IntoView {
+    let (state, address) = (use_state(), expect_context::<Address>());
+    let left: Vec<_> = lessons.iter().map(|lesson| steps_left(state, lesson)).collect();
+    let is_new = lessons.iter().zip(&left).all(|(lesson, left)| left.len() == lesson.steps.len());
+    let (onward, label) = match lessons.iter().zip(&left).find_map(|(lesson, left)| Some((lesson, *left.first()?))) {
+        Some((next, step)) if is_new => (link_to(next, step), "Start the course".into()),
+        Some((next, step)) => (link_to(next, step), format!("Continue: {}", next.title)),
+        None => ("#practice".into(), "Practise what you have learned".into()),
     };
-    let onward = match lessons.iter().find(|it| !is_finished(it)) {
-        Some(next) if lessons.iter().all(|it| done(it) == 0) => {
-            link("button primary", &resume(next), "Start the course")
-        }
-        Some(next) => link("button primary", &resume(next), format!("Continue: {}", next.title)),
-        None => link("button primary", "changes", "Look up common changes"),
+    let finished = left.iter().filter(|left| left.is_empty()).count();
+    let tile =
+        |(index, left): (usize, Vec<usize>)| view! { <Tile lesson=lessons[index].clone() number=index + 1 left /> };
+    view! {
+        <div class="sheet">
+            <Introduction title="Learn the modes" text=WELCOME />
+            <Show when=move || !address.part(1).is_empty()>
+                <Prose class="aside" text="There is no lesson at this address. Here are all of them." />
+            </Show>
+            <div class="buttons">
+                <a class="button primary" href=onward>{label}</a>
+                <span class="muted">{format!("{finished} of {} done", count(lessons.len(), "lesson"))}</span>
+            </div>
+            <ul class="tiles plain">
+                {left.into_iter().enumerate().map(tile).collect_view()}
+                <li>
+                    <a class="card tile" href="#practice">
+                        <span class="tile-title">"Practice round"</span>
+                        <span>"Predict the registry's answer and the deploy order for random changes."</span>
+                    </a>
+                </li>
+            </ul>
+        </div>
+    }
+}
+
+#[component]
+fn Tile(
+    lesson: Lesson,
+    number: usize,
+    /// The steps that are not done.
+    left: Vec<usize>,
+) -> impl IntoView {
+    let steps = lesson.steps.len();
+    let (tone, status) = match steps - left.len() {
+        0 => (None, count(steps, "step")),
+        done if done == steps => (Some(Tone::Good), "✓ done".into()),
+        done => (Some(Tone::Warning), format!("{done} of {steps} done")),
     };
-    let progress = format!("{} of {} done", lessons.iter().filter(is_finished).count(), count(lessons.len(), "lesson"));
-    let content = all![
-        introduction("Learn the modes", WELCOME),
-        is_lost.then(|| prose("aside", "There is no lesson at this address. Here are all of them.")),
-        div("buttons", all![onward, span("muted", progress)]),
-        list("tiles plain", lessons.iter().enumerate().map(entry).collect::<Vec<_>>()),
-    ];
-    div("sheet", content)
+    view! {
+        <li>
+            <a class="card tile" href=link_to(&lesson, left.first().copied().unwrap_or(0))>
+                <span class="tile-title">{format!("{number}. {}", lesson.title)}</span>
+                <span><Sentence text=lesson.summary.clone() /></span>
+                <Chip tone>{status}</Chip>
+            </a>
+        </li>
+    }
 }

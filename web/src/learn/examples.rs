@@ -1,28 +1,50 @@
 //! The gallery of examples.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use skew_lessons::{Case, Group};
+use skew_model::Review;
 
-use super::{Learning, introduction};
-use crate::ui::{all, button, chip, div, item, list, prose, sentence, span, subheading};
+use super::{Address, Introduction, content::Downloaded};
+use crate::{
+    state::use_state,
+    ui::{Chip, Prose, Sentence},
+};
 
-const WELCOME: &str = "Each opens as a review that you can edit. The back button returns here, and your earlier work \
-    stays under Open.";
+const WELCOME: &str = "Each example opens as a review that you can edit. Your browser's Back button returns here, and \
+    your earlier work stays under Open.";
 
-pub fn page(learning: Learning) -> AnyView {
-    learning.load("examples.json", |learning, groups: Vec<Group>| {
-        let section = |group: &Group| {
-            let tiles: Vec<_> = group.cases.iter().map(|case| tile(learning, group, case)).collect();
-            let title = div("", all![subheading("section", group.title.as_str()), prose("muted", &group.text)]);
-            all![title, list("tiles plain", tiles)]
-        };
-        div("sheet", all![introduction("Examples", WELCOME), groups.iter().map(section).collect::<Vec<_>>()])
-    })
+#[component]
+pub fn Examples() -> impl IntoView {
+    let show = |groups: Arc<Vec<Group>>| {
+        let sections = groups.iter().map(|group| view! { <Section group=group.clone() /> }).collect_view();
+        view! { <div class="sheet"><Introduction title="Examples" text=WELCOME />{sections}</div> }.into_any()
+    };
+    view! { <Downloaded file="examples.json" show /> }
 }
 
-fn tile(learning: Learning, group: &Group, case: &Case) -> AnyView {
-    let review = group.review_of(case);
-    let facts = chip("muted", format!("{} · {}", review.format.unwrap_or_default().label(), review.mode));
-    let content = all![span("tile-title", sentence(&case.title)), span("", sentence(&case.text)), facts];
-    item("", button(content, move || learning.open(review.clone())).class("card tile"))
+#[component]
+fn Section(group: Group) -> impl IntoView {
+    let tiles =
+        group.cases.iter().map(|case| view! { <Tile case=case.clone() review=group.review_of(case) /> }).collect_view();
+    view! {
+        <div><h3 class="section-title">{group.title}</h3><Prose class="muted" text=group.text /></div>
+        <ul class="tiles plain">{tiles}</ul>
+    }
+}
+
+#[component]
+fn Tile(case: Case, review: Review) -> impl IntoView {
+    let (state, address) = (use_state(), expect_context::<Address>());
+    let facts = format!("{} · {}", review.format.unwrap_or_default().label(), review.mode);
+    view! {
+        <li>
+            <button type="button" class="card tile" on:click=move |_| address.open_example(state, review.clone())>
+                <span class="tile-title"><Sentence text=case.title /></span>
+                <span><Sentence text=case.text /></span>
+                <Chip>{facts}</Chip>
+            </button>
+        </li>
+    }
 }

@@ -1,149 +1,154 @@
-//! One step of a lesson: the guide, beside a playground that it watches.
+//! One step of a lesson: a playground, and how far the learner has come in it.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use skew_lessons::{Lesson, Step, changed_lines, newest_text, pair_named};
-use skew_model::{Review, Verdict};
+use skew_lessons::{Attempt, Evidence, Lesson, Step, message_pair, pair_named};
+use skew_model::{PairReport, Plan, Review, protocol::Request};
 
-use super::{course::address, link, paragraphs};
+use super::{
+    browser,
+    guide::Guide,
+    nested_state,
+    picture::{Deployment, MessagePicture},
+};
 use crate::{
-    layout::nested,
-    state::State,
-    ui::{all, button, div, effect, heading, live, para, prose, sentence, span, subheading, when},
+    layout::Playground,
+    options::Panel,
+    state::{State, Tab, use_state},
 };
 
-struct Guide {
-    lessons: Arc<Vec<Lesson>>,
+/// The state of the step on screen.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    pub lessons: StoredValue<Arc<Vec<Lesson>>>,
     /// The lesson's index, and the step's.
-    at: (usize, usize),
-    start: Review,
-    goal: Review,
-    playground: State,
-    /// The position of the learner's choice, from 1.
-    prediction: RwSignal<usize>,
+    pub place: (usize, usize),
+    /// The review before the step's edit, and after it.
+    pub reviews: StoredValue<(Review, Review)>,
+    pub playground: State,
+    /// The position of the learner's choice.
+    pub prediction: RwSignal<Option<usize>>,
     /// Stays true once the edit has been made, so that the learner can go on experimenting.
-    done: RwSignal<bool>,
+    pub is_done: RwSignal<bool>,
     /// Whether Skew made the edit. Its button then goes, so the result takes over the keyboard's focus.
-    helped: RwSignal<bool>,
+    was_helped: RwSignal<bool>,
 }
 
-pub fn page(state: State, lessons: Arc<Vec<Lesson>>, lesson: usize, step: usize) -> AnyView {
-    let (start, goal) = lessons[lesson].reviews(step);
-    let (playground, view) = nested(state, start.clone(), lessons[lesson].panels.clone());
-    let (prediction, done, helped) = (RwSignal::new(0), RwSignal::new(false), RwSignal::new(false));
-    let guide = Arc::new(Guide { lessons, at: (lesson, step), start, goal, playground, prediction, done, helped });
-    let watcher = guide.clone();
-    effect(move || watcher.notice_the_edit(state));
-    let region = |part: fn(&Arc<Guide>) -> Option<AnyView>| {
-        let guide = guide.clone();
-        live(move || part(&guide))
-    };
-    let result = view! { <div class="stack" role="status" tabindex="-1">{region(Guide::result)}</div> }.into_any();
-    let content = all![guide.opening(), region(Guide::question), region(Guide::task), result, region(Guide::onward)];
-    div("lesson", all![div("card guide", content), view])
-}
-
-impl Guide {
-    fn lesson(&self) -> &Lesson {
-        &self.lessons[self.at.0]
-    }
-
-    fn step(&self) -> &Step {
-        &self.lesson().steps[self.at.1]
-    }
-
-    fn notice_the_edit(&self, page: State) {
-        let state = self.playground;
-        let Some(report) = state.report().filter(|_| state.is_current() && !self.done.get_untracked()) else { return };
-        if state.peek(|review| self.step().is_done(review, &report, &self.goal)) {
-            self.done.set(true);
-            state.cell.set(pair_named(&report.versions, &self.step().asks));
-            page.browser().save_steps_done(&self.lesson().id, self.at.1 + 1);
-            page.reveal(".guide [role=status]", self.helped.get_untracked());
+impl Progress {
+    /// A step that was done earlier opens at its result.
+    fn new(page: State, lessons: Arc<Vec<Lesson>>, (lesson, step): (usize, usize)) -> Self {
+        let (start, goal) = lessons[lesson].reviews(step);
+        let saved = browser::of(page).step_result(&lessons[lesson].id, step);
+        let prediction = lessons[lesson].steps[step].choices.iter().position(|it| Some(&it.0) == saved.as_ref());
+        Progress {
+            playground: nested_state(if saved.is_some() { goal.clone() } else { start.clone() }),
+            lessons: StoredValue::new(lessons),
+            place: (lesson, step),
+            reviews: StoredValue::new((start, goal)),
+            prediction: RwSignal::new(prediction),
+            is_done: RwSignal::new(saved.is_some()),
+            was_helped: RwSignal::new(false),
         }
     }
 
-    fn opening(&self) -> AnyView {
-        let (lesson, step) = self.at;
-        let place = format!("Lesson {} of {}", lesson + 1, self.lessons.len());
-        let place = all![link("", "learn", place), format!(" · step {} of {}", step + 1, self.lesson().steps.len())];
-        all![para("fine", place), heading("title", self.lesson().title.as_str()), paragraphs(&self.step().text)]
+    pub fn with_lesson<T>(self, read: impl FnOnce(&Lesson) -> T) -> T {
+        read(&self.lessons.read_value()[self.place.0])
     }
 
-    fn question(self: &Arc<Self>) -> Option<AnyView> {
-        let (step, prediction) = (self.step(), self.prediction);
-        let (chosen, done) = (prediction.get(), self.done.get());
-        let choice = |(index, (_, label)): (usize, &(String, String))| {
-            let is_right = done && step.answer() == Some(index);
-            let class = if is_right { "button choice right" } else { "button choice" };
-            let content = all![sentence(label), is_right.then(|| span("unseen", " (the right answer)"))];
-            all![
-                button(content, move || prediction.set(index + 1))
-                    .class(class)
-                    .pressed(chosen == index + 1)
-                    .disabled(done)
-            ]
-        };
-        let choices: Vec<_> = step.choices.iter().enumerate().map(choice).collect();
-        (!choices.is_empty())
-            .then(|| all![subheading("", "Predict"), prose("strong", &step.question), div("choices", choices)])
+    pub fn with_step<T>(self, read: impl FnOnce(&Step) -> T) -> T {
+        self.with_lesson(|lesson| read(&lesson.steps[self.place.1]))
     }
 
-    fn task(self: &Arc<Self>) -> Option<AnyView> {
-        if self.done.get() || self.prediction.get() == 0 && !self.step().choices.is_empty() {
-            return None;
-        }
-        let (old, new) = (newest_text(&self.start), newest_text(&self.goal));
-        let lines = |class, text, other| changed_lines(text, other).map(move |line| div(class, line));
-        let lines: Vec<_> = lines("line-out", old, new).chain(lines("line-in", new, old)).collect();
-        let (guide, watcher) = (self.clone(), self.clone());
-        let astray = "That is not quite the edit that this step is about. Carry on, or let Skew make it.";
-        Some(all![
-            subheading("", "Make the change"),
-            prose("", &self.step().task),
-            (!lines.is_empty()).then(|| div("lines", lines)),
-            div("buttons", button("Do it for me", move || guide.make_the_edit())),
-            when(move || watcher.is_astray(), move || prose("muted", astray)),
-        ])
+    /// Until the learner has made the step's prediction, nothing on screen may answer it.
+    pub fn awaits_prediction(self) -> bool {
+        self.prediction.get().is_none() && !self.is_done.get() && self.with_step(|step| !step.choices.is_empty())
     }
 
-    fn make_the_edit(&self) {
-        self.helped.set(true);
-        self.playground.edit(|review| review.clone_from(&self.goal));
-        self.playground.select(self.goal.versions.len() - 1);
+    pub fn make_the_edit(self) {
+        self.was_helped.set(true);
+        self.show(self.reviews.get_value().1);
     }
 
-    fn is_astray(&self) -> bool {
+    pub fn reset_review(self) {
+        self.show(self.reviews.get_value().0);
+    }
+
+    pub fn start_again(self) {
+        self.reset_review();
+        self.prediction.set(None);
+        self.is_done.set(false);
+        self.was_helped.set(false);
+    }
+
+    fn show(self, review: Review) {
+        let newest = review.versions.len() - 1;
+        self.playground.edit(|shown| *shown = review);
+        self.playground.select(newest);
+    }
+
+    /// The engine's mark for what is in the playground.
+    fn attempt(self) -> Memo<Attempt> {
         let state = self.playground;
-        let Some(report) = state.report().filter(|_| state.is_current()) else { return false };
-        report.headline.verdict != Verdict::Invalid
-            && state.peek(|review| *review != self.start && !self.step().is_done(review, &report, &self.goal))
+        let pair = Memo::new(move |_| self.with_step(|step| message_pair(&state.names(), &step.claims)));
+        let plan = state.query::<Plan>(|| Some(Request::Plan));
+        let message =
+            state.query::<PairReport>(move || pair.get().map(|(reader, writer)| Request::Pair { reader, writer }));
+        Memo::new(move |last: Option<&Attempt>| {
+            let is_current = plan.is_current() && (pair.get().is_none() || message.is_current());
+            let Some((report, plan)) = state.report().zip(plan.get()).filter(|_| is_current) else {
+                // What differs stays on screen while the learner types.
+                return last.filter(|it| **it != Attempt::Done).cloned().unwrap_or(Attempt::Pending);
+            };
+            let (message, (start, goal)) = (message.get(), self.reviews.get_value());
+            let evidence = Evidence::new(&report, &plan, message.as_deref());
+            self.with_step(|step| step.judge(&state.review(), evidence, &start, &goal))
+        })
     }
 
-    fn result(self: &Arc<Self>) -> Option<AnyView> {
-        let step = self.done.get().then(|| self.step())?;
-        let title = match self.prediction.get().checked_sub(1) {
-            None => subheading("", "What happened"),
-            chosen if chosen == step.answer() => subheading("good", "You predicted it"),
-            Some(_) => subheading("warning", "Not what you predicted"),
-        };
-        let is_last = self.at.1 + 1 == self.lesson().steps.len();
-        Some(all![title, paragraphs(&step.why), is_last.then(|| prose("takeaway", &self.lesson().takeaway))])
+    fn finish(self, page: State) {
+        self.is_done.set(true);
+        let choice = self.with_step(|step| Some(step.choices[self.prediction.get()?].0.clone()));
+        self.with_lesson(|it| browser::of(page).save_step_result(&it.id, self.place.1, &choice.unwrap_or_default()));
+        page.reveal(".guide [role=status]", self.was_helped.get());
     }
 
-    fn onward(self: &Arc<Self>) -> Option<AnyView> {
-        let (lesson, step) = (self.at.0 + 1, self.at.1 + 1);
-        let (address, label) = match self.lessons.get(lesson) {
-            _ if step < self.lesson().steps.len() => (address(self.lesson(), step), "Next step".into()),
-            Some(next) => (address(next, 0), format!("Next: {}", next.title)),
-            None => ("learn".into(), "Finish the course".into()),
-        };
-        let onward = if self.done.get() {
-            link("button primary", &address, label)
-        } else {
-            link("skip", &address, "Skip this step")
-        };
-        Some(div("buttons", onward))
+    /// Turns the playground to what the step's question was about.
+    fn show_answer(self) {
+        let (state, asks) = (self.playground, self.with_step(|step| step.asks.clone()));
+        let shows_findings = self.with_lesson(|lesson| Panel::named(&lesson.panels).contains(&Panel::Findings));
+        state.pick_pair(pair_named(&state.names(), &asks).filter(|_| shows_findings));
+        if matches!(asks.as_str(), "plan" | "waits") {
+            state.tab.set(Tab::Plan);
+        }
+    }
+}
+
+#[component]
+pub fn StepPage(lessons: Arc<Vec<Lesson>>, lesson: usize, step: usize) -> impl IntoView {
+    let page = use_state();
+    let progress = Progress::new(page, lessons, (lesson, step));
+    let (state, attempt) = (progress.playground, progress.attempt());
+    let awaits_prediction = Memo::new(move |_| progress.awaits_prediction());
+    let panels =
+        move |it: &Lesson| if awaits_prediction.get() { it.panels_without_answers() } else { it.panels.clone() };
+    state.set_panels(&untrack(|| progress.with_lesson(panels)));
+    Effect::new(move || state.set_panels(&progress.with_lesson(panels)));
+    Effect::new(move || {
+        if attempt.get() == Attempt::Done && !awaits_prediction.get() && !progress.is_done.get() {
+            untrack(|| progress.finish(page));
+        }
+    });
+    Effect::new(move |_| progress.is_done.get().then(|| untrack(|| progress.show_answer())));
+    let plays_message = progress.with_lesson(|lesson| lesson.plays_message);
+    view! {
+        <div class="lesson">
+            <Guide progress attempt />
+            <div class="lesson-stage">
+                {plays_message.then(|| view! { <MessagePicture state differs=progress.is_done /> })}
+                <Show when=move || awaits_prediction.get() && state.with(|it| !it.services.is_empty())><Deployment state /></Show>
+                <Playground state />
+            </div>
+        </div>
     }
 }

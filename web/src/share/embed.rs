@@ -46,10 +46,10 @@ pub fn EmbedCode() -> impl IntoView {
     }
 }
 
-/// Defines the element, and sizes iframes.
+/// Defines the element, and sizes iframes. A module would load only from a host that sends a CORS header.
 fn script(page: &str) -> String {
     let folder = &page[..page.rfind('/').map_or(0, |slash| slash + 1)];
-    format!("<script type=\"module\" src=\"{folder}embed.js\"></script>")
+    format!("<script defer src=\"{folder}embed.js\"></script>")
 }
 
 fn element_code(page: &str, payload: &str, settings: &[(&str, String)]) -> String {
