@@ -16,7 +16,7 @@ fn source(version: &str) -> Source {
 fn settings(length: usize) -> Settings {
     let is_on = |bit: usize| length >> bit & 1 == 1;
     Settings {
-        registry: if is_on(0) { Registry::Karapace } else { Registry::Confluent },
+        registry: Registry::ALL[length % Registry::ALL.len()],
         encoding: if is_on(1) { Encoding::Json } else { Encoding::Binary },
         undeclared_properties: is_on(1),
         enforce_format: is_on(2),
