@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -66,7 +67,65 @@ test("Node takes options, a review, a review's text, and plans", () => {
   expect(plan?.steps.flatMap((step) => step.service ?? [])).toEqual(["billing", "shop"]);
 });
 
-test("input that is no review is refused with its cause", () => {
+test("the answers have the assessment and the changes, for the chosen library", () => {
+  const symbols = (...symbols: string[]) => record([{ name: "kind", type: { type: "enum", name: "Kind", symbols, default: "A" } }]);
+  const [safe, rejected, inJava, inPython] = inNode<api.Report>([
+    ["check", [AVRO[0], AVRO[1].replace(/"int"/, '"int", "default": 0')]],
+    ["check", AVRO],
+    ["check", [symbols("A"), symbols("A", "B")]],
+    ["check", [symbols("A"), symbols("A", "B")], { client: "python-avro" }],
+  ]);
+  expect(safe).toMatchObject({ assessment: { status: "safe" }, changes: [{ path: "quantity", class: "safe" }] });
+  expect(rejected?.assessment.status).toBe("rejected");
+  expect([inJava?.wire[0]?.[1], inPython?.wire[0]?.[1]]).toEqual(["lossy", "fails"]);
+  expect(inNode<api.Plan>([["plan", SERVICES]])[0]?.assessment.status).toBe("ordered");
+});
+
+test("an API document is checked subject by subject", () => {
+  const api = (type: string) =>
+    `openapi: 3.1.0\ninfo: {title: Shop, version: "1"}\ncomponents:\n  schemas:\n    Count: {type: ${type}}\n    Name: {type: string}\n`;
+  const versions = [api("integer"), api("string")];
+  expect(inNode([["check", versions, { subject: "Count" }], ["check", versions, { subject: "Name" }], ["check", versions]])).toEqual([
+    expect.objectContaining({ accepted: false }),
+    expect.objectContaining({ accepted: true }),
+    expect.stringContaining("subjects: Count, Name"),
+  ]);
+});
+
+const VERDICT_KEYS = ["format", "mode", "accepted", "order", "rule", "code", "refuses", "action", "service", "days", "feasible"];
+/** A sentence may be reworded, an example message may differ, and a remark may go. */
+const FREE_KEYS = ["written", "read", "notes", "problems"];
+
+/** Each place where `now` lacks a key of a released answer, or has another type or verdict there. */
+function losses(released: unknown, now: unknown, path = ""): string[] {
+  const key = path.replace(/(\.\d+)+$/, "").replace(/.*\./, "");
+  if (now === undefined) return [`${path} is gone`];
+  if (FREE_KEYS.includes(key) || released === null) return [];
+  if (typeof released !== typeof now || now === null) return [`${path} changed its type`];
+  if (typeof released === "object") {
+    const members = Object.entries(released).filter(([name]) => !Array.isArray(now) || name === "0" || name in now);
+    return members.flatMap(([name, value]) => losses(value, (now as Record<string, unknown>)[name], `${path}.${name}`));
+  }
+  const isVerdict = VERDICT_KEYS.includes(key) || /^\.(registry|wire)\./.test(path);
+  return isVerdict && released !== now ? [`${path} changed`] : [];
+}
+
+test("what the first release read gives every key and verdict that it gave", () => {
+  const text = (path: string) => readFileSync(join("tests/released/cases", path), "utf8");
+  const calls: Record<string, Call> = {
+    link: ["check", text("link/link.txt")],
+    "review-check": ["check", text("review-check/review.json")],
+    "review-plan": ["plan", JSON.parse(text("review-plan/review.json"))],
+    idl: ["check", [text("idl/v1.avdl"), text("idl/v2.avdl")]],
+    samples: ["check", [text("samples/v1.json"), text("samples/v2.json")]],
+  };
+  const answers = inNode(Object.values(calls));
+  for (const [index, name] of Object.keys(calls).entries()) {
+    expect(losses(JSON.parse(text(`${name}/answer.json`)), answers[index]), name).toEqual([]);
+  }
+});
+
+test("input that is no review is rejected with its cause", () => {
   const subjects = JSON.stringify(["a", "b"].map((subject) => ({ subject, version: 1, id: 1, schema: AVRO[0] })));
   expect(
     inNode([

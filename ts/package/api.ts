@@ -33,7 +33,8 @@ async function analyse<T extends { problems: api.Problem[] }>(
   { subject, mode, format, registry, client }: api.Options = {},
 ): Promise<T> {
   const first = engineFor(format ?? (typeof input === "object" && "format" in input ? input.format : undefined));
-  const opened = await ask<Opened>(first, [{ Open: filesOf(input) }]);
+  const files = filesOf(input);
+  const opened = await ask<Opened>(first, [subject === undefined ? { Open: files } : { OpenSubject: { files, subject } }]);
   const given = chosen(opened, subject);
   const overrides = Object.entries({ mode, format, registry, client }).filter(([, value]) => value != null);
   const review = { ...given, ...Object.fromEntries(overrides) };
