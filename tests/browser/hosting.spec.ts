@@ -65,7 +65,7 @@ test("nothing is stored before the first verdict, or by an embed", async ({ page
 
   await page.route("**/avro.wasm", () => undefined);
   await page.goto("");
-  await expect(page.locator(".cm-content")).toBeVisible();
+  await expect(page.locator(".cm-content").last()).toBeVisible();
   await page.clock.runFor(5000);
   expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([]);
   expect(server.requests).not.toContain("/skew/service-worker.js");

@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { expect, expectVerdict, fragment, replaceText, test } from "./harness";
 import { breakWorker } from "./harness/faults";
 import { AVRO, HISTORIES, reviewOf } from "./harness/samples";
-import { findings } from "./page/actions";
+import { editor, settled } from "./page/actions";
 
 async function waitForRestartNotice(page: Page): Promise<void> {
   await expect(async () => {
@@ -15,12 +15,12 @@ for (const fault of ["is killed", "runs away", "traps"] as const) {
   test(`a worker that ${fault} is restarted, and the text is kept`, async ({ page, server }) => {
     await page.clock.install();
     await page.goto(fragment(reviewOf(AVRO)));
-    await expect(findings(page)).toBeVisible();
+    await settled(page);
     await breakWorker(page, "Kept", fault);
 
     await replaceText(page, AVRO[0].replace("Order", "Kept"));
     await waitForRestartNotice(page);
-    await expect(page.locator(".cm-content")).toContainText("Kept");
+    await expect(editor(page)).toContainText("Kept");
 
     await replaceText(page, AVRO[0]);
     await expectVerdict(page, "accepted");

@@ -74,9 +74,9 @@ export async function accessibilityProblems(page: Page): Promise<string[]> {
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target.join(" ")}: ${node.failureSummary}`));
 }
 
-/** Puts `text` in place of all that the editor holds. */
+/** Puts `text` in place of the newest version. */
 export async function replaceText(within: Page | Locator, text: string): Promise<void> {
-  const editor = within.locator(".cm-content").first();
+  const editor = within.locator(".cm-content").last();
   await editor.press("ControlOrMeta+a");
   await editor.page().keyboard.insertText(text);
 }
