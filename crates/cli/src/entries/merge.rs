@@ -31,15 +31,15 @@ struct Cause<'a> {
 }
 
 /// Every subject's entries, with one for each cause, the worst first.
-pub fn of_run(run: &Run, with_past: bool) -> Vec<Entry<'_>> {
+pub fn of_run(run: &Run, all: bool) -> Vec<Entry<'_>> {
     let mut found = Vec::new();
     for checked in &run.subjects {
         // One line can hold several changes, such as a type and a default.
         let mut seen: HashMap<Cause, usize> = HashMap::new();
         let is_old_warning =
             |it: &Entry| it.rule == Some(notice::INPUT) && it.level != Level::Error && !checked.is_touched();
-        let is_shown = |entry: &Entry| with_past || run.subjects.len() == 1 || !is_old_warning(entry);
-        for entry in super::of_subject(checked, with_past).into_iter().filter(is_shown) {
+        let is_shown = |entry: &Entry| all || run.subjects.len() == 1 || !is_old_warning(entry);
+        for entry in super::of_subject(checked, all).into_iter().filter(is_shown) {
             let cause = cause_of(&entry).map(|cause| {
                 let earlier = seen.entry(cause.clone()).or_default();
                 *earlier += usize::from(cause.position.is_some());

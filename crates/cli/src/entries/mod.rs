@@ -16,6 +16,9 @@ use crate::{
     notice::{self, Level, Notice},
 };
 
+/// Checking a fix compares the two versions again. So the more they differ, the fewer entries come with fixes.
+const CHANGES_TO_RECHECK: usize = 1000;
+
 pub struct Entry<'a> {
     /// The subject that the sentences are about. Absent for the project file's own notices.
     pub checked: Option<&'a Checked>,
@@ -47,9 +50,9 @@ pub struct Reach<'a> {
     pub consumers: Vec<&'a str>,
 }
 
-/// A subject's entries: errors in the input, its changes from the worst, and then the rest. `with_past` adds the
-/// hazards of earlier transitions.
-pub fn of_subject(checked: &Checked, with_past: bool) -> Vec<Entry<'_>> {
+/// A subject's entries: errors in the input, its changes from the worst, and then the rest. `all` adds the
+/// hazards of earlier transitions, and every fix.
+pub fn of_subject(checked: &Checked, all: bool) -> Vec<Entry<'_>> {
     let report = &checked.report;
     let is_assessed = checked.status().is_some_and(|status| status != Status::Invalid);
     let changes = if is_assessed { &report.changes[..] } else { &[] };
@@ -92,11 +95,19 @@ pub fn of_subject(checked: &Checked, with_past: bool) -> Vec<Entry<'_>> {
         let is_past = is_old && notice.service.is_none();
         match of_newest.and_then(|finding| by_finding.get(&(&finding.rule, &finding.path))) {
             Some(&index) => entries[index].absorb(notice),
-            None if is_past && !with_past && notice.level != Level::Error => {}
+            None if is_past && !all && notice.level != Level::Error => {}
             None => entries.push(Entry { is_past, ..Entry::of_notice(Some(checked), notice) }),
         }
     }
     entries.sort_by_key(|entry| !(entry.rule == Some(notice::INPUT) && entry.level == Level::Error));
+    if !all {
+        let affordable = (CHANGES_TO_RECHECK / changes.len().max(1)).max(1);
+        entries
+            .iter_mut()
+            .filter(|entry| entry.to_fix.is_some())
+            .skip(affordable)
+            .for_each(|entry| entry.to_fix = None);
+    }
     entries
 }
 

@@ -264,3 +264,21 @@ fn a_folder_of_several_subjects_is_checked_subject_by_subject() {
     sandbox.skew("check --subject orders .").exits(0);
     sandbox.skew("plan .").exits(2).says("--subject");
 }
+
+#[test]
+fn with_very_many_changes_only_the_first_comes_with_fixes() {
+    let values =
+        |first: usize| (1..=600).map(|number| format!("  V{number} = {};\n", first + number)).collect::<String>();
+    let sandbox = Sandbox::new();
+    for (name, first, kind) in [("v1.proto", 0, "int32"), ("v2.proto", 1000, "string")] {
+        let fields: String = (2..600).map(|number| format!("  {kind} f{number} = {number};\n")).collect();
+        let text = format!(
+            "syntax = \"proto3\";\nmessage M {{\n  E e = 1;\n{fields}}}\nenum E {{\n  Z = 0;\n{}}}\n",
+            values(first)
+        );
+        sandbox.write(name, text);
+    }
+    let printed = sandbox.skew("check .").exits(1).stdout;
+    let with_fixes = printed.split("\nbreaking").filter(|entry| entry.contains("   fix  ")).count();
+    assert!(with_fixes == 1 && printed.lines().count() < 150, "{printed}");
+}
