@@ -1,38 +1,61 @@
 //! The words and units in a name, and new names.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 const UNITS: &str = "ns nanos nanoseconds us micros microseconds ms millis milliseconds s sec secs seconds min mins \
     minutes h hours days weeks months years cents pence dollars euros eur usd gbp minor bytes kb kib mb mib gb gib mm cm m \
     km metres meters miles ft mg g grams kg lb lbs pct percent bps celsius fahrenheit utc";
 
+const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
+
+static IS_UNIT: LazyLock<FxHashSet<&str>> = LazyLock::new(|| UNITS.split(' ').collect());
+
+fn starts_word(before: char, character: char) -> bool {
+    SEPARATORS.contains(&before) || character.is_uppercase() && before.is_alphanumeric() && !before.is_uppercase()
+}
+
+/// The name's words as they are written, the last first.
+fn words_backwards(name: &str) -> impl Iterator<Item = &str> {
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        let text = rest.trim_end_matches(SEPARATORS);
+        let mut neighbours = text.chars().rev().skip(1).zip(text.char_indices().rev());
+        let start = neighbours.find(|&(before, (_, character))| starts_word(before, character));
+        let word;
+        (rest, word) = text.split_at(start.map_or(0, |(_, (at, _))| at));
+        Some(word).filter(|word| !word.is_empty())
+    })
+}
+
 /// The name's words in lower case, split at separators and capitals.
 pub fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lower = false;
-    for character in name.chars() {
-        if character.is_uppercase() && after_lower {
-            spaced.push('_');
-        }
-        after_lower = character.is_alphanumeric() && !character.is_uppercase();
-        spaced.extend(character.to_lowercase());
-    }
-    spaced.split(['_', '-', ' ', '.']).filter(|word| !word.is_empty()).map(Into::into).collect()
+    let mut words: Vec<String> = words_backwards(name).map(str::to_lowercase).collect();
+    words.reverse();
+    words
 }
 
 /// The name without regard to case or separators.
 pub fn spelling(name: &str) -> String {
-    words(name).concat()
+    let mut spelling = name.to_lowercase();
+    if spelling.contains(SEPARATORS) {
+        spelling.retain(|character| !SEPARATORS.contains(&character));
+    }
+    spelling
 }
 
 /// The unit at the end of a name, as in `total_cents` or `timeoutMs`.
 pub fn unit(name: &str) -> Option<String> {
-    let mut words = words(name);
-    words.pop().filter(|last| !words.is_empty() && UNITS.split(' ').any(|unit| unit == last))
+    let mut words = words_backwards(name);
+    words.next().map(str::to_lowercase).filter(|last| IS_UNIT.contains(last.as_str()) && words.next().is_some())
 }
 
 /// The name's [`spelling`] without its unit.
 pub fn stem(name: &str) -> String {
-    let words = words(name);
-    words[..words.len() - usize::from(unit(name).is_some())].concat()
+    let mut stem = spelling(name);
+    stem.truncate(stem.len() - unit(name).map_or(0, |unit| unit.len()));
+    stem
 }
 
 /// `name_v2`, or the first later such name that is free.

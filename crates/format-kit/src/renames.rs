@@ -54,7 +54,7 @@ pub fn find(lost: &[Candidate], gained: &[Candidate]) -> Vec<Rename> {
     renames.extend(matcher.by_key(Evidence::Spelling, |it| names::spelling(it.name)));
     renames.extend(matcher.by_key(Evidence::Stem, |it| names::stem(it.name)));
     let is_only_swap = matcher.lost.len() == 1 && matcher.gained.len() == 1;
-    renames.extend(matcher.by_key(Evidence::Position, |it| (it.kind.clone(), (!is_only_swap).then_some(it.position))));
+    renames.extend(matcher.by_key(Evidence::Position, |it| (it.kind.as_str(), (!is_only_swap).then_some(it.position))));
     renames
 }
 
@@ -64,9 +64,12 @@ struct Matcher<'a> {
     gained: Vec<(usize, &'a Candidate<'a>)>,
 }
 
-impl Matcher<'_> {
+impl<'a> Matcher<'a> {
     fn by_alias(&mut self) -> Vec<Rename> {
         let claims = |claimants: &[(usize, &Candidate)], named: &[(usize, &Candidate)]| -> Vec<(usize, usize)> {
+            if claimants.iter().all(|(_, it)| it.aliases.is_empty()) {
+                return Vec::new();
+            }
             let by_name: FxHashMap<&str, usize> = named.iter().map(|&(index, it)| (it.name, index)).collect();
             let claim = |it: &Candidate| it.aliases.iter().find_map(|alias| by_name.get(alias).copied());
             claimants.iter().filter_map(|&(index, it)| Some((index, claim(it)?))).collect()
@@ -77,17 +80,29 @@ impl Matcher<'_> {
     }
 
     /// Fields with an equal key pair off in order, provided that each side has as many.
-    fn by_key<K: Eq + Hash>(&mut self, evidence: Evidence, key: impl Fn(&Candidate) -> K) -> Vec<Rename> {
+    fn by_key<K: Eq + Hash>(&mut self, evidence: Evidence, key: impl Fn(&'a Candidate) -> K) -> Vec<Rename> {
+        // Usually one side has few fields, and only their keys can match.
+        let is_swapped = self.gained.len() < self.lost.len();
+        let (few, many) = if is_swapped { (&self.gained, &self.lost) } else { (&self.lost, &self.gained) };
+        if few.is_empty() {
+            return Vec::new();
+        }
         let mut groups: FxHashMap<K, (Vec<usize>, Vec<usize>)> = FxHashMap::default();
-        self.lost.iter().for_each(|&(index, it)| groups.entry(key(it)).or_default().0.push(index));
-        self.gained.iter().for_each(|&(index, it)| groups.entry(key(it)).or_default().1.push(index));
-        let even = groups.into_values().filter(|(lost, gained)| lost.len() == gained.len());
-        let mut pairs: Vec<_> = even.flat_map(|(lost, gained)| lost.into_iter().zip(gained)).collect();
+        few.iter().for_each(|&(index, it)| groups.entry(key(it)).or_default().0.push(index));
+        for &(index, it) in many {
+            groups.get_mut(&key(it)).into_iter().for_each(|group| group.1.push(index));
+        }
+        let even = groups.into_values().filter(|(few, many)| few.len() == many.len());
+        let pairs = even.flat_map(|(few, many)| few.into_iter().zip(many));
+        let mut pairs: Vec<_> = pairs.map(|(few, many)| if is_swapped { (many, few) } else { (few, many) }).collect();
         pairs.sort_unstable();
         self.take(evidence, pairs)
     }
 
     fn take(&mut self, evidence: Evidence, pairs: Vec<(usize, usize)>) -> Vec<Rename> {
+        if pairs.is_empty() {
+            return Vec::new();
+        }
         let mut lost_left: FxHashMap<_, _> = self.lost.iter().copied().collect();
         let mut gained_left: FxHashMap<_, _> = self.gained.iter().copied().collect();
         let mut renames = Vec::new();

@@ -76,7 +76,7 @@ impl Proposal<'_> {
                     "Choose another mode, or soft-delete old versions: {mode} already fails between {other} and {old}."
                 )
             }
-            Some(Wire::Safe | Wire::Lossy) if !engine.wire(reader, writer).is_some_and(Wire::breaks) => {
+            Some(Wire::Safe | Wire::Lossy) if engine.wire(reader, writer).and_then(Wire::can_read) == Some(true) => {
                 format!("Revise {what}: the registry rejects it, although real messages would still be read.")
             }
             Some(wire) if wire.breaks() && reader == self.new => {

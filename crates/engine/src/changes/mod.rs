@@ -53,13 +53,13 @@ impl Engine {
         let nearest_data = newly_broken.writers.last().map(|&writer| (new, writer));
         for (reader, writer) in nearest_data.into_iter().chain(newly_broken.readers.last().map(|&it| (it, new))) {
             for finding in self.findings_with(reader, writer, Proof::Unwanted).iter().filter(|it| is_proof(it)) {
-                if let Some(row) = rows.at(&finding.path) {
+                if let Some(row) = rows.causing(finding) {
                     row.earlier_findings.push(Finding { witness: None, ..finding.clone() });
                 }
             }
         }
         for path in &self.review.versions[new].meaning_changed {
-            if rows.at(path).is_none() && self.has_path(new, path) {
+            if !rows.has_path(path) && self.has_path(new, path) {
                 let message = format!("{} keeps its name and type, but its meaning changed.", code(path));
                 rows.all.push(Row::new(path, message, new, self.place_of(new, path)));
             }

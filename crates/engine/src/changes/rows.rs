@@ -41,17 +41,33 @@ pub(super) enum Likelihood {
 #[derive(Default)]
 pub(super) struct Rows {
     pub all: Vec<Row>,
-    by_path: FxHashMap<String, usize>,
+    /// Several branches of a union may each have a field with one path.
+    by_path: FxHashMap<String, Vec<usize>>,
 }
 
 impl Rows {
-    pub fn at(&mut self, path: &str) -> Option<&mut Row> {
-        self.by_path.get(path).map(|&index| &mut self.all[index])
+    pub fn has_path(&self, path: &str) -> bool {
+        self.by_path.contains_key(path)
+    }
+
+    pub fn causing(&mut self, finding: &Finding) -> Option<&mut Row> {
+        self.index_of(finding).map(|index| &mut self.all[index])
+    }
+
+    /// Of the rows with the finding's path, the one that is written nearest to it.
+    fn index_of(&self, finding: &Finding) -> Option<usize> {
+        let distance = |&index: &usize| {
+            let row = &self.all[index];
+            let place = if row.version == finding.reader { &finding.reader_at } else { &finding.writer_at };
+            let places = row.at.as_ref().zip(place.as_ref()).filter(|(ours, theirs)| ours.file == theirs.file);
+            places.map_or((u32::MAX, 0), |(ours, it)| (ours.line.abs_diff(it.line), ours.column.abs_diff(it.column)))
+        };
+        self.by_path.get(&finding.path)?.iter().copied().min_by_key(distance)
     }
 
     /// A finding that no difference accounts for gets its own line: nothing is safe by omission.
     pub fn add_finding(&mut self, finding: &Finding, new: usize) {
-        let index = self.by_path.get(&finding.path).copied().unwrap_or_else(|| {
+        let index = self.index_of(finding).unwrap_or_else(|| {
             let (version, at) = finding.place().map_or((new, None), |(version, at)| (version, Some(at.clone())));
             let digest = crc32fast::hash(finding.rule.as_bytes());
             self.all.push(Row { digest, ..Row::new(&finding.path, finding.message.clone(), version, at) });
@@ -69,7 +85,10 @@ impl Rows {
         for index in 0..self.all.len() {
             let Some((from, Likelihood::Possible)) = &self.all[index].renamed_from else { continue };
             let breaks = |index: usize| self.all[index].findings.iter().any(|it| it.wire.breaks());
-            if !breaks(index) && !self.by_path.get(from).is_some_and(|&it| breaks(it)) && !is_depended_on(from) {
+            if !breaks(index)
+                && !self.by_path.get(from).into_iter().flatten().any(|&it| breaks(it))
+                && !is_depended_on(from)
+            {
                 self.all[index].renamed_from = None;
             }
         }
@@ -119,7 +138,8 @@ impl Engine {
                 rows.all[index].paths.push(shown.path.clone());
             }
             for field in before.into_iter().chain(after) {
-                rows.by_path.entry(field.path.clone()).or_insert(index);
+                let of_path = rows.by_path.entry(field.path.clone()).or_default();
+                of_path.extend((of_path.last() != Some(&index)).then_some(index));
             }
         }
         rows

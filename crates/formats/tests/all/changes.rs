@@ -1,5 +1,5 @@
 use serde_json::json;
-use skew_model::{Change, ChangeClass, Status};
+use skew_model::{Change, ChangeClass, Status, Wire};
 
 use crate::support::*;
 
@@ -53,4 +53,15 @@ fn a_new_unit_in_a_name_needs_review() {
     let file = |name: &str| proto(&format!("message A {{ int32 {name} = 1; }}"));
     let keys = json!({"format": "protobuf"});
     assert_eq!(assess(&[&file("timeout_ms"), &file("timeout_seconds")], keys).status, Status::NeedsReview);
+}
+
+#[test]
+fn fields_with_one_path_in_two_branches_each_get_their_own_consequence() {
+    let event = |put: &str, delete: &str| {
+        let branch = |name, kind| json!({"type": "record", "name": name, "fields": [required("at", kind)]});
+        avro(json!([required("body", json!([branch("Put", put), branch("Delete", delete)]))]))
+    };
+    let changes = changes([&event("int", "int"), &event("long", "string")], json!({}));
+    let outcomes = Vec::from_iter(changes.iter().map(|it| (it.path.as_str(), it.new_reads_old, it.old_reads_new)));
+    assert_eq!(outcomes, [("body.at", Wire::Fails, Wire::Fails), ("body.at", Wire::Safe, Wire::Fails)]);
 }
