@@ -15,7 +15,6 @@ mod history;
 mod host;
 mod layout;
 mod learn;
-mod legacy;
 mod matrix;
 mod messages;
 mod modes;

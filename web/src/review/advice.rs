@@ -1,76 +1,88 @@
 //! Which mode a subject should have, and how to set it.
 
-use leptos::prelude::*;
-use skew_model::{Advice, Answers, Loophole, Version, protocol::Request};
+use std::sync::Arc;
 
-use super::{has_services, items};
+use leptos::prelude::*;
+use skew_model::{Advice, Answers, Loophole, ModeName, Tone, protocol::Request};
+
+use super::Sentences;
 use crate::{
-    legacy::{
-        Part, all, button, checkbox, code, disclosure, div, fading, item, list, live, para, scroller, sentence, span,
-        subheading,
-    },
-    state::State,
+    state::{Origin, use_state},
+    ui::{Checkbox, Dialog, Disclosure, Prose, Sentence, Snippet, Veil},
 };
 
-pub fn advising(state: State, open: RwSignal<bool>) -> AnyView {
-    let answers = RwSignal::new(Answers::default());
-    let advice = state.query::<Advice>(move || Some(Request::Advice(answers.get())));
-    let questions = live(move || {
-        let question = |text, field: fn(&mut Answers) -> &mut bool| {
-            checkbox(text, *field(&mut answers.get()), move |yes| *field(&mut answers.write()) = yes)
+#[component]
+pub fn WhichMode() -> impl IntoView {
+    let open = RwSignal::new(false);
+    view! {
+        <button type="button" class="link" on:click=move |_| open.set(true)>"Which mode?"</button>
+        <Dialog title="Which mode?" open><Adviser open /></Dialog>
+    }
+}
+
+#[component]
+fn Adviser(open: RwSignal<bool>) -> impl IntoView {
+    let state = use_state();
+    let advice = state.query::<Advice>(|| Some(Request::Advice(Answers::default())));
+    let has_services = state.memo(|review| !review.services.is_empty());
+    view! {
+        <div class="advice stack">
+            <Show when=move || !has_services.get()>
+                <Question label=Answers::OLD_CONSUMERS answer=|it| &mut it.old_consumers />
+                <Question label=Answers::OLD_PRODUCERS answer=|it| &mut it.old_producers />
+                <Question label=Answers::REPLAY answer=|it| &mut it.replay />
+            </Show>
+            <Veil current=Signal::derive(move || advice.is_current())>
+                {move || advice.get().map(|advice| view! { <Recommendation advice open /> })}
+            </Veil>
+        </div>
+    }
+}
+
+/// The review keeps the answer, and the record gives it as the reason for the mode.
+#[component]
+fn Question(label: &'static str, answer: fn(&mut Answers) -> &mut bool) -> impl IntoView {
+    let state = use_state();
+    let checked = state.memo(move |review| *answer(&mut { review.deployment }));
+    view! { <Checkbox label checked on_change=move |yes: bool| state.edit(|review| *answer(&mut review.deployment) = yes) /> }
+}
+
+#[component]
+fn Recommendation(advice: Arc<Advice>, open: RwSignal<bool>) -> impl IntoView {
+    let (state, Advice { mode, reasons, loopholes, names, caveat }) = (use_state(), Advice::clone(&advice));
+    let in_use = state.memo(move |review| review.mode == mode);
+    let command = |ModeName { registry, name, request }| {
+        let label = format!("Command for {registry}");
+        view! { <Disclosure summary=format!("{registry}: {name}")><Snippet label text=request /></Disclosure> }
+    };
+    view! {
+        <p class="recommended">"Skew recommends " <strong>{mode.name()}</strong> "."</p>
+        <ul><Sentences sentences=reasons /></ul>
+        <Prose class="aside" text=caveat.unwrap_or_default() />
+        <div class="buttons">
+            <button type="button" class="button primary" disabled=in_use on:click=move |_| state.edit(|review| review.mode = mode)>
+                {move || if in_use.get() { format!("{mode} is chosen") } else { format!("Use {mode}") }}
+            </button>
+        </div>
+        <h3>"What a weaker mode lets through"</h3>
+        <ul>{loopholes.into_iter().map(|loophole| view! { <LoopholeItem loophole open /> }).collect_view()}</ul>
+        <h3>"Its name in each registry, and the command that sets it"</h3>
+        {names.into_iter().map(command).collect_view()}
+    }
+}
+
+#[component]
+fn LoopholeItem(loophole: Loophole, open: RwSignal<bool>) -> impl IntoView {
+    let (state, Loophole { message, example, .. }) = (use_state(), loophole);
+    let note = format!("This example is not your review. {message}");
+    let button = example.map(|example| {
+        let show = move |_| {
+            open.set(false);
+            state.replace(*example.clone(), Origin::Example);
+            state.tell(Tone::Warning, note.clone());
+            state.offer("Back to my review", move || state.undo());
         };
-        match has_services(state) {
-            true => para("muted", "From the services that you listed:"),
-            false => all![
-                question(Answers::OLD_CONSUMERS, |it| &mut it.old_consumers),
-                question(Answers::OLD_PRODUCERS, |it| &mut it.old_producers),
-                question(Answers::REPLAY, |it| &mut it.replay),
-            ],
-        }
+        view! { <button type="button" class="link" on:click=show>"Open the example"</button> }
     });
-    all![
-        questions,
-        fading(move || advice.is_current(), live(move || Some(recommendation(state, &*advice.get()?, open))))
-    ]
-}
-
-fn recommendation(state: State, advice: &Advice, open: RwSignal<bool>) -> AnyView {
-    let (mode, reason) = (advice.mode, advice.reasons.join(" "));
-    let in_use = state.with(|review| review.mode == mode);
-    let choose = move || {
-        state.edit(|review| {
-            review.mode = mode;
-            review.reason.get_or_insert_with(|| reason.clone());
-        });
-    };
-    let label = if in_use { format!("{mode} is chosen") } else { format!("Use {mode}") };
-    let loopholes = advice.loopholes.iter().map(|it| loophole(state, it, open)).collect::<Vec<_>>();
-    let names = advice.names.iter().map(|it| {
-        let command = scroller("snippet", &format!("Command for {}", it.registry), it.request.as_str().into_part());
-        disclosure(all![format!("{}: ", it.registry), code("", it.name.clone())], command)
-    });
-    all![
-        para("recommended", all!["The weakest mode that protects everyone is ", span("strong", mode.name()), "."]),
-        list("", items(&advice.reasons)),
-        div("buttons", button(label, choose).class("button primary").disabled(in_use)),
-        subheading("", "What a weaker mode lets through"),
-        list("", loopholes),
-        subheading("", "Its name, and the command that sets it"),
-        names.collect::<Vec<_>>(),
-    ]
-}
-
-fn loophole(state: State, loophole: &Loophole, open: RwSignal<bool>) -> AnyView {
-    let (mode, texts) = (loophole.mode, loophole.texts.clone());
-    let show = move || {
-        let mut review = state.peek(Clone::clone);
-        let files = review.versions.iter().rfind(|it| !it.deleted).map(|it| it.files.clone()).unwrap_or_default();
-        review.versions.extend(texts.iter().map(|text| Version { files: files.clone(), ..Version::new(text) }));
-        review.mode = mode;
-        open.set(false);
-        state.replace(review, crate::state::Origin::Own);
-    };
-    let show =
-        (!loophole.texts.is_empty()).then(|| button("Open it", show).class("link").hint("Opens a copy of this review"));
-    item("", all![sentence(&loophole.message), " ", show])
+    view! { <li><Sentence text=message /> " " {button}</li> }
 }

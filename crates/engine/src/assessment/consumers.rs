@@ -123,7 +123,8 @@ impl Proposal<'_> {
             _ => "no deploy order keeps every consumer working".into(),
         };
         let advice = format!("Don't ship {} as it is: {why}.", self.new_name());
-        let ground = Ground::new(ReasonKind::ConsumerBreaks, Status::Unsafe, outlook.blockers.join(" "), advice);
+        let cause = outlook.blockers.first().cloned().unwrap_or_default();
+        let ground = Ground::new(ReasonKind::ConsumerBreaks, Status::Unsafe, cause, advice);
         Impact { grounds: vec![affecting(&broken, ground)], order: Some(no_order()), ..Impact::default() }
     }
 

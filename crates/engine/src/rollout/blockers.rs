@@ -83,7 +83,7 @@ impl Fleet<'_> {
                  is deployed. {}",
                 self.why(exposure)
             ),
-            (Some(exposure), ..) if exposure.is_about_meaning() => {
+            (Some(exposure), ..) if staying.is_some_and(|it| self.culprit(it) == self.culprit(exposure)) => {
                 format!("No deploy order works for {who}. {}", self.why(exposure))
             }
             _ => {

@@ -16,12 +16,6 @@ pub(crate) struct Exposure<'a> {
     pub(super) cause: Cause,
 }
 
-impl Exposure<'_> {
-    pub fn is_about_meaning(&self) -> bool {
-        matches!(self.cause, Cause::Meaning { .. })
-    }
-}
-
 impl Fleet<'_> {
     /// Of equally bad writers, the first.
     pub fn exposure<'a>(

@@ -23,8 +23,12 @@ pub(super) struct Decoder {
     pub needs: Vec<Need>,
     need_at: FxHashMap<(String, usize, Dependence), usize>,
     renames: ProvenRenames,
+    /// For each version: where each path stands in its outline.
+    entries: RefCell<FxHashMap<usize, EntriesByPath>>,
     pub strict: RefCell<FxHashMap<(usize, usize), Wire>>,
 }
+
+type EntriesByPath = FxHashMap<String, Vec<usize>>;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Library {
@@ -53,6 +57,8 @@ pub(super) enum Dependence {
     Part,
     /// The consumer lists nothing, and this field moves to a new name. Its value must survive the move.
     Presumed,
+    /// The consumer lists nothing and has no reader schema, so its code may or may not use this field of its version.
+    Possible,
 }
 
 /// A decoder with its engine.
@@ -76,6 +82,18 @@ impl View<'_> {
 
     pub fn writer(self, version: usize) -> usize {
         version + usize::from(self.decoder.own.is_some_and(|own| version >= own))
+    }
+
+    /// The positions in a version's outline of the fields at `path`. A union may hold several.
+    pub fn entries_at(self, version: usize, path: &str) -> Vec<usize> {
+        let index = || {
+            let mut by_path = EntriesByPath::default();
+            for (position, field) in self.engine.outline(version).iter().enumerate().filter(|(_, it)| it.is_field) {
+                by_path.entry(field.path.clone()).or_default().push(position);
+            }
+            by_path
+        };
+        self.decoder.entries.borrow_mut().entry(version).or_insert_with(index).get(path).cloned().unwrap_or_default()
     }
 
     pub fn has_own_schema(self) -> bool {
@@ -165,7 +183,7 @@ impl Fleet<'_> {
                     lineage.paths().any(|name| is_touched(&name))
                         && !(lineage.names_on(engine, version).count() > 1 && is_old_kept())
                 };
-                dependence != Dependence::Presumed
+                matches!(dependence, Dependence::Listed | Dependence::Part)
                     && engine.review.versions[version].meaning_changed.iter().any(touches)
             };
             let meaning_changes = (0..engine.len()).filter(changes_meaning).collect();

@@ -43,6 +43,11 @@ impl Fleet<'_> {
         self.explain(exposure, Proof::Unwanted).0
     }
 
+    /// The path at which it goes wrong.
+    pub fn culprit(&self, exposure: Exposure) -> Option<String> {
+        self.explain(exposure, Proof::Unwanted).1.map(|finding| finding.path)
+    }
+
     /// The cause in a sentence, and as a finding where there is one.
     pub(super) fn explain(&self, exposure: Exposure, proof: Proof) -> (String, Option<Finding>) {
         let Some(view) = self.view_of(exposure) else { return (String::new(), None) };
@@ -84,8 +89,11 @@ impl Fleet<'_> {
             engine.example(pair, is_written.then_some(path), proof)
         })?;
         if let Some(witness) = &mut witness {
-            let (kind, what) =
-                if is_written { (MarkKind::Changed, "has another type") } else { (MarkKind::Lost, "is absent") };
+            let (kind, what) = if is_written {
+                (MarkKind::Changed, "has another type or unit")
+            } else {
+                (MarkKind::Lost, "is absent")
+            };
             let pointer = is_written.then(|| crate::lineage::pointer_to(path));
             witness.marks =
                 vec![Mark { kind, written: pointer.clone(), read: pointer, text: format!("{} {what}", code(path)) }];
@@ -103,8 +111,11 @@ impl Fleet<'_> {
     pub fn code_change(&self, member: &Member, from: usize, to: usize) -> Option<String> {
         let Some(profile) = &member.profile else { return self.dual_write(from, to) };
         let view = self.view(profile.decoder);
-        let needs =
-            profile.needs.iter().map(|&it| &view.decoder.needs[it]).filter(|it| it.dependence != Dependence::Part);
+        let needs = profile
+            .needs
+            .iter()
+            .map(|&it| &view.decoder.needs[it])
+            .filter(|it| matches!(it.dependence, Dependence::Listed | Dependence::Presumed));
         let switches = needs.filter_map(|need| {
             let read =
                 |version| &need.names_on(view.engine, view.reader(version))[self.names_read(member, need, version)];

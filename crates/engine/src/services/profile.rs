@@ -38,6 +38,9 @@ impl Fleet<'_> {
             strict: service.strict,
             moves_early,
             needs: match &service.needs[..] {
+                [] if service.uses_writer_schema => {
+                    [self.presumed_needs(decoder, runs), self.possible_needs(decoder, runs)].concat()
+                }
                 [] => self.presumed_needs(decoder, runs),
                 listed => self.listed_needs(decoder, listed, runs),
             },
@@ -77,13 +80,18 @@ impl Fleet<'_> {
         moved.map(|(old, _)| self.need(decoder, old, reader, Dependence::Presumed)).collect()
     }
 
+    fn possible_needs(&mut self, decoder: usize, runs: usize) -> Vec<usize> {
+        let fields = self.engine.outline(runs).iter().filter(|it| it.is_field);
+        fields.map(|field| self.need(decoder, &field.path, runs, Dependence::Possible)).collect()
+    }
+
     fn warn_of_assumptions(&mut self, service: &Service, profile: &ConsumerProfile, runs: usize) {
         let name = code(&service.name);
         let changed = self.engine.review.versions[self.newest].meaning_changed.first();
         let unlisted = match changed {
             _ if !service.needs.is_empty() => None,
             _ if service.uses_writer_schema => {
-                Some("decodes any message with the writer's schema, so Skew can't tell what breaks it".into())
+                Some("has no reader schema, so Skew can't tell whether a removed or retyped field breaks it".into())
             }
             _ if service.decodes == Decodes::Needed => {
                 Some("decodes only the fields that it depends on, so Skew assumes that it decodes them all".into())

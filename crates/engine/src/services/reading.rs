@@ -91,18 +91,22 @@ impl Fleet<'_> {
     ) -> (Wire, Cause) {
         let view = self.view(profile.decoder);
         let (need, reader, writer) = (&view.decoder.needs[index], view.reader(version), view.writer(writer));
-        if need.dependence == Dependence::Presumed && need.names_on(view.engine, writer).is_empty() {
+        // Data from before the field existed is no loss to a consumer that never said it depends on it.
+        let is_unlisted = need.dependence == Dependence::Presumed
+            || need.dependence == Dependence::Possible && writer < consumer.runs;
+        if is_unlisted && need.names_on(view.engine, writer).is_empty() {
             return (Wire::Safe, Cause::Need(index));
         }
         let by_name = |position: usize| {
             let path = &need.names_on(view.engine, reader)[position];
-            if profile.uses_writer_schema {
-                return writer_schema::reading(view, path, reader, writer);
-            }
-            *need.wires.borrow_mut().entry((reader, writer, position)).or_insert_with(|| {
+            let resolved = || {
                 let lost = view.engine.lost_renames(reader, writer).iter().any(|it| lies_within(path, &it.reader_path));
                 view.ask(reader, writer, Reading::Path(path)).max(if lost { Wire::Misreads } else { Wire::Safe })
-            })
+            };
+            match profile.uses_writer_schema {
+                true => writer_schema::reading(view, path, reader, writer),
+                false => *need.wires.borrow_mut().entry((reader, writer, position)).or_insert_with(resolved),
+            }
         };
         let Some(wire) = self.names_read(consumer, need, version).map(by_name).min() else {
             let is_listed = need.dependence == Dependence::Listed;
@@ -113,6 +117,7 @@ impl Fleet<'_> {
             (Wire::Safe | Wire::Lossy | Wire::Unknown, Some(&changed_in)) => {
                 (Wire::Misreads, Cause::Meaning { need: index, changed_in })
             }
+            (Wire::Misreads, None) if need.dependence == Dependence::Possible => (Wire::Unknown, Cause::Need(index)),
             // A rounded value or an enum's fallback is not the real value.
             (Wire::Lossy, None) if need.dependence != Dependence::Presumed => (Wire::Misreads, Cause::Need(index)),
             _ => (wire, Cause::Need(index)),

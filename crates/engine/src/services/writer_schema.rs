@@ -22,32 +22,44 @@ pub(super) fn reading(view: View, path: &str, reader: usize, writer: usize) -> W
     if !view.engine.has_path(writer, path) {
         return Wire::Misreads;
     }
+    let converts = |reader, writer| view.ask(reader, writer, Reading::Path(path));
     let (expected, written) = (types_at(view, reader, path), types_at(view, writer, path));
     if expected.is_empty() || written.is_empty() {
         // The path lies past the end of an outline, as in a recursive type.
-        return view.ask(reader, writer, Reading::Path(path)).min(Wire::Unknown);
+        return converts(reader, writer).min(Wire::Unknown);
     }
-    // Types that convert both ways, such as string and bytes, are different values to code that converts nothing.
-    let only_narrower = || {
-        let converts = |reader, writer| view.ask(reader, writer, Reading::Path(path));
-        converts(reader, writer) == Wire::Safe && converts(writer, reader) == Wire::Fails
+    let is_expected = |written: &Type| expected.iter().any(|it| it.kind == written.kind);
+    let is_broken = match written.iter().all(is_expected) {
+        // A unit can lie in an attribute. Only the format knows which ones matter.
+        true => written.iter().any(|it| !expected.contains(it)) && converts(reader, writer) == Wire::Misreads,
+        // Types that convert both ways, such as string and bytes, are different values to code that converts nothing.
+        false => converts(reader, writer) != Wire::Safe || converts(writer, reader) != Wire::Fails,
     };
-    if written.iter().all(|it| expected.contains(it)) || only_narrower() { Wire::Safe } else { Wire::Misreads }
+    if is_broken { Wire::Misreads } else { Wire::Safe }
 }
 
-/// The types at a path, without the names of records and enums, which such code never sees.
-fn types_at<'a>(view: View<'a>, version: usize, path: &str) -> Vec<&'a str> {
+/// A field's type as such code sees it: records and enums have no names there.
+#[derive(PartialEq)]
+struct Type<'a> {
+    kind: &'a str,
+    attributes: Vec<&'a (String, String)>,
+}
+
+fn types_at<'a>(view: View<'a>, version: usize, path: &str) -> Vec<Type<'a>> {
     let outline = view.engine.outline(version);
-    let unnamed = |(index, field): (usize, &'a Field)| {
+    let type_of = |index: usize| {
+        let field = &outline[index];
         let is_named = !field.members.is_empty() || outline.get(index + 1).is_some_and(|it| it.parent == Some(index));
-        match field.kind.rsplit_once(' ') {
+        let kind = match field.kind.rsplit_once(' ') {
             _ if !is_named => field.kind.as_str(),
             Some((wrappers, _)) => wrappers,
             None if field.members.is_empty() => "record",
             None => "enum",
-        }
+        };
+        let is_for_readers = |name: &str| [Field::DEFAULT, Field::ALIASES, Field::NUMBER].contains(&name);
+        Type { kind, attributes: field.traits.iter().filter(|it| !is_named && !is_for_readers(&it.0)).collect() }
     };
-    outline.iter().enumerate().filter(|(_, it)| it.is_field && it.path == path).map(unnamed).collect()
+    view.entries_at(version, path).into_iter().map(type_of).collect()
 }
 
 pub(super) fn explanation(view: View, path: &str, reader: usize, writer: usize) -> String {
@@ -55,6 +67,9 @@ pub(super) fn explanation(view: View, path: &str, reader: usize, writer: usize) 
     let kind = |version| engine.field_at(version, path).map(|it| code(&it.kind));
     let (reader_name, writer_name) = (&engine.labels[reader], &engine.labels[writer]);
     let difference = match kind(reader).zip(kind(writer)) {
+        Some((expected, written)) if expected == written => {
+            format!("expects {field} in another unit than {writer_name} writes")
+        }
         Some((expected, written)) => format!("expects {field} as {expected}, but {writer_name} writes {written}"),
         None => format!("looks for {field}, which {writer_name} doesn't write"),
     };

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use skew_engine::Engine;
-use skew_model::Fix;
+use skew_model::{Fix, Mode};
 
 use crate::written::{avro, billing, open, shop};
 
@@ -20,12 +20,23 @@ fn adds_alias(fix: &Fix) -> bool {
 }
 
 #[test]
+fn a_confirmed_rename_keeps_its_alias_fix() {
+    for name in ["username", "login"] {
+        let mut versions = [with_field("user_name"), with_field(name)];
+        versions[1]["renamed"] = json!({"user_name": name});
+        let fixes = fixes_at(&open(json!({"versions": versions})), 1, 0, name);
+        assert!(adds_alias(&fixes[0]) && fixes[0].mends.contains(&Mode::Backward), "{name}: {fixes:?}");
+    }
+}
+
+#[test]
 fn a_fix_that_loses_a_renamed_value_is_dropped_or_carries_a_warning() {
     let sample = |name: &str| json!({"text": json!({"id": 1, name: "ann"}).to_string()});
     for (format, version) in [("avro", &with_field as &dyn Fn(&str) -> Value), ("json-sample", &sample)] {
         for (name, is_guess) in [("username", false), ("login", true)] {
             let engine = open(json!({"format": format, "versions": [version("user_name"), version(name)]}));
-            let keeps_the_value = |fix: &&Fix| fix.edits.iter().all(|it| it.text.contains("user_name"));
+            let keeps_the_value =
+                |fix: &&Fix| fix.edits.iter().all(|it| it.version == 0 || it.text.contains("user_name"));
             for fix in fixes_at(&engine, 1, 0, name).iter().filter(|fix| !keeps_the_value(fix)) {
                 assert!(is_guess && fix.caution.as_ref().unwrap().contains("its value is lost"), "{format}: {fix:?}");
             }
@@ -65,4 +76,5 @@ fn a_fix_names_the_listed_consumer_that_it_does_not_help() {
     };
     assert_eq!(alias_caution(json!({"needs": ["user_name"]})), None);
     assert!(alias_caution(json!({"needs": ["user_name"], "uses_writer_schema": true})).unwrap().contains("`billing`"));
+    assert!(alias_caution(json!({"client": "python-avro"})).unwrap().contains("`billing`"));
 }

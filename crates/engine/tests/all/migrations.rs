@@ -99,3 +99,21 @@ fn with_a_pinned_consumer_both_fields_stay() {
     assert_eq!(deploys(&plan), ["shop v2-expand"]);
     assert!(plan.assessment.status < Status::Unsafe);
 }
+
+#[test]
+fn a_field_that_only_changes_its_meaning_gets_a_successor() {
+    let mut new = price("price", false);
+    new["meaning_changed"] = json!(["price"]);
+    assert_dual_write([price("price", false), new], json!({"needs": ["price"]}));
+}
+
+#[test]
+fn a_change_inside_a_reference_is_migrated_there() {
+    let version = |is_record| {
+        let line = price("price", is_record)["text"].as_str().unwrap().replace("Order", "Line");
+        json!({"text": avro(json!([{"name": "line", "type": "Line"}])), "files": {"Line.avsc": line}})
+    };
+    let engine = open(json!({"versions": [version(false), version(true)], "services": [shop(), billing(json!({}))]}));
+    assert!(engine.migration().unwrap().versions[0].files["Line.avsc"].contains("price_v2"));
+    assert_eq!(deploys(&migrated(&engine).plan()), DUAL_WRITE);
+}

@@ -1,7 +1,7 @@
 //! Consumers as they really read: with another library, with the writer's schema, or with a schema of their own.
 
 use serde_json::{Value, json};
-use skew_model::{Plan, Wire};
+use skew_model::{Plan, Status, Wire};
 
 use crate::written::{avro, billing, broken, deploys, open, service, shop};
 
@@ -21,7 +21,12 @@ fn enumeration(name: &str, symbols: &[&str]) -> Value {
 #[test]
 fn code_with_no_reader_schema_breaks_only_when_its_field_is_absent_or_of_another_type() {
     let time = |unit: &str| json!({"type": "long", "logicalType": format!("timestamp-{unit}")});
+    let debezium = |name: &str| json!({"type": "long", "connect.name": format!("io.debezium.time.{name}")});
+    let decimal = |scale: u8| json!({"type": "bytes", "logicalType": "decimal", "precision": 12, "scale": scale});
     let cases = [
+        (debezium("Timestamp"), debezium("MicroTimestamp"), true),
+        (decimal(2), decimal(4), true),
+        (json!("string"), json!({"type": "string", "x-owner": "sales"}), false),
         (enumeration("State", &["NEW"]), enumeration("State", &["NEW", "HELD"]), false),
         (enumeration("State", &["NEW"]), enumeration("Stage", &["NEW"]), false),
         (json!("long"), json!("int"), false),
@@ -53,9 +58,40 @@ fn aliases_and_defaults_do_nothing_without_a_reader_schema() {
 }
 
 #[test]
-fn a_consumer_with_no_reader_schema_and_no_listed_fields_gets_a_warning() {
-    let plan = plan(&field("x", "int".into()), &json!([]), &[billing(json!({"uses_writer_schema": true}))]);
-    assert!(plan.breaks.is_empty() && plan.problems[0].message.contains("`billing`"));
+fn with_no_reader_schema_and_no_listed_fields_a_removed_or_retyped_field_needs_review() {
+    let (id, x) = (json!({"name": "id", "type": "string"}), json!({"name": "x", "type": "int", "default": 0}));
+    let status = |old: Value, new: Value| {
+        let plan = plan(&old, &new, &[billing(json!({"uses_writer_schema": true}))]);
+        assert!(plan.breaks.is_empty() && plan.problems[0].message.contains("`billing`"));
+        (plan.assessment.status, plan.unproven.len())
+    };
+    assert_eq!(status(json!([id]), json!([id, x])), (Status::Safe, 0));
+    assert_eq!(status(json!([id, x]), json!([id])), (Status::NeedsReview, 1));
+    assert_eq!(status(json!([id]), field("id", "bytes".into())), (Status::NeedsReview, 1));
+}
+
+#[test]
+fn each_consumer_reads_with_its_own_library_or_else_with_that_of_the_review() {
+    let version = |namespace| json!({"text": json!({"type": "record", "name": "Order", "namespace": namespace, "fields": []}).to_string()});
+    let consumer = |name, client: Value| service(name, "consumer", "v1", json!({"client": client}));
+    let services =
+        [shop(), consumer("plain", Value::Null), consumer("java", "java".into()), consumer("node", "avsc".into())];
+    let plan = |client: Value| {
+        open(json!({"client": client, "versions": [version("a"), version("b")], "services": services})).plan()
+    };
+    assert_eq!(broken(&plan(Value::Null)), ["node"]);
+    assert_eq!(broken(&plan("avsc".into())), ["plain", "node"]);
+}
+
+#[test]
+fn a_tolerant_consumer_ignores_a_property_that_its_closed_schema_lacks() {
+    let closed = |properties: Value| json!({"text": json!({"type": "object", "properties": properties, "additionalProperties": false}).to_string()});
+    let versions = [closed(json!({})), closed(json!({"note": {"type": "string"}}))];
+    let services = [shop(), billing(json!({})), service("zod", "consumer", "v1", json!({"tolerant": true}))];
+    assert_eq!(
+        broken(&open(json!({"format": "json-schema", "versions": versions, "services": services})).plan()),
+        ["billing"]
+    );
 }
 
 #[test]
