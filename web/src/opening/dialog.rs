@@ -48,7 +48,8 @@ impl OpenForm {
 pub fn OpenDialog(form: OpenForm) -> impl IntoView {
     let placer: Placer = expect_context();
     Effect::new(move || {
-        (form.text.track(), form.is_open.track());
+        form.text.track();
+        form.is_open.track();
         form.error.set(String::new());
     });
     let is_ready = move || !form.is_busy.get() && !form.text.read().trim().is_empty();
