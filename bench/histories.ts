@@ -1,7 +1,8 @@
 // The inputs: real histories where they are at hand, and otherwise seeded ones of the same size.
 
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { type Bench, save } from "./measure";
 
 export interface History {
@@ -146,4 +147,13 @@ export function longHistory(bench: Bench): History {
     real(bench, "avro", "venice-admin-operation") ?? saved(bench, "long", "avsc", envelopeAvro(103));
   const used = bench.isQuick ? files.slice(0, 12) : files;
   return { name: `${name}, ${used.length} versions`, files: used };
+}
+
+/** Sentry's event schema. Nothing generated would be as hard, so without the corpus there is none. */
+export function largeJsonSchema(bench: Bench): History | undefined {
+  if (bench.corpus === undefined) return undefined;
+  const packed = readFileSync(join(bench.corpus, "json-schema/large/sentry-events.json.gz"));
+  const { versions } = JSON.parse(gunzipSync(packed).toString()) as { versions: { text: string }[] };
+  const texts = versions.slice(0, bench.isQuick ? 3 : undefined).map(({ text }) => text);
+  return { ...saved(bench, "large", "json", texts), name: `\`sentry-events\`, ${texts.length} versions` };
 }

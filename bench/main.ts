@@ -7,13 +7,16 @@ import { parseArgs } from "node:util";
 import { opening, sizes, typing } from "./groups/browser";
 import { start } from "./groups/start";
 import { audit, plan } from "./groups/fleet";
+import { large } from "./groups/large";
 import { matrix } from "./groups/matrix";
 import { memory } from "./groups/memory";
 import { pairs } from "./groups/pairs";
+import { repository } from "./groups/repository";
 import { scaling } from "./groups/scaling";
+import { terminal } from "./groups/terminal";
 import type { Bench, Group } from "./measure";
 
-const GROUPS: Record<string, Group> = { matrix, start, opening, typing, pairs, scaling, sizes, memory, audit, plan };
+const GROUPS: Record<string, Group> = { matrix, large, start, opening, typing, pairs, terminal, scaling, repository, sizes, memory, audit, plan };
 const CORPUS = "../shared/corpus";
 const USAGE = `usage: bench/run [OPTION...] [GROUP...]
 

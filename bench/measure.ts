@@ -71,6 +71,14 @@ export function peakMegabytes(command: Command): number {
   return Number(/(\d+) +maximum resident set size/.exec(stderr)?.[1]) / (isMac ? 2 ** 20 : 2 ** 10);
 }
 
+/** The processor time of one run in milliseconds, over all threads. It is averaged, as the shell counts in ticks. */
+export function processorTime(bench: Bench, command: Command): number {
+  const runs = bench.isQuick ? 1 : 10;
+  const script = `TIMEFORMAT="%U %S"; time for _ in $(seq ${runs}); do "$@" >/dev/null 2>&1; done`;
+  const [user = NaN, system = NaN] = run(["bash", "-c", script, "bash", ...command]).stderr.split(" ").map(Number);
+  return ((user + system) * 1000) / runs;
+}
+
 export function percentile(values: number[], rank: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1] ?? NaN;
 }

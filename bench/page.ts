@@ -78,13 +78,19 @@ export async function answers(page: Page, count: number): Promise<void> {
   }, count);
 }
 
-/** Puts the cursor inside the first field's name, where every key changes what the schema means. */
-export async function enterFieldName(page: Page): Promise<void> {
+/** The start of a line that names a field, up to the name's first letter. The second such line is used. */
+export const FIELD_NAME = { avro: /^.*?"name"\s*:\s*"\w/, jsonSchema: /^\s*"\w(?=\w*": \{)/ };
+
+/** Puts the cursor inside a field's name in the newest version, where every key changes what the schema means. */
+export async function enterFieldName(page: Page, start = FIELD_NAME.avro): Promise<void> {
+  const editor = page.locator(".cm-content").last();
   // A long text opens at its first change, and only the lines in sight exist.
-  await page.locator(".cm-content").press("ControlOrMeta+Home");
+  await editor.press("ControlOrMeta+Home");
   await page.waitForTimeout(500);
-  const line = page.locator(".cm-line", { hasText: /"name"\s*:/ }).nth(1);
-  const upToName = /^.*?"name"\s*:\s*"\w/.exec((await line.innerText()).trimStart())?.[0] ?? "";
+  const lines = editor.locator(".cm-line");
+  const named = (await lines.allInnerTexts()).flatMap((text, index) => (start.test(text) ? [index] : []));
+  const line = lines.nth(named[1] ?? 0);
+  const upToName = start.exec((await line.innerText()).trimStart())?.[0] ?? "";
   await line.click({ position: { x: 8, y: 4 } });
   await page.keyboard.press("End");
   await page.keyboard.press("Home");

@@ -3,20 +3,20 @@
 import { readFileSync } from "node:fs";
 import { deflateRawSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { longHistory } from "../histories";
+import { type History, largeJsonSchema, longHistory } from "../histories";
 import { type Bench, type Row, percentile, run, underTime, versus } from "../measure";
-import { type Probe, answers, enterFieldName, onPage, type } from "../page";
+import { FIELD_NAME, type Probe, answers, enterFieldName, onPage, type } from "../page";
 import { besideJava } from "./matrix";
 
 declare const probe: Probe;
 
-function longFragment(bench: Bench): string {
-  const versions = longHistory(bench).files.map((file) => ({ text: readFileSync(file, "utf8") }));
+function fragmentOf({ files }: History): string {
+  const versions = files.map((file) => ({ text: readFileSync(file, "utf8") }));
   return `#review=${deflateRawSync(JSON.stringify({ skew: 1, versions })).toString("base64url")}`;
 }
 
 export async function opening(bench: Bench): Promise<Row[]> {
-  const fragment = longFragment(bench);
+  const fragment = fragmentOf(longHistory(bench));
   const handOver = async (page: Page) => {
     // The page's own start is no part of this.
     await page.waitForTimeout(2000);
@@ -31,18 +31,20 @@ export async function opening(bench: Bench): Promise<Row[]> {
   };
   const [ms, java] = await besideJava(bench, () => onPage(bench, "", handOver));
   const what = `From a link to the painted verdict, in Chromium (${longHistory(bench).name})`;
-  return [versus(what, ms, "warm Java Avro", java.ms, 15)];
+  return [versus(what, ms, "warm Java Avro", java.ms, 20)];
 }
 
 export async function typing(bench: Bench): Promise<Row[]> {
+  const [long, large] = [longHistory(bench), largeJsonSchema(bench)];
   const cases = [
-    ["the opening example", "", 50],
-    [longHistory(bench).name, longFragment(bench), 100],
-  ] as const;
+    { name: "the opening example", fragment: "", field: FIELD_NAME.avro, most: 33 },
+    { name: long.name, fragment: fragmentOf(long), field: FIELD_NAME.avro, most: 60 },
+    ...(large ? [{ name: large.name, fragment: fragmentOf(large), field: FIELD_NAME.jsonSchema, most: 150 }] : []),
+  ];
   const rows: Row[] = [];
-  for (const [name, fragment, most] of cases) {
+  for (const { name, fragment, field, most } of cases) {
     const { waits, longTasks } = await onPage(bench, fragment, async (page) => {
-      await enterFieldName(page);
+      await enterFieldName(page, field);
       // A person looks before typing, and by then the page has filled in its matrix.
       await page.waitForTimeout(3000);
       await page.evaluate(() => (probe.longTasks.length = 0));

@@ -90,7 +90,7 @@ export async function matrix(bench: Bench): Promise<Row[]> {
   const [ms, inJava] = await besideJava(bench, () => time(bench, 5, command).ms);
   const inAvsc = avsc(files);
   return [
-    versus(`Parse and whole matrix, as a process (${name})`, ms, "warm Java Avro", inJava.ms, 50),
+    versus(`Parse and whole matrix, as a process (${name})`, ms, "warm Java Avro", inJava.ms, 100),
     versus("The same", ms, "warm avsc", inAvsc.ms),
     underMemory("Its peak memory", peakMegabytes(command), 150),
     {
