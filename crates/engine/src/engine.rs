@@ -15,7 +15,7 @@ use crate::{
     cells::Cell,
     changes::JudgedChange,
     erased::{AnyFormat, Erased, Schema},
-    lineage::Renaming,
+    lineage::{LostRename, Renaming},
     pair_report::Proof,
     registration::Registration,
     rules,
@@ -40,6 +40,7 @@ pub struct Engine {
     pub(crate) registrations: PerRegistry<OnceCell<Vec<Registration>>>,
     /// The versions that declare a rename, oldest first.
     pub(crate) renaming: Vec<Renaming>,
+    pub(crate) lost_renames: RefCell<LostRenamesByPair>,
     settings: PerRegistry<Settings>,
 }
 
@@ -47,6 +48,7 @@ pub struct Engine {
 pub(crate) type PerRegistry<T> = [T; Registry::ALL.len()];
 
 type ChangesByTransition = FxHashMap<(usize, usize), Rc<[JudgedChange]>>;
+type LostRenamesByPair = FxHashMap<(usize, usize), Rc<[LostRename]>>;
 type FindingsByPair = FxHashMap<(usize, usize, Proof), Rc<[Finding]>>;
 
 pub(crate) struct ParsedVersion {
@@ -89,6 +91,7 @@ impl Engine {
             parsed: Vec::new(),
             cells: Vec::new(),
             findings: RefCell::default(),
+            lost_renames: RefCell::default(),
             registrations: Default::default(),
             renaming: review.versions.iter().enumerate().filter_map(Renaming::of).collect(),
             settings: std::array::from_fn(|at| Settings { registry: Registry::ALL[at], ..review.settings() }),

@@ -1,6 +1,6 @@
 //! Follows a path through the renames that a review declares, or that its schemas prove.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
 use rustc_hash::FxHashMap;
 use skew_model::{Field, Finding, Location, Mark, MarkKind, Reading, Version, Wire, text::code};
@@ -168,7 +168,15 @@ impl Engine {
         Lineage { names }
     }
 
-    pub(crate) fn lost_renames(&self, reader: usize, writer: usize) -> Vec<LostRename> {
+    pub(crate) fn lost_renames(&self, reader: usize, writer: usize) -> Rc<[LostRename]> {
+        if self.renames_between(reader, writer).next().is_none() {
+            return Rc::default();
+        }
+        let find = || self.find_lost_renames(reader, writer).into();
+        Rc::clone(self.lost_renames.borrow_mut().entry((reader, writer)).or_insert_with(find))
+    }
+
+    fn find_lost_renames(&self, reader: usize, writer: usize) -> Vec<LostRename> {
         let mut lost: Vec<LostRename> = Vec::new();
         for (old, _) in self.renames_between(reader, writer).filter(|(_, new)| new.is_some()) {
             let lineage = self.lineage(old, reader.min(writer));
@@ -187,29 +195,29 @@ impl Engine {
 
     pub(crate) fn lost_rename_findings(&self, reader: usize, writer: usize, proof: Proof) -> Vec<Finding> {
         let (reader_name, writer_name) = (&self.labels[reader], &self.labels[writer]);
-        let finding = |LostRename { reader_path, writer_path }| {
-            let (read, written) = (code(&reader_path), code(&writer_path));
+        let finding = |LostRename { reader_path, writer_path }: &LostRename| {
+            let (read, written) = (code(reader_path), code(writer_path));
             let message = format!(
                 "The field is called {written} in {writer_name} and {read} in {reader_name}, so its value is lost with \
                  no error."
             );
             self.with_pair(reader, writer, |pair| {
-                let mut witness = self.example(pair, Some(&writer_path), proof);
+                let mut witness = self.example(pair, Some(writer_path), proof);
                 if let Some(witness) = &mut witness {
-                    let pointer = Some(pointer_to(&writer_path));
+                    let pointer = Some(pointer_to(writer_path));
                     witness.marks.retain(|mark| mark.written != pointer);
                     let text = format!("{written} never arrives as {read}");
                     witness.marks.insert(0, Mark { kind: MarkKind::Lost, written: pointer, read: None, text });
                 }
                 Finding {
-                    reader_at: self.place_of(reader, &reader_path),
-                    writer_at: self.place_of(writer, &writer_path),
+                    reader_at: self.place_of(reader, reader_path),
+                    writer_at: self.place_of(writer, writer_path),
                     witness,
-                    ..Finding::new(&rules::RENAME_LOST, pair, Wire::Misreads, &reader_path, message)
+                    ..Finding::new(&rules::RENAME_LOST, pair, Wire::Misreads, reader_path, message)
                 }
             })
         };
-        self.lost_renames(reader, writer).into_iter().filter_map(finding).collect()
+        self.lost_renames(reader, writer).iter().filter_map(finding).collect()
     }
 
     pub(crate) fn field_at(&self, version: usize, path: &str) -> Option<&Field> {
