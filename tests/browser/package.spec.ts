@@ -121,7 +121,10 @@ test("what the first release read gives every key and verdict that it gave", () 
   };
   const answers = inNode(Object.values(calls));
   for (const [index, name] of Object.keys(calls).entries()) {
-    expect(losses(JSON.parse(text(`${name}/answer.json`)), answers[index]), name).toEqual([]);
+    const released = JSON.parse(text(`${name}/answer.json`)) as Record<string, unknown>;
+    // These are the command's answers, and only the command adds a migration to a plan.
+    delete released.migration;
+    expect(losses(released, answers[index]), name).toEqual([]);
   }
 });
 

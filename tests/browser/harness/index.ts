@@ -43,7 +43,7 @@ export const test = base.extend<{ server: StaticServer; watch: Watch }>({
         if (message.type() === "error" && !url.endsWith("/favicon.ico")) errors.push(`${message.text()} (${url})`);
       });
       await use(watch);
-      const foreign = requests.filter((url) => url.protocol !== "data:" && !watch.origins.has(url.origin));
+      const foreign = requests.filter((url) => !["data:", "blob:"].includes(url.protocol) && !watch.origins.has(url.origin));
       expect(foreign.map(String), "requests to other origins").toEqual([]);
       expect(errors.filter((error) => !watch.expectedErrors.some((it) => it.test(error))), "errors").toEqual([]);
     },

@@ -25,18 +25,20 @@ pub fn AnswerCard() -> impl IntoView {
     let current = move || state.report().filter(|_| state.is_current());
     let assessment = Memo::new(move |_| state.report().map(|it| it.assessment.clone()).unwrap_or_default());
     let prompt = Memo::new(move |_| prompt(state));
+    // A failed download or a crash must show, whatever the panels are.
+    let shows_headline = move || state.shows(Panel::Verdict) || state.has_failed();
     let tone = move || if prompt.read().is_some() { "waiting" } else { look(assessment.read().status).class };
     view! {
         <section
             class=move || format!("answer-card {}-answer", tone())
             aria-label="Answer"
-            hidden=move || !state.shows(Panel::Verdict) && !state.shows(Panel::Order)
+            hidden=move || !shows_headline() && !state.shows(Panel::Order)
             data-verdict=move || Some(current()?.headline.verdict.word())
             data-status=move || Some(current()?.assessment.status.word())
             data-order=move || Some(current()?.transitions.last().map_or(Order::Unknown, |it| it.order).word())
         >
             <Veil current=Signal::derive(move || state.is_current() || prompt.read().is_some())>
-                <div class="headline" role="status" hidden=move || !state.shows(Panel::Verdict)>
+                <div class="headline" role="status" hidden=move || !shows_headline()>
                     <Show when=move || prompt.read().is_none()><Headline assessment /></Show>
                     {move || prompt.get().map(|(title, hint)| view! { <h2>{title}</h2><Prose class="muted" text=hint /> })}
                 </div>

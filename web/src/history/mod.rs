@@ -83,13 +83,11 @@ fn Stop(place: Slot) -> impl IntoView {
     };
     let (first, last) = (versions.start, versions.end - 1);
     let label = move || match is_folded {
-        true if first < last || state.label(index).len() > 4 => {
-            format!("+{}", last - first + 1)
-        }
+        true if first < last || state.label(index).len() > 4 => format!("+{}", last - first + 1),
         _ => state.label(index),
     };
     let name = move || match is_folded {
-        true if first < last => format!("{} to {}", state.name(first), state.name(last)),
+        true if first < last => format!("{} versions: {} to {}", label(), state.name(first), state.name(last)),
         _ if is_deleted() => format!("{} (soft-deleted)", state.name(index)),
         _ if has_error() => format!("{} (has an error)", state.name(index)),
         _ => state.name(index),

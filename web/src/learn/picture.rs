@@ -1,5 +1,7 @@
 //! Pictures of producers, a topic and consumers.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use serde_json::Value;
 use skew_lessons::example_message;
@@ -23,7 +25,9 @@ pub fn MessagePicture(
     let report = state.query::<PairReport>(move || Some(Request::Pair { reader: pair.get().0, writer: pair.get().1 }));
     // A new key makes the elements anew, which starts their animation again.
     let trips = move || report.get().map(|report| (plays.get(), report));
-    let key = |(plays, report): &(usize, std::sync::Arc<PairReport>)| (*plays, std::sync::Arc::as_ptr(report) as usize);
+    let key = |(plays, report): &(usize, Arc<PairReport>)| {
+        (*plays, report.reader, report.writer, serde_json::to_string(&example_message(report)).ok())
+    };
     view! {
         <figure class="card flow" aria-label="A message on its way from a producer to a consumer">
             <div class="flow-trip">
