@@ -62,12 +62,14 @@ pub struct Inspection<'a> {
     pub below: Vec<(Step, Ty<'a>, Ty<'a>)>,
     /// Whether `below` may leave out a field or a branch that both sides have alike.
     pub differing_only: bool,
+    /// Whether only the worst outcome is wanted, so that a record that fails need not be searched for renames.
+    pub verdict_only: bool,
 }
 
 impl Inspection<'_> {
     pub fn of_differences() -> Self {
         // Room enough that most comparisons allocate once.
-        Inspection { issues: Vec::new(), below: Vec::with_capacity(16), differing_only: true }
+        Inspection { issues: Vec::new(), below: Vec::with_capacity(16), differing_only: true, verdict_only: false }
     }
 
     pub fn clear(&mut self) {

@@ -112,6 +112,9 @@ pub fn inspect<'t>(library: &Library, reader: Ty<'t>, writer: Ty<'t>, out: &mut 
     if absent.is_empty() {
         return;
     }
+    if let Some(&at) = absent.iter().find(|&&at| out.verdict_only && reader.fields()[at].default.is_none()) {
+        return out.issues.push(Issue { field: Some(at), ..Issue::new(&MISSING_DEFAULT, Wire::Fails, reader, writer) });
+    }
     let (renames, thwarted) =
         (renames::find(reader, writer, &absent, &is_read), aliases::Thwarted::new(library, writer));
     for at in absent {

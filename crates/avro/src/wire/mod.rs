@@ -12,9 +12,9 @@ use skew_model::{Pair, Reading, Role, Wire};
 
 use crate::{
     clients::{AliasUse, BranchChoice, Library},
-    issue::{Inspection, Issue, Step},
+    issue::{Inspection, Issue, MOST_PAIRS, Step},
     memory::{self, ByShapes},
-    rules::{self, Scope, types, unions},
+    rules::{self, Scope, limits, types, unions},
     schema::{Graph, Kind, Schema, Ty, quirks::QuirkAt},
 };
 
@@ -150,6 +150,10 @@ impl<'a> Resolver<'a> {
         let library = self.library;
         out.differing_only &= self.skips_equal_types;
         if writer.is_union() {
+            let trials = reader.get().branch_ids().len() * writer.branch_ids().len();
+            if library.branch == BranchChoice::FirstFit && trials > MOST_PAIRS && !self.is_unchanged {
+                return out.issues.push(Issue::new(&limits::TOO_LARGE, Wire::Unknown, reader, writer));
+            }
             // A branch that no library could read says enough.
             let is_mismatch = |branch: Ty| !branch.same_kind(&reader) && !branch.promotes_to(&reader);
             if !reader.is_union() && !library.reads_union_as_plain_type && !writer.branches().any(is_mismatch) {

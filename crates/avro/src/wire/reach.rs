@@ -28,7 +28,8 @@ pub fn gather<'t>(
         return flags;
     }
     let (mut pairs, mut edges) = (Vec::with_capacity(16), Vec::with_capacity(16));
-    let (mut flags, mut level) = (Vec::with_capacity(16), Inspection::of_differences());
+    let mut flags = Vec::with_capacity(16);
+    let mut level = Inspection { verdict_only: true, ..Inspection::of_differences() };
     let mut numbers = FxHashMap::with_capacity_and_hasher(14, Default::default());
     pairs.push((reader, writer));
     numbers.insert((reader.shape(), writer.shape()), 0);

@@ -1,6 +1,6 @@
 //! Inputs on which a careless walk overflows the stack or never ends.
 
-use skew_model::{Format, Payload, Reading, Wire, limits::WITNESSES_PER_PAIR};
+use skew_model::{Client, Format, Payload, Reading, Wire, limits::WITNESSES_PER_PAIR};
 
 use crate::common::{Case, order, record};
 
@@ -52,6 +52,16 @@ fn five_thousand_branches_or_symbols() {
         format!(r#"{{"type": "enum", "name": "E", "symbols": [{}]}}"#, listed(count, |at| format!("\"S{at}\"")))
     };
     survey(symbols(5_000), symbols(4_999), (false, Wire::Fails));
+}
+
+#[test]
+fn a_library_that_tries_every_branch_is_unknown_on_a_huge_union() {
+    let union = |kind: &str| format!("[{}]", listed(1_000, |at| record(&format!("T{at}"), &[&format!("f: {kind}")])));
+    let mut case = Case::new(&union("int"), &union("long"));
+    assert_eq!(case.avro.wire(&case.pair(), Reading::Whole), Wire::Safe);
+    case.settings.client = Some(Client::Rust);
+    assert_eq!(case.avro.wire(&case.pair(), Reading::Whole), Wire::Unknown);
+    assert_eq!(case.avro.findings(&case.pair(), Reading::Whole)[0].rule, "avro/too-large");
 }
 
 #[test]
