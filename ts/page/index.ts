@@ -1,7 +1,7 @@
 // What the page needs of the browser and is shorter to say in TypeScript. `web/src/host.rs` declares the same.
 
 export * from "./course";
-export { chooseFiles, watchInput } from "./input";
+export { chooseFiles, fileOf, textFile, watchInput } from "./input";
 export { savedReviews } from "./saving";
 export { linkInAddress } from "./saving/tab";
 export { savedTheme, saveTheme } from "./store";

@@ -22,6 +22,20 @@ export function chooseFiles(folder: boolean, receive: Receive): void {
   input.click();
 }
 
+/** The first file of a drop, or of a file input's change. */
+export function fileOf(event: Event): File | undefined {
+  const input = event.target instanceof HTMLInputElement ? event.target : undefined;
+  const file = (event instanceof DragEvent ? event.dataTransfer : input)?.files?.[0];
+  if (file) event.preventDefault();
+  // Otherwise choosing the same file again would be no change.
+  if (input) input.value = "";
+  return file;
+}
+
+export function textFile(text: string): File {
+  return new File([text], "");
+}
+
 /** Takes drops, pastes and the undo keys, wherever a field or the editor has no use of its own for them. */
 export function watchInput(root: HTMLElement, wholePage: boolean, receive: Receive, undo: (redo: boolean) => void): void {
   const target = wholePage ? document.body : root;

@@ -33,6 +33,11 @@ extern "C" {
     pub fn choose_files(this: &Browser, folder: bool, receive: JsValue);
     #[wasm_bindgen(method, js_name = watchInput)]
     pub fn watch_input(this: &Browser, root: &Element, whole_page: bool, receive: JsValue, undo: JsValue);
+    /// The file that was dropped or chosen.
+    #[wasm_bindgen(method, js_name = fileOf)]
+    pub fn file_of(this: &Browser, event: &web_sys::Event) -> Option<MessageFile>;
+    #[wasm_bindgen(method, js_name = textFile)]
+    pub fn text_file(this: &Browser, text: &str) -> MessageFile;
     #[wasm_bindgen(method, js_name = savedTheme)]
     pub fn saved_theme(this: &Browser) -> String;
     #[wasm_bindgen(method, js_name = saveTheme)]
@@ -44,12 +49,24 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn bytes(this: &PickedFile) -> Vec<u8>;
 
+    /// The browser's `File`, which is read only as far as it is asked for.
+    #[derive(Clone)]
+    pub type MessageFile;
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &MessageFile) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn size(this: &MessageFile) -> f64;
+    #[wasm_bindgen(method)]
+    pub fn slice(this: &MessageFile, from: f64, to: f64) -> MessageFile;
+    #[wasm_bindgen(method, js_name = arrayBuffer)]
+    pub fn array_buffer(this: &MessageFile) -> Promise;
+
     pub type EditorModule;
     #[wasm_bindgen(method, js_name = createEditor)]
     pub fn create_editor(
         this: &EditorModule,
         parent: &Element,
-        on_edit: &Closure<dyn Fn(usize, String, String)>,
+        on_edit: &Closure<dyn Fn(usize, String, String, String)>,
         on_undo: &Closure<dyn Fn(bool)>,
     ) -> Editor;
 

@@ -1,6 +1,6 @@
-import { expect, expectVerdict, test } from "../harness";
+import { expect, expectVerdict, shot, test } from "../harness";
 import { AVRO, record, reviewOf } from "../harness/samples";
-import { changes, editor, findings, ID, notice, openTab, press, visit } from "./actions";
+import { changes, editor, findings, ID, notice, olderEditor, openTab, paste, press, visit } from "./actions";
 
 const money = (scale: number) => record([ID, { name: "total", type: { type: "bytes", logicalType: "decimal", precision: 9, scale } }]);
 
@@ -76,6 +76,29 @@ test("my own message names the version that it fits, keeps its writer, and stays
   await expect(panel.getByRole("textbox")).toHaveValue(/LHR/);
   await press(page, "New");
   await expect(panel.getByRole("textbox")).toHaveValue("");
+});
+
+test("many messages are counted for each consumer, from text and from a file, and follow an edit", async ({ page }) => {
+  const withSymbols = (...symbols: string[]) => record([{ name: "state", type: { type: "enum", name: "State", symbols } }]);
+  const services = [{ name: "billing", role: "consumer", version: "v1" }];
+  await visit(page, { ...reviewOf([withSymbols("NEW"), withSymbols("NEW", "HELD")]), services });
+  const panel = await openTab(page, "Try messages");
+  await panel.getByRole("textbox").fill('{"state": "NEW"}\n{"state": "HELD"}\n{"state": 7}');
+  await expect(panel).toContainText("1 of 2 messages fails for billing");
+  await expect(panel).toContainText("No version fits line 3");
+
+  const lines = Array.from({ length: 10_000 }, (_, index) => JSON.stringify({ state: index < 37 ? "HELD" : "NEW" }));
+  await panel.getByLabel("Read a file").setInputFiles({ name: "topic.jsonl", mimeType: "text/plain", buffer: Buffer.from(lines.join("\n")) });
+  await expect(panel).toContainText("37 of 10,000 messages fail for billing");
+  await expect(panel.locator(".side").first()).toContainText("HELD");
+  await shot(page, "many-messages");
+  await paste(page, withSymbols("NEW", "HELD", "GONE"), olderEditor(page));
+  await expect(panel).toContainText("10,000");
+  await expect(panel).not.toContainText("fail");
+
+  await panel.getByLabel("Read a file").setInputFiles({ name: "one.bin", mimeType: "application/octet-stream", buffer: Buffer.from([2]) });
+  await expect(panel.getByRole("textbox")).toHaveValue("02");
+  await expect(panel.locator(".side").first()).toContainText("HELD");
 });
 
 test("a fix keeps the comments, changes the verdict, and can be undone", async ({ page }) => {
