@@ -156,7 +156,7 @@ for (const format of ["avro", "protobuf", "json-schema"]) {
       await button(page, (word === "accepted") === isRight ? "It accepts v2" : "It rejects v2").click();
       await button(page, ORDERS[order] ?? order).click();
       await button(page, "Check my answer").click();
-      await expect(result(page)).toContainText(isRight ? "Both are right" : "One is right");
+      await expect(result(page)).toContainText(isRight ? "Both are right" : "Right about the order, but not about the registry");
       await expect(verdict(page)).toBeVisible();
       await button(page, number < 5 ? "Next change" : "See my score").click();
     }
@@ -353,3 +353,23 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 390]] as const) {
     }
   });
 }
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 844 } });
+
+  test("the table's header never hides the focused answer", async ({ page }) => {
+    await page.goto("#changes/avro");
+    await expect(page.getByText("Checking…")).toHaveCount(0);
+    await page.locator(".table-answer").last().focus();
+    for (let presses = 0; presses < 60; presses++) {
+      await page.keyboard.press("Shift+Tab");
+      const [header, focused] = [await page.locator("thead").boundingBox(), await page.locator(":focus").boundingBox()];
+      expect(focused?.y).toBeGreaterThanOrEqual((header?.y ?? 0) + (header?.height ?? Infinity));
+    }
+  });
+
+  test("a practice change comes before the questions about it", async ({ page }) => {
+    await page.goto("#practice/avro");
+    await expect(page.locator(".cm-content")).toBeInViewport();
+  });
+});

@@ -101,8 +101,9 @@ impl Options {
     }
 
     pub fn panels(&self) -> Vec<Panel> {
-        match &self.panels {
-            Some(names) => Panel::named(names),
+        // A misspelt name must not leave an embed empty.
+        match self.panels.as_deref().map(Panel::named).filter(|it| !it.is_empty()) {
+            Some(panels) => panels,
             None if self.embed => Panel::EMBED.into(),
             None => Panel::ALL.into_iter().filter(|&it| it != Panel::Plain).collect(),
         }

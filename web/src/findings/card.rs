@@ -73,8 +73,15 @@ pub fn Evidence(finding: Memo<Option<Finding>>) -> impl IntoView {
             None => format!("{message} The rule is {}.", code(rule)),
         })
     });
+    // A registry reasons about every document that a schema allows, and some of those are never sent.
+    let is_theoretical = move || {
+        finding.get().is_some_and(|it| it.wire == Wire::Safe && it.witness.is_some_and(|it| it.outcome().breaks()))
+    };
     view! {
         <Show when=move || finding.read().is_some()>
+            <Show when=is_theoretical>
+                <p class="fine">"The schema allows this message, though Skew assumes that no producer sends it."</p>
+            </Show>
             {move || example.get().map(|(witness, reader, writer)| view! { <ExampleMessage witness reader writer detailed=shows_bytes /> })}
             <Fixes fixes all=shows_fixes />
             <div class="more-links">

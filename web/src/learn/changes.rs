@@ -95,9 +95,10 @@ fn Answers(review: StoredValue<Review>, report: Report) -> impl IntoView {
         view! { <Cell review mode pair=checked_pair(&report, mode)><Sign look=Look::of_verdict(accepted) meaning /></Cell> }
     });
     let newest = report.versions.len().saturating_sub(1);
-    let messages = [(Mode::Backward, newest, 0), (Mode::Forward, 0, newest)].map(|(mode, reader, writer)| {
+    let messages = [(Mode::Backward, newest, 0, DIRECTIONS[0]), (Mode::Forward, 0, newest, DIRECTIONS[1])];
+    let messages = messages.map(|(mode, reader, writer, direction)| {
         let wire = report.wire.get(reader).and_then(|row| row[writer]);
-        view! { <Cell review mode pair=Some((reader, writer))>{wire.map(|wire| view! { <WireChip wire /> })}</Cell> }
+        view! { <Cell review mode pair=Some((reader, writer)) direction>{wire.map(|wire| view! { <WireChip wire /> })}</Cell> }
     });
     (registry.collect_view(), messages)
 }
@@ -109,6 +110,9 @@ fn Cell(
     mode: Mode,
     /// The reader and the writer that the answer is about.
     pair: Option<(usize, usize)>,
+    /// Its column's heading, which a phone shows in the cell.
+    #[prop(optional)]
+    direction: Option<&'static str>,
     children: Children,
 ) -> impl IntoView {
     let (state, address) = (use_state(), expect_context::<Address>());
@@ -116,5 +120,5 @@ fn Cell(
         address.open_example(state, Review { mode, ..review.get_value() });
         state.pick_pair(pair);
     };
-    view! { <td><button type="button" class="table-answer" on:click=open>{children()}</button></td> }
+    view! { <td><button type="button" class="table-answer" data-direction=direction on:click=open>{children()}</button></td> }
 }

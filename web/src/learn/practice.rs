@@ -87,7 +87,8 @@ fn ExercisePage(index: usize, exercise: Exercise, solution: Solution, next: Call
     let right_verdict = VERDICTS.iter().position(|it| it.0 == solution.accepted);
     let right_order = ORDERS.iter().position(|it| it.0 == solution.order);
     let once_marked = move |right: Option<usize>| Signal::derive(move || right.filter(|_| is_marked.get()));
-    let points = move || usize::from(verdict.get() == right_verdict) + usize::from(order.get() == right_order);
+    let are_right = move || (verdict.get() == right_verdict, order.get() == right_order);
+    let points = move || usize::from(are_right().0) + usize::from(are_right().1);
     let is_answered = move || verdict.get().is_some() && order.get().is_some();
     let advance = move |_| {
         if is_marked.get() {
@@ -101,7 +102,7 @@ fn ExercisePage(index: usize, exercise: Exercise, solution: Solution, next: Call
         page.reveal(".guide .choice", true);
     }
     view! {
-        <div class="lesson">
+        <div class="lesson" class:marked=is_marked>
             <div class="card guide">
                 <p class="fine">{format!("Change {} of {EXERCISES}", index + 1)}</p>
                 <Question
@@ -117,7 +118,7 @@ fn ExercisePage(index: usize, exercise: Exercise, solution: Solution, next: Call
                     right=once_marked(right_order)
                 />
                 <div class="stack" role="status">
-                    <Show when=move || is_marked.get()><Mark points=untrack(points) changes=changes.get_value() /></Show>
+                    <Show when=move || is_marked.get()><Mark are_right=untrack(are_right) changes=changes.get_value() /></Show>
                 </div>
                 <div class="buttons">
                     <button type="button" class="button primary" aria-disabled=move || (!is_answered()).then_some("true") on:click=advance>
@@ -135,14 +136,19 @@ fn ExercisePage(index: usize, exercise: Exercise, solution: Solution, next: Call
 }
 
 #[component]
-fn Mark(points: usize, changes: Vec<String>) -> impl IntoView {
-    let (class, title) = match points {
-        2 => ("good", "Both are right"),
-        1 => ("warning", "One is right"),
-        _ => ("warning", "Neither is right"),
+fn Mark(
+    /// The predictions of the registry's answer, and of the order.
+    are_right: (bool, bool),
+    changes: Vec<String>,
+) -> impl IntoView {
+    let (class, title) = match are_right {
+        (true, true) => ("good", "Both are right"),
+        (true, false) => ("warning", "Right about the registry, but not about the order"),
+        (false, true) => ("warning", "Right about the order, but not about the registry"),
+        (false, false) => ("warning", "Neither is right"),
     };
     let names = list(changes.iter().map(|title| format!("“{title}”")));
-    view! { <h3 class=class>{title}</h3> <Prose text=format!("This was {names}. Skew's answer and its reasons are beside the schemas.") /> }
+    view! { <h3 class=class>{title}</h3> <Prose text=format!("This was {names}. Skew's answer and its reasons are shown with the schemas.") /> }
 }
 
 #[component]
