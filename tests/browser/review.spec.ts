@@ -201,7 +201,7 @@ test("a consumer can read with the writer's schema, with its own, or with the la
   await expect(form.getByLabel("Reader schema")).toBeHidden();
   await form.getByText("How it decodes").click();
   await form.getByLabel("Reader schema").selectOption("None: it uses the writer's");
-  await expect(outcome).toContainText("reads it");
+  await expect(outcome).toContainText("not proved");
   await form.getByLabel("depot").check();
   await expect(outcome).toContainText("loses depot");
   await form.getByLabel("depot").uncheck();

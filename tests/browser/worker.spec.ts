@@ -4,10 +4,12 @@ import { breakWorker } from "./harness/faults";
 import { AVRO, HISTORIES, reviewOf } from "./harness/samples";
 import { editor, settled } from "./page/actions";
 
-async function waitForRestartNotice(page: Page): Promise<void> {
+/** A silent worker is found by the clock. After a trap, moving the clock would end its replacement too. */
+async function waitForRestartNotice(page: Page, isSilent: boolean): Promise<void> {
+  if (!isSilent) return expect(page.getByText("was restarted").first()).toBeVisible();
   await expect(async () => {
     await page.clock.fastForward(31_000);
-    await expect(page.getByText("was restarted").first()).toBeVisible({ timeout: 1000 });
+    await expect(page.getByText("was restarted").first()).toBeVisible({ timeout: 10_000 });
   }).toPass();
 }
 
@@ -19,7 +21,7 @@ for (const fault of ["is killed", "runs away", "traps"] as const) {
     await breakWorker(page, "Kept", fault);
 
     await replaceText(page, AVRO[0].replace("Order", "Kept"));
-    await waitForRestartNotice(page);
+    await waitForRestartNotice(page, fault !== "traps");
     await expect(editor(page)).toContainText("Kept");
 
     await replaceText(page, AVRO[0]);

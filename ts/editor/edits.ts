@@ -4,10 +4,11 @@ import { Annotation, type Extension, type Text } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 
 /** Each kind but `more-typing` starts an undo step. */
-export type EditKind = "edit" | "more-typing" | "paste-over-all";
+export type EditKind = "edit" | "more-typing" | "paste-over-all" | "paste-at-cursor";
 
 export interface Listeners {
-  edited(text: string, kind: EditKind): void;
+  /** `inserted` is what the edit put in. */
+  edited(text: string, kind: EditKind, inserted: string): void;
   undo(isRedo: boolean): void;
 }
 
@@ -26,7 +27,10 @@ export function reportEdits({ edited, undo }: Listeners): Extension {
     const continues = isTyping && performance.now() - typedAt < PAUSE_MS;
     if (update.docChanged || update.selectionSet) typedAt = isTyping ? performance.now() : -Infinity;
     if (!isOwn) return;
-    edited(update.state.doc.toString(), continues ? "more-typing" : is("input.paste") && replacesAll(update) ? "paste-over-all" : "edit");
+    let inserted = "";
+    update.changes.iterChanges((_fromA, _toA, _fromB, _toB, text) => (inserted += text.toString()));
+    const kind = is("input.paste") ? pasteKind(update) : continues ? "more-typing" : "edit";
+    edited(update.state.doc.toString(), kind, inserted);
   };
   const travel = (isRedo: boolean) => () => (undo(isRedo), true);
   return [
@@ -43,10 +47,10 @@ export function reportEdits({ edited, undo }: Listeners): Extension {
   ];
 }
 
-function replacesAll({ changes, startState }: ViewUpdate): boolean {
+function pasteKind({ changes, startState }: ViewUpdate): EditKind {
   let kept = "";
   changes.iterGaps((from, _, length) => (kept += startState.sliceDoc(from, from + length)));
-  return kept.trim() === "";
+  return kept.trim() === "" ? "paste-over-all" : "paste-at-cursor";
 }
 
 /** Gives the editor the page's text, and returns where it differed. */

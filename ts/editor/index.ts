@@ -18,7 +18,7 @@ interface Pane {
   placeholder: string;
 }
 
-type OnEdit = (version: number, text: string, kind: EditKind) => void;
+type OnEdit = (version: number, text: string, kind: EditKind, inserted: string) => void;
 type OnUndo = (isRedo: boolean) => void;
 
 export function createEditor(parent: HTMLElement, onEdit: OnEdit, onUndo: OnUndo): Editor {
@@ -85,6 +85,7 @@ class Editor {
     const { parent } = this;
     const [first, second] = (JSON.parse(layout) as { panes: [Pane, Pane?] }).panes;
     const focused = [...this.#views.values()].findIndex((view) => view.hasFocus);
+    const typedIn = [...this.#views.values()][focused]?.state;
     const root = parent.getRootNode() instanceof ShadowRoot ? (parent.getRootNode() as ShadowRoot) : document;
     this.destroy();
     this.#layout = layout;
@@ -98,14 +99,17 @@ class Editor {
       compareWith(view, older);
     }
     this.#showFirstChange();
-    if (focused >= 0) this.#views.get((focused > 0 && second ? second : first).version)?.focus();
+    const next = focused >= 0 ? this.#views.get((focused > 0 && second ? second : first).version) : undefined;
+    // Typing in a registered version moves the text to a new one, and must go on where it was.
+    if (typedIn && next?.state.doc.eq(typedIn.doc)) next.dispatch({ selection: typedIn.selection });
+    next?.focus();
   }
 
   #config({ version, label, placeholder: hint }: Pane, doc: string, more: Extension): EditorStateConfig {
-    const edited = (text: string, kind: EditKind) => {
+    const edited = (text: string, kind: EditKind, inserted: string) => {
       this.#aim = undefined;
       this.#texts.set(version, text);
-      this.onEdit(version, text, kind);
+      this.onEdit(version, text, kind, inserted);
       // The cursor is at the end of what was pasted, which is seldom where the change is.
       if (kind === "paste-over-all") requestAnimationFrame(() => this.#showFirstChange());
     };
@@ -147,7 +151,11 @@ class Editor {
         if (offset !== this.#aim) return;
         const { scrollTop, clientHeight } = scroller;
         if (top < scrollTop || top > scrollTop + clientHeight * 0.8) scroller.scrollTop = top - clientHeight / 3;
-        if (tries > 1) requestAnimationFrame(() => offset === this.#aim && this.#scrollTo(view, offset, tries - 1));
+        requestAnimationFrame(() => {
+          // The merge view aligns its sides by those guesses too, and doesn't look again unless it is asked to.
+          this.#merge?.reconfigure({});
+          if (tries > 1 && offset === this.#aim) this.#scrollTo(view, offset, tries - 1);
+        });
       },
     });
   }

@@ -42,7 +42,8 @@ pub fn ModeButtons() -> impl IntoView {
 fn ModeButton(mode: Mode) -> impl IntoView {
     let state = use_state();
     let accepts = Memo::new(move |_| {
-        let report = state.report()?;
+        let is_awaiting_text = state.is_empty(state.with(|review| review.versions.len() - 1));
+        let report = state.report().filter(|_| !is_awaiting_text)?;
         match report.transitions.last() {
             Some(newest) if mode == report.mode => newest.accepted,
             newest => *newest.map_or(&report.modes, |it| &it.modes).get(&mode)?,

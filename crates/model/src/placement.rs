@@ -13,6 +13,8 @@ pub struct Arrival {
     pub review: Review,
     /// The version whose whole text the input was pasted over.
     pub over: Option<usize>,
+    /// It was pasted at a cursor in that version's text instead, so it may be just a part of a schema.
+    pub at_cursor: bool,
     /// Whether the review is an example that the user has not changed.
     pub is_example: bool,
     /// The user's pick among an earlier answer's [`Placement::offers`].
@@ -21,7 +23,7 @@ pub struct Arrival {
 
 impl Arrival {
     pub fn new(files: Vec<InputFile>, review: Review) -> Self {
-        Arrival { files, review, over: None, is_example: false, choice: None }
+        Arrival { files, review, over: None, at_cursor: false, is_example: false, choice: None }
     }
 }
 
@@ -35,6 +37,8 @@ pub enum Choice {
     Prepend,
     /// In place of the version that has its name or number.
     Replace,
+    /// In place of the newest version, as another try at it.
+    ReplaceNewest,
     /// In place of the version that it was pasted over.
     KeepHere,
     /// As the file that the review's versions ask for.
@@ -68,7 +72,7 @@ impl Placement {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Landing {
-    /// It is the text of the version that it was pasted over, exactly as pasted.
+    /// It stays in the editor, exactly as pasted.
     AsPasted,
     /// The open review becomes this one. `version` is the one to show.
     Edit { review: Box<Review>, version: usize },

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use skew_model::{Review, text::clip};
+use skew_model::{Review, Version, text::clip};
 
 /// The first free name that counts on from the newest: `v4` after `v3`, `orders-08` after `orders-07`.
 pub fn next_name(review: &Review) -> String {
@@ -19,6 +19,13 @@ pub fn next_name(review: &Review) -> String {
             return name;
         }
     }
+}
+
+/// A copy of a version to edit in its place, if it is the newest and the registry holds it.
+pub fn proposal_after(review: &Review, index: usize) -> Option<Version> {
+    let registered = review.versions.last().filter(|it| it.registered && index + 1 == review.versions.len())?;
+    let name = if review.index_of("proposed").is_none() { "proposed".into() } else { next_name(review) };
+    Some(Version { name: Some(name), files: registered.files.clone(), ..Version::new(&registered.text) })
 }
 
 /// Labels of at most `most` characters that still tell the versions apart. What the long names start with goes first.

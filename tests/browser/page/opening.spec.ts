@@ -87,6 +87,37 @@ test("a registry's answers go in by number, once, and another subject's is asked
   await expect(tabs(page)).toHaveText(["v1", "v2"]);
 });
 
+test("a whole schema or answer pasted at the cursor is not glued on, and a field stays where it is put", async ({ page }) => {
+  await visit(page, reviewOf([withField("a"), withField("b")]));
+  await press(page, "+ Version");
+  await pasteAtFocus(page, record([ID, { name: "b", type: "bytes", default: "" }]));
+  await expect(notice(page)).toContainText("Put it in v3");
+  await expectVerdict(page, "accepted");
+  await editor(page).press("ControlOrMeta+End");
+  await pasteAtFocus(page, '{"compatibilityLevel": "FULL"}');
+  await expect(notice(page)).toContainText("set the mode to FULL");
+  await expect(editor(page)).not.toContainText("compatibilityLevel");
+  await editor(page).press("ControlOrMeta+End");
+  await pasteAtFocus(page, '{"name": "note", "type": "string"}');
+  await expectVerdict(page, "invalid");
+  await expect(editor(page)).toContainText("note");
+});
+
+test("typing in the newest registered version starts a proposal, and a second try replaces that", async ({ page }) => {
+  const versions = ["a", "b"].map((field, index) => ({ name: `v${index + 1}`, text: withField(field), registered: true }));
+  await visit(page, { skew: 1, subject: "orders", versions });
+  await editor(page).press("ControlOrMeta+End");
+  await page.keyboard.type(" // mine");
+  await expect(tabs(page)).toHaveText(["v1", "v2", "proposed"]);
+  await expect(editor(page)).toContainText("} // mine");
+  await expect(olderEditor(page)).not.toContainText("mine");
+
+  await pasteOnPage(page, withField("second"));
+  await press(notice(page), "Replace it");
+  await expect(editor(page)).toContainText("second");
+  await expect(tabs(page)).toHaveCount(3);
+});
+
 test("the answer that the page asks for becomes the reference, and not a version", async ({ page }) => {
   const references = [{ name: "Money", subject: "money", version: 1 }];
   const uses = (version: number) => ({ ...entry("orders", version, record([{ name: "total", type: "Money", doc: `${version}` }])), references });

@@ -14,12 +14,13 @@ use crate::{
     state::{FocusRequest, Selection, Side, State, TextEdit, use_state},
 };
 
-/// A paste that has just replaced an editor's whole text, as an undo step of its own.
+/// A paste that has just changed a version's main text, as an undo step of its own.
 pub struct EditorPaste {
     pub version: usize,
-    pub file: Option<String>,
-    /// The text that it replaced.
+    /// The version's text until then.
     pub before: String,
+    /// What was pasted, if some of that text stayed around it.
+    pub at_cursor: Option<String>,
     pub over_untouched_example: bool,
 }
 
@@ -42,7 +43,7 @@ struct Pane {
 /// An editor, with the callbacks that it holds.
 struct Running {
     editor: Editor,
-    _on_edit: Closure<dyn Fn(usize, String, String)>,
+    _on_edit: Closure<dyn Fn(usize, String, String, String)>,
     _on_undo: Closure<dyn Fn(bool)>,
 }
 
@@ -102,8 +103,8 @@ fn to_json(value: &impl Serialize) -> String {
 fn start(state: State, module: &EditorModule, parent: &web_sys::Element) -> Running {
     // Like the view's own event handlers, it can reach the context.
     let owner = Owner::current().expect("an effect has an owner").downgrade();
-    let on_edit = Closure::new(move |version, text, kind: String| {
-        owner.upgrade().inspect(|it| it.with(|| untrack(|| take_edit(state, version, text, &kind))));
+    let on_edit = Closure::new(move |version, text, kind: String, inserted| {
+        owner.upgrade().inspect(|it| it.with(|| untrack(|| take_edit(state, version, text, &kind, inserted))));
     });
     let on_undo = Closure::new(move |is_redo| if is_redo { state.redo() } else { state.undo() });
     Running { editor: module.create_editor(parent, &on_edit, &on_undo), _on_edit: on_edit, _on_undo: on_undo }
@@ -138,10 +139,15 @@ fn show_texts(state: State, editor: &Editor, layout: &str, selection: &Selection
 }
 
 /// `kind` is an `EditKind` of `ts/editor/edits.ts`.
-fn take_edit(state: State, version: usize, text: String, kind: &str) {
-    if kind != "paste-over-all" {
-        return state.type_text(TextEdit { version, text, continues: kind == "more-typing" });
+fn take_edit(state: State, version: usize, text: String, kind: &str, inserted: String) {
+    match kind {
+        "paste-over-all" => take_paste(state, version, text, None),
+        "paste-at-cursor" => take_paste(state, version, text, Some(inserted)),
+        _ => state.type_or_propose(TextEdit { version, text, continues: kind == "more-typing" }),
     }
+}
+
+fn take_paste(state: State, version: usize, text: String, at_cursor: Option<String>) {
     let Selection { old, new, file, .. } = state.selection();
     let text_now = |version| state.peek(|it| text_of(it, version, file.as_deref()).unwrap_or_default().to_owned());
     let (before, over_untouched_example) = (text_now(version), state.is_untouched_example());
@@ -149,14 +155,17 @@ fn take_edit(state: State, version: usize, text: String, kind: &str) {
         return;
     }
     state.type_text(TextEdit { version, text, continues: false });
-    let supplied = state.finish_supplying();
-    if let Some(file) = file.as_ref().filter(|_| supplied.len() > 1) {
-        state.confirm(format!("Added {} to {}.", code(file), list(supplied.iter().map(|&it| state.name(it)))));
+    if let Some(file) = &file {
+        let supplied = state.finish_supplying();
+        if supplied.len() > 1 {
+            state.confirm(format!("Added {} to {}.", code(file), list(supplied.iter().map(|&it| state.name(it)))));
+        }
+        return;
     }
-    if file.is_none() && old == Some(version) && text_now(new).is_empty() {
+    if at_cursor.is_none() && old == Some(version) && text_now(new).is_empty() {
         state.focus_editor(new);
     }
     if !state.options().nested {
-        opening::editor_pasted(EditorPaste { version, file, before, over_untouched_example });
+        opening::editor_pasted(EditorPaste { version, before, at_cursor, over_untouched_example });
     }
 }

@@ -5,7 +5,7 @@ use skew_model::FormatId;
 
 use super::version_menu::VersionMenu;
 use crate::{
-    state::{Side, use_state},
+    state::{Side, State, use_state},
     ui::{Select, aria},
 };
 
@@ -48,15 +48,17 @@ fn Head(
         _ => state.select(chosen),
     };
     let role = move || {
-        let assessed = state.with(|review| {
+        let role = state.with(|review| {
             let mut live = (0..review.versions.len()).rev().filter(|&index| !review.versions[index].deleted);
-            (live.next(), live.next())
+            match (live.next(), live.next()) {
+                _ if review.versions.get(version.get()).is_some_and(|it| it.registered) => "registered",
+                (newest, Some(_)) if newest == Some(version.get()) => "proposed",
+                (_, previous) if previous == Some(version.get()) => "current",
+                _ => "",
+            }
         });
-        match assessed {
-            (newest, Some(_)) if newest == Some(version.get()) => "proposed",
-            (_, previous) if previous == Some(version.get()) => "current",
-            _ => "",
-        }
+        // A version that is named after a role needs no other.
+        if ["current", "proposed"].contains(&state.name(version.get()).as_str()) { "" } else { role }
     };
     let label = side.map_or("Version", |it| if it == Side::Old { "Older version" } else { "Newer version" });
     view! {
@@ -72,26 +74,8 @@ fn Tools() -> impl IntoView {
     view! {
         <Show when=move || !state.is_readonly()>
             <div class="editor-tools">
-                <button
-                    type="button"
-                    class="icon"
-                    title="Undo"
-                    aria-label="Undo"
-                    aria-disabled=move || aria(!state.can_undo())
-                    on:click=move |_| state.undo()
-                >
-                    <UndoIcon />
-                </button>
-                <button
-                    type="button"
-                    class="icon mirrored"
-                    title="Redo"
-                    aria-label="Redo"
-                    aria-disabled=move || aria(!state.can_redo())
-                    on:click=move |_| state.redo()
-                >
-                    <UndoIcon />
-                </button>
+                <HistoryButton label="Undo" class="icon" is_possible=State::can_undo travel=State::undo />
+                <HistoryButton label="Redo" class="icon mirrored" is_possible=State::can_redo travel=State::redo />
                 <Show when=move || !state.is_embed()><FormatChoice /></Show>
             </div>
         </Show>
@@ -99,8 +83,25 @@ fn Tools() -> impl IntoView {
 }
 
 #[component]
-fn UndoIcon() -> impl IntoView {
-    view! { <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7" /></svg> }
+fn HistoryButton(
+    label: &'static str,
+    class: &'static str,
+    is_possible: fn(State) -> bool,
+    travel: fn(State),
+) -> impl IntoView {
+    let state = use_state();
+    view! {
+        <button
+            type="button"
+            class=class
+            title=label
+            aria-label=label
+            aria-disabled=move || aria(!is_possible(state))
+            on:click=move |_| travel(state)
+        >
+            <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7" /></svg>
+        </button>
+    }
 }
 
 #[component]

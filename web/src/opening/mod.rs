@@ -94,7 +94,7 @@ pub fn start_new(state: State) {
     state.replace(example::blank(), Origin::Own);
 }
 
-/// Follows up a paste that replaced an editor's whole text, in case it belongs somewhere else.
+/// Follows up a paste in an editor, in case it belongs somewhere else.
 pub fn editor_pasted(paste: EditorPaste) {
     expect_context::<Placer>().follow_up(paste);
 }

@@ -29,6 +29,7 @@ pub struct Placer {
 struct Input {
     files: Arc<Vec<InputFile>>,
     over: Option<usize>,
+    at_cursor: bool,
     is_example: bool,
 }
 
@@ -40,6 +41,8 @@ struct Paste {
     /// The version's name, since versions can move while a question stands.
     version: String,
     before: String,
+    /// What was pasted, if some of `before` stayed around it.
+    at_cursor: Option<String>,
     was_example: bool,
     /// The review's revision just after the paste.
     revision: usize,
@@ -50,7 +53,8 @@ impl Paste {
     fn take_from(&self, review: &mut Review) -> Option<Input> {
         let index = review.index_of(&self.version).filter(|&index| review.versions[index].text != self.before)?;
         let text = std::mem::replace(&mut review.versions[index].text, self.before.clone());
-        Some(Input { files: Arc::new(pasted(text)), over: Some(index), is_example: self.was_example })
+        let files = Arc::new(pasted(self.at_cursor.clone().unwrap_or(text)));
+        Some(Input { files, over: Some(index), at_cursor: self.at_cursor.is_some(), is_example: self.was_example })
     }
 }
 
@@ -73,16 +77,16 @@ impl Placer {
         self.form.is_busy.set(true);
         self.state.tell(Tone::Good, "Opening…");
         let is_example = untrack(|| self.state.is_untouched_example());
-        self.state.spawn(self.place(Input { files: Arc::new(files), over: None, is_example }, None));
+        self.state.spawn(self.place(Input { files: Arc::new(files), over: None, at_cursor: false, is_example }, None));
     }
 
-    pub fn follow_up(self, EditorPaste { version, file, before, over_untouched_example }: EditorPaste) {
-        if file.is_some() {
-            return;
-        }
+    pub fn follow_up(
+        self,
+        EditorPaste { version, before, at_cursor, over_untouched_example: was_example }: EditorPaste,
+    ) {
         let state = self.state;
         let (key, version, revision) = untrack(|| (state.key(), state.name(version), state.revision()));
-        self.waiting.write_value().push(Paste { key, version, before, was_example: over_untouched_example, revision });
+        self.waiting.write_value().push(Paste { key, version, before, at_cursor, was_example, revision });
         if self.waiting.read_value().len() == 1 {
             state.spawn(async move {
                 while let Some(paste) = self.waiting.with_value(|waiting| waiting.first().cloned()) {
@@ -101,7 +105,8 @@ impl Placer {
     /// `None` if the review changed in the meantime, and the answer may no longer hold.
     async fn ask(self, input: &Input, review: Review, choice: Option<Choice>) -> Option<Placement> {
         let (mut arrival, revision) = (Arrival::new(input.files.to_vec(), review), self.revision());
-        (arrival.over, arrival.is_example, arrival.choice) = (input.over, input.is_example, choice);
+        (arrival.over, arrival.at_cursor) = (input.over, input.at_cursor);
+        (arrival.is_example, arrival.choice) = (input.is_example, choice);
         let placement = self.state.ask(Request::Place(Box::new(arrival))).await.unwrap_or_else(|why| {
             // A paste is better left in its editor than taken out unread.
             let mut failure =
@@ -130,7 +135,7 @@ impl Placer {
             let later = self.waiting.with_value(|waiting| {
                 let later = waiting.iter().rev().filter(|it| it.revision > paste.revision && it.key == paste.key);
                 later
-                    .filter(|it| it.version != paste.version)
+                    .filter(|it| it.version != paste.version && it.at_cursor.is_none())
                     .filter_map(|it| it.take_from(&mut review))
                     .collect::<Vec<_>>()
             });
@@ -140,7 +145,12 @@ impl Placer {
                 break (placement, input, later, review);
             }
         };
-        if matches!(placement.landing, Landing::AsPasted | Landing::Question) {
+        // What has been typed beside a paste at a cursor can't be told from it, so then it stays.
+        let is_typed_beside = input.at_cursor && self.revision() != paste.revision;
+        if is_typed_beside {
+            return;
+        }
+        if placement.landing == Landing::AsPasted || placement.landing == Landing::Question && !input.at_cursor {
             return self.ask_about_paste(placement, paste);
         }
         if self.revision() == paste.revision {

@@ -3,8 +3,11 @@
 use std::{mem, sync::Arc};
 
 use leptos::prelude::*;
-use skew_model::{Review, Version};
-use skew_page_logic::undo::{History, TextId};
+use skew_model::{Review, Tone, Version, text::code};
+use skew_page_logic::{
+    names::proposal_after,
+    undo::{History, TextId},
+};
 
 use super::{Origin, ReviewKey, Selection, State, document::Document};
 
@@ -33,6 +36,27 @@ impl State {
     /// Changes one version, if the review still has it.
     pub fn edit_version(self, index: usize, change: impl FnOnce(&mut Version)) {
         self.edit(|review| review.versions.get_mut(index).map(change).unwrap_or_default());
+    }
+
+    /// What the registry holds can't change, so typing in its newest version starts the proposal that follows it.
+    pub fn type_or_propose(self, edit: TextEdit) {
+        let Selection { file, supplying, .. } = self.selection.get_untracked();
+        let proposal = self.peek(|review| proposal_after(review, edit.version)).filter(|_| supplying.is_empty());
+        let Some(mut proposal) = proposal else { return self.type_text(edit) };
+        match &file {
+            None => proposal.text = edit.text,
+            Some(file) => _ = proposal.files.insert(file.clone(), edit.text),
+        }
+        let (registered, version) = (untrack(|| self.name(edit.version)), edit.version + 1);
+        if let Some(before) = self.apply(|review| review.versions.push(proposal)) {
+            self.record(before, Some((version, file.clone())));
+            self.show_text(version, file);
+            self.tell(
+                Tone::Good,
+                format!("The registry already holds {}, so your edit is a new version.", code(registered)),
+            );
+            self.keep_notice();
+        }
     }
 
     /// Puts the text in the selected file. A file that was missing goes to every version that asked for it.

@@ -7,8 +7,12 @@ use skew_model::{
     text::{code, list},
 };
 
-use super::{Input, history::number};
+use super::{
+    Input,
+    history::{is_empty, number},
+};
 use crate::{
+    identity::Identity,
     needs::Needs,
     paths::{base_name, without_extension},
     registry::{is_built_in, request_for},
@@ -29,7 +33,7 @@ pub fn supply(input: Input) -> Option<Placement> {
     let has_our_subject =
         input.opened.reviews.iter().any(|it| it.subject.is_some() && it.subject == input.ours().subject);
     // Plain text over a version is that version's, whatever it defines.
-    let is_typed_in = input.arrival.over.is_some() && input.theirs().subject.is_none();
+    let is_typed_in = input.arrival.over.is_some() && input.theirs().subject.is_none() && !could_be_import(input);
     if has_our_subject || is_typed_in || input.ours().versions.iter().all(|version| missing(version).is_empty()) {
         return None;
     }
@@ -41,6 +45,31 @@ pub fn supply(input: Input) -> Option<Placement> {
     })?;
     let is_left_over = |(index, it): (usize, &Candidate)| it.subject.is_none() && !used.contains(&index);
     (!candidates.iter().enumerate().any(is_left_over)).then_some(placement)
+}
+
+/// Whether what was pasted into an empty editor is more likely the file that Skew asked for than the next version.
+pub fn could_be_import(input: Input) -> bool {
+    let identity = Identity::of(&input.theirs().versions[0].text);
+    input.arrival.over.is_some_and(|index| is_empty(&input.ours().versions[index]))
+        && input.others().any(|it| !missing(it).is_empty())
+        && input.others().all(|it| Identity::of(&it.text).is_unrelated_to(&identity))
+}
+
+/// The files that a version at `index` lacks, from the nearest version that has some of what it asks for.
+pub fn inherited(review: &Review, index: usize, version: &Version) -> BTreeMap<String, String> {
+    let lacking = missing(version);
+    let (before, after) = (review.versions.iter().take(index).rev(), review.versions.iter().skip(index + 1));
+    let helps = |donor: &&Version| {
+        let files = donor.files.clone().into_iter().chain(version.files.clone()).collect();
+        let still = missing(&Version { files, ..version.clone() });
+        lacking.keys().any(|name| !still.contains_key(name))
+    };
+    // A registry says itself which version of each reference it means.
+    let may_inherit = !version.registered && !lacking.is_empty();
+    let donor = may_inherit.then(|| before.chain(after).filter(|it| !it.files.is_empty()).find(helps)).flatten();
+    let mut files = donor.map(|it| it.files.clone()).unwrap_or_default();
+    files.retain(|name, _| !version.files.contains_key(name));
+    files
 }
 
 /// The one name that the review's versions ask for, if there is just one.

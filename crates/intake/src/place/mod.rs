@@ -1,6 +1,7 @@
 //! Where an input lands in the open review. It goes where its own subject, number, format and name say. Where they
 //! don't say, or where it would overwrite something, the answer is a question.
 
+mod cursor;
 mod history;
 mod imports;
 mod numbered;
@@ -31,7 +32,14 @@ pub fn place(mut arrival: Arrival) -> Placement {
     let options = Options::default().listed(arrival.files.iter().map(|file| file.path.clone()));
     let Contents { opened, config, is_config } = open::read(&arrival.files, &options);
     if is_config {
-        return configure(arrival.review, &config);
+        return configure(arrival, &config);
+    }
+    if let Some(index) = arrival.over.filter(|_| arrival.at_cursor) {
+        match cursor::meaning(&arrival.review, index, &opened) {
+            cursor::Paste::Part => return Placement::new(Landing::AsPasted, ""),
+            cursor::Paste::NewText => {}
+            cursor::Paste::OtherInput => arrival.over = None,
+        }
     }
     if let Some(problem) = objection(&arrival, &opened) {
         return rejected(problem);
@@ -68,15 +76,17 @@ fn objection(arrival: &Arrival, opened: &Opened) -> Option<Problem> {
     unsupported.or_else(|| is_prose.then(|| Problem::error(prose)))
 }
 
-/// A `/config` answer changes the open review's settings.
-fn configure(mut review: Review, config: &Config) -> Placement {
+/// A `/config` answer changes the open review's settings. They are the user's own, so an example is left behind.
+fn configure(Arrival { review, is_example, .. }: Arrival, config: &Config) -> Placement {
+    let mut review = if is_example { Review::new(vec![Version::default(); 2]) } else { review };
     let problems = config.apply(&mut review);
     let message = match config.mode.as_deref().filter(|mode| config::is_mode(mode)) {
         Some(_) => format!("Read a registry's settings, and set the mode to {}.", review.mode),
         None => "Read a registry's settings, which have no mode that Skew knows.".into(),
     };
-    let version = review.versions.len().saturating_sub(1);
-    let mut placement = Placement::new(Landing::Edit { review: Box::new(review), version }, message);
+    let (version, review) = (review.versions.len().saturating_sub(1), Box::new(review));
+    let landing = if is_example { Landing::Open { review, block: None } } else { Landing::Edit { review, version } };
+    let mut placement = Placement::new(landing, message);
     placement.problems = problems;
     placement
 }
@@ -107,6 +117,7 @@ impl<'a> Input<'a> {
             Some(Choice::Append) => self.insert_at(self.history().end()),
             Some(Choice::Prepend) => self.insert_at(0),
             Some(Choice::Replace) => self.replace(),
+            Some(Choice::ReplaceNewest) => self.fill(self.history().end().saturating_sub(1)),
             Some(Choice::KeepHere) => self.fill_target(),
             Some(Choice::Import) => imports::as_only_import(self).unwrap_or_else(|| self.decide()),
             Some(Choice::Split) => self.split().unwrap_or_else(|| self.decide()),
@@ -204,9 +215,12 @@ impl<'a> Input<'a> {
         self.edit(history)
     }
 
-    /// The first version replaces the one that the input was pasted over, and any others follow it.
     fn fill_target(self) -> Placement {
-        let Some(target) = self.arrival.over else { return self.insert_at(self.history().end()) };
+        self.arrival.over.map_or_else(|| self.insert_at(self.history().end()), |target| self.fill(target))
+    }
+
+    /// The first version replaces the one at `target`, and any others follow it.
+    fn fill(self, target: usize) -> Placement {
         let mut history = self.history();
         for (offset, version) in self.theirs().versions.iter().cloned().enumerate() {
             if offset == 0 { history.replace(target, version) } else { history.insert(target + offset, version) }
@@ -246,6 +260,10 @@ impl<'a> Input<'a> {
         history.pad(self.is_proposal());
         let (added, replaced) = (history.added(), history.replaced());
         let mut review = history.finish();
+        for &index in added.iter().chain(&replaced) {
+            let inherited = imports::inherited(&review, index, &review.versions[index]);
+            review.versions[index].files.extend(inherited);
+        }
         review.subject = review.subject.take().or_else(|| self.theirs().subject.clone());
         if self.others().next().is_none()
             && (review.format != Some(FormatId::JsonSample) || self.theirs().format.is_some())

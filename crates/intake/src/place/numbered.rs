@@ -36,11 +36,11 @@ pub fn place(input: Input) -> Placement {
     let unplaced = input.others().filter(|version| !is_known(version)).count();
     // One version of the user's beside a registry's can only be the proposal.
     let is_one_proposal = unplaced == 1 && input.arrival.over.is_none_or(|index| is_empty(&ours.versions[index]));
-    if ours.versions.iter().any(is_numbered) || is_one_proposal && theirs.versions.len() > 1 {
+    if ours.versions.iter().any(is_numbered) || is_one_proposal {
         merge(input)
     } else if input.arrival.over.is_some() && theirs.versions.len() == 1 && !input.is_blank() {
         input.fill_target()
-    } else if unplaced == 0 || is_one_proposal {
+    } else if unplaced == 0 {
         merge(input)
     } else {
         Placement::new(

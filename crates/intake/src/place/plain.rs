@@ -17,6 +17,7 @@ use crate::{
 };
 
 const APPEND: &str = "Add it as the newest version";
+const ON_ITS_OWN: &str = "Open it on its own instead";
 
 pub fn place(input: Input) -> Placement {
     let [version] = &input.theirs().versions[..] else { return several(input) };
@@ -37,7 +38,10 @@ pub fn place(input: Input) -> Placement {
         if is_schema && target.registered && !is_empty(target) && !is_same_text(target, version) {
             return over_registered(input, index);
         }
-        return pasted_over(input, version);
+        if imports::could_be_import(input) {
+            return ask_about_unrelated(input, &identity);
+        }
+        return pasted_over(input, index, version);
     }
     let is_unrelated = |ours: &Version| Identity::of(&ours.text).is_unrelated_to(&identity);
     if !input.is_blank() && input.others().rev().all(is_unrelated) {
@@ -68,9 +72,25 @@ pub fn place(input: Input) -> Placement {
     } else if input.ours().versions.last().is_some_and(|newest| is_same_text(newest, version)) {
         return input.edit(history).offering(Choice::Append, "Add it again");
     } else {
-        history.insert(history.end(), version.clone());
+        return after_newest(input);
     }
-    input.edit(history).offering(Choice::NewReview, "Open it on its own instead")
+    input.edit(history).offering(Choice::NewReview, ON_ITS_OWN)
+}
+
+/// It may be the next version, or another try at the newest. Compared with the first try, that could look safe.
+fn after_newest(input: Input) -> Placement {
+    let (ours, end) = (input.ours(), input.history().end());
+    let newest = ours.name_of(end - 1);
+    if ours.versions[end - 1].registered || end == 1 {
+        input.insert_at(end).offering(Choice::NewReview, ON_ITS_OWN)
+    } else if ours.versions.iter().any(|it| it.registered) {
+        Placement::new(Landing::Question, format!("The review already has a proposal, {}.", code(&newest)))
+            .offering(Choice::ReplaceNewest, "Replace it")
+            .offering(Choice::Append, "Add this one after it")
+    } else {
+        let placement = input.insert_at(end).offering(Choice::ReplaceNewest, format!("Replace {newest} instead"));
+        placement.offering(Choice::NewReview, ON_ITS_OWN)
+    }
 }
 
 /// Several versions are a history of their own.
@@ -94,11 +114,13 @@ fn over_registered(input: Input, index: usize) -> Placement {
         .offering(Choice::KeepHere, "Keep it here")
 }
 
-/// The user has said where it goes, so all that is left is to take off its wrapping.
-fn pasted_over(input: Input, version: &Version) -> Placement {
+/// The user has said where it goes, so all that is left is to take off its wrapping, and to give it its imports.
+fn pasted_over(input: Input, index: usize, version: &Version) -> Placement {
     let is_verbatim = matches!(&input.arrival.files[..], [file] if is_same_text(&Version::new(String::from_utf8_lossy(&file.bytes)), version));
     let fits = |format| format == FormatId::JsonSample || sniff(&version.text).formats.contains(&format);
-    if is_verbatim && (input.ours().format.is_none_or(fits) || input.others().next().is_some()) {
+    let with_its_files = Version { files: input.ours().versions[index].files.clone(), ..version.clone() };
+    let is_complete = !input.arrival.at_cursor && imports::inherited(input.ours(), index, &with_its_files).is_empty();
+    if is_verbatim && is_complete && (input.ours().format.is_none_or(fits) || input.others().next().is_some()) {
         return Placement::new(Landing::AsPasted, "");
     }
     input.fill_target()
@@ -124,5 +146,9 @@ fn ask_about_unrelated(input: Input, identity: &Identity) -> Placement {
     if let Some(name) = imports::only_missing(input.ours()) {
         question = question.offering(Choice::Import, format!("Use it as {name}"));
     }
-    question.offering(Choice::NewReview, NEW_REVIEW).offering(Choice::Append, APPEND)
+    question = question.offering(Choice::NewReview, NEW_REVIEW);
+    match input.arrival.over {
+        Some(_) => question.offering(Choice::KeepHere, "Keep it here"),
+        None => question.offering(Choice::Append, APPEND),
+    }
 }

@@ -48,6 +48,12 @@ fn over(index: usize, review: Review, text: &str) -> Arrival {
     arrival
 }
 
+fn at_cursor(index: usize, review: Review, text: &str) -> Arrival {
+    let mut arrival = over(index, review, text);
+    arrival.at_cursor = true;
+    arrival
+}
+
 fn in_example(mut arrival: Arrival) -> Arrival {
     arrival.is_example = true;
     arrival.review.services.push(Service::new("carrier", ServiceRole::Consumer, "v1"));
@@ -127,6 +133,10 @@ fn a_registrys_answer_lands_by_its_subject_and_number() {
         (over(1, has_both(), &order("p")), "edit orders v1=a* v2=b* proposed=p", &[KeepHere]),
         (over(0, has_both(), &order("p")), "Question", &[Append, KeepHere]),
         (over(2, proposes(), &order("q")), "AsPasted", &[]),
+        (pasted(proposes(), &order("q")), "Question", &[ReplaceNewest, Append]),
+        (choosing(ReplaceNewest, pasted(proposes(), &order("q"))), "edit orders v1=a* v2=b* proposed=q", &[]),
+        (over(1, own(&["p", ""]), &two), "edit orders v2=b* proposed=p", &[]),
+        (over(0, own(&["", "p"]), &two), "edit orders v2=b* proposed=p", &[]),
         (pasted(blank(), &both), "edit orders v1=a* v2=b*", &[]),
         (pasted(own(&["", "p"]), &both), "edit orders v1=a* v2=b* proposed=p", &[]),
         (pasted(own(&["p", ""]), &two), "edit orders v2=b* proposed=p", &[]),
@@ -152,7 +162,8 @@ fn a_plain_schema_lands_by_its_format_and_name() {
         (over(1, own(&["a", "b"]), &json!(order("c")).to_string()), "edit v1=a v2=c", &[]),
         (pasted(blank(), &a), "edit v1=a v2=", &[]),
         (pasted(own(&["a", ""]), &b), "edit v1=a v2=b", &[]),
-        (pasted(own(&["a", "b"]), &order("c")), "edit v1=a v2=b v3=c", &[NewReview]),
+        (pasted(own(&["a", "b"]), &order("c")), "edit v1=a v2=b v3=c", &[ReplaceNewest, NewReview]),
+        (choosing(ReplaceNewest, pasted(own(&["a", "b"]), &order("c"))), "edit v1=a v2=c", &[]),
         (pasted(own(&["a", "b"]), &b), "edit v1=a v2=b", &[Append]),
         (pasted(own(&["a", "b"]), &user), "Question", &[NewReview, Append]),
         (pasted(own(&["a", "b"]), PROTO), "Question", &[NewReview]),
@@ -218,6 +229,62 @@ fn events_pasted_together_are_one_version_until_split() {
 fn a_config_answer_sets_the_mode() {
     let review = landed(over(1, own(&["a", "b"]), r#"{"normalize": true, "compatibilityLevel": "FULL"}"#));
     assert_eq!(review, Review { mode: Mode::Full, ..own(&["a", "b"]) });
+}
+
+#[test]
+fn a_config_answer_leaves_an_example_behind_and_keeps_its_mode() {
+    let review = landed(in_example(pasted(own(&["a", "b"]), r#"{"compatibilityLevel": "FULL"}"#)));
+    assert_eq!(review, Review { mode: Mode::Full, ..blank() });
+    assert_eq!(landed(pasted(review, &answer("orders", 1, "a"))).mode, Mode::Full);
+}
+
+#[test]
+fn a_whole_input_pasted_at_a_cursor_is_not_glued_on() {
+    let registered = || landed(pasted(blank(), &list(&[answer("orders", 1, "a"), answer("orders", 3, "c")])));
+    let edited = |mark: &str| order(mark).replace("long", "string");
+    let proto = |kind: &str| format!("syntax = \"proto3\"; message Order {{ {kind} id = 1; bool _p_ = 2; }}");
+    let protos = || review_of(&[&proto("int32"), &proto("int32")]);
+    assert_table(vec![
+        (at_cursor(1, own(&["a", "b"]), &edited("b")), "edit v1=a v2=b", &[]),
+        (at_cursor(1, registered(), &edited("c")), "edit orders v1=a* v3=c* proposed=c", &[KeepHere]),
+        (at_cursor(1, registered(), &answer("orders", 2, "b")), "edit orders v1=a* v2=b* v3=c*", &[]),
+        (at_cursor(1, registered(), r#"{"compatibilityLevel": "FULL"}"#), "edit orders v1=a* v3=c*", &[]),
+        (at_cursor(1, protos(), &proto("int64")), "edit v1=p v2=p", &[]),
+        (at_cursor(1, own(&["a", "b"]), &proto("int64")), "Question", &[NewReview]),
+    ]);
+    assert_eq!(landed(at_cursor(1, own(&["a", "b"]), &edited("b"))).versions[1].text, edited("b"));
+}
+
+#[test]
+fn a_part_pasted_at_a_cursor_stays_there() {
+    let proto = "syntax = \"proto3\"; message Order { int32 id = 1; }";
+    assert_table(vec![
+        (at_cursor(1, own(&["a", "b"]), r#"{"name": "note", "type": "string"},"#), "AsPasted", &[]),
+        (at_cursor(1, own(&["a", "b"]), &record("Address", "b")), "AsPasted", &[]),
+        (at_cursor(1, own(&["a", "b"]), "https://docs.example/orders"), "AsPasted", &[]),
+        (at_cursor(0, review_of(&[proto]), "message Order { int32 id = 1; }"), "AsPasted", &[]),
+        (at_cursor(0, review_of(&[proto]), "syntax = \"proto3\";"), "AsPasted", &[]),
+        (at_cursor(0, review_of(&[r#"{"id": 1, "total": 2}"#]), r#"{"id": 3, "total": 4}"#), "AsPasted", &[]),
+    ]);
+}
+
+#[test]
+fn an_import_and_a_proposal_can_be_pasted_in_either_order() {
+    let counts = |review: Review| review.versions.iter().map(|it| it.files.len()).collect::<Vec<_>>();
+    let avro = (ORDER.replace("long", "shop.Money"), record("Money", "m"));
+    let protobuf = ("import \"money.proto\"; message Order {}".to_owned(), "message Money {}".to_owned());
+    for (user, money) in [&avro, &protobuf] {
+        let supplied = landed(choosing(Import, over(1, review_of(&[user, ""]), money)));
+        assert_eq!(counts(supplied.clone()), [1, 0]);
+        assert_eq!(counts(landed(over(1, supplied.clone(), user))), [1, 1]);
+        assert_eq!(counts(landed(pasted(supplied, user))), [1, 1]);
+    }
+    assert_eq!(counts(landed(over(1, review_of(&[&avro.0, ""]), &avro.1))), [1, 0]);
+    assert_table(vec![(
+        over(1, review_of(&[&protobuf.0, ""]), &protobuf.1),
+        "Question",
+        &[Import, NewReview, KeepHere],
+    )]);
 }
 
 #[test]
