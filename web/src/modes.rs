@@ -41,14 +41,17 @@ pub fn ModeButtons() -> impl IntoView {
 #[component]
 fn ModeButton(mode: Mode) -> impl IntoView {
     let state = use_state();
-    let accepts = Memo::new(move |_| {
+    let accepts = Memo::new(move |last: Option<&Option<bool>>| {
         let is_awaiting_text = state.is_empty(state.with(|review| review.versions.len() - 1));
         let report = state.report().filter(|_| !is_awaiting_text)?;
-        match report.transitions.last() {
+        let answer = match report.transitions.last() {
             Some(newest) if mode == report.mode => newest.accepted,
             newest => *newest.map_or(&report.modes, |it| &it.modes).get(&mode)?,
-        }
+        };
+        // In a long history a transitive mode's answer follows a moment later, and would flicker at each key.
+        answer.or(last.copied().flatten().filter(|_| report.pending > 0))
     });
+    let is_stale = move || state.report().is_some_and(|it| it.pending > 0 && mode.is_transitive() && mode != it.mode);
     let look = move || Look::of_verdict(accepts.get());
     let name = move || {
         format!("{mode} {}", accepts.get().map_or("has no answer", |it| if it { "accepts" } else { "rejects" }))
@@ -62,7 +65,7 @@ fn ModeButton(mode: Mode) -> impl IntoView {
             aria-pressed=move || aria(state.with(|review| review.mode == mode))
             on:click=move |_| state.edit(|review| review.mode = mode)
         >
-            <span class=move || format!("sign {}", look().class)>{move || look().glyph}</span>
+            <span class=move || format!("sign {}", look().class) aria-busy=move || is_stale().then_some("true")>{move || look().glyph}</span>
             {if mode.is_transitive() { "_TRANSITIVE" } else { mode.name() }}
         </button>
     }

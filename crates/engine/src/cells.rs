@@ -23,6 +23,11 @@ impl Engine {
         self.wire_by(reader, writer, &|| self.with_pair(reader, writer, |pair| self.format.wire(pair, Reading::Whole)))
     }
 
+    /// As [`Engine::wire`], if someone has asked already.
+    pub(crate) fn known_wire(&self, reader: usize, writer: usize) -> Option<Wire> {
+        self.cell(reader, writer).wire.get().copied()
+    }
+
     /// `own` gives the format's answer, which knows nothing of declared renames.
     fn wire_by(&self, reader: usize, writer: usize, own: &dyn Fn() -> Option<Wire>) -> Option<Wire> {
         let compute = || {

@@ -30,11 +30,11 @@ impl Engine {
         let mut problems = self.version_problems();
         let Some(newest) = self.newest() else { return Report::unusable(self.format.id(), mode, problems) };
         let registrations = self.registrations(registry);
-        let steps = registrations.iter().map(|it| (it.from, it.to)).chain((0..self.len()).map(|other| (other, newest)));
-        for (old, new) in steps {
-            self.compute(new, old);
-            self.compute(old, new);
+        for registration in registrations {
+            self.compute(registration.to, registration.from);
+            self.compute(registration.from, registration.to);
         }
+        let concerns = self.concerns();
         let pending = self.compute_pending(cells);
         let transitions: Vec<Transition> = (0..registrations.len()).map(|index| self.transition(index)).collect();
 
@@ -64,8 +64,8 @@ impl Engine {
             versions: self.names.clone(),
             registry: self
                 .matrix(|reader, writer| known(reader, writer).and_then(|()| self.passes(reader, writer, registry))),
-            wire: self.matrix(|reader, writer| known(reader, writer).and_then(|()| self.wire(reader, writer))),
-            concerns: self.concerns(),
+            wire: self.matrix(|reader, writer| self.known_wire(reader, writer)),
+            concerns,
             notes: [self.format.notes(self.settings()), vec![Report::MEANING_NOTE.into()]].concat(),
             pending,
             transitions: Vec::new(),

@@ -6,6 +6,11 @@ use std::time::Duration;
 pub(crate) const FIRST_CELLS: usize = 64;
 const SLICE: Duration = Duration::from_millis(25);
 
+/// How many cells to compute before the verdict shows. A part of a large matrix would only delay it.
+pub(crate) fn before_verdict(versions: usize) -> usize {
+    if versions * versions <= FIRST_CELLS { FIRST_CELLS } else { 0 }
+}
+
 /// How many cells to compute next, given that `cells` took `spent`. Cells differ in cost by a factor of thousands.
 pub(crate) fn next_cells(cells: usize, spent: Duration, versions: usize) -> usize {
     let fitting = cells as f64 * SLICE.as_secs_f64() / spent.as_secs_f64().max(0.001);

@@ -138,7 +138,7 @@ impl Session {
         self.cells = pace::FIRST_CELLS;
         let earlier = self.loaded.take();
         let loaded = self.prepare(review, earlier)?;
-        Ok(self.loaded.insert(loaded).report(|engine| engine.overview(pace::FIRST_CELLS)))
+        Ok(self.loaded.insert(loaded).report(|engine| engine.overview(pace::before_verdict(engine.review().versions.len()))))
     }
 
     fn prepare(&self, mut review: Review, earlier: Option<Loaded>) -> Result<Loaded, Unanswered> {
