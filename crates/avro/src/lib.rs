@@ -133,8 +133,11 @@ impl Format for Avro {
     fn remedies(&self, pair: &Pair<Schema>, finding: &Finding) -> Vec<Remedy> {
         let found = findings::declared_rename(pair, finding).or_else(|| {
             let resolver = self.resolver(pair);
-            let judged = findings::judge(pair, &resolver, Some(self.checker(pair.settings)), Reading::Whole);
-            findings::issue_of(finding, &resolver, judged)
+            let among = |checker, reading| {
+                findings::issue_of(finding, &resolver, findings::judge(pair, &resolver, checker, reading))
+            };
+            among(Some(self.checker(pair.settings)), Reading::Whole)
+                .or_else(|| among(None, Reading::Path(&finding.path)))
         });
         found.map(|found| found.issue.check.remedies(&Editor::new(pair, &found))).unwrap_or_default()
     }

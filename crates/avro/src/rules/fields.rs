@@ -72,7 +72,7 @@ pub static NEVER_WRITTEN: Check = Check {
             scene.r
         )
     },
-    fixes: &[],
+    fixes: &[keep_writing],
 };
 
 pub static UNKNOWN_FIELD: Check = Check {
@@ -178,6 +178,7 @@ pub fn keep_writing(editor: &Editor) -> Option<Remedy> {
         true => format!("Keep writing {name}"),
         false => format!("Add {name} to {}", writer.name),
     };
+    let title = if aliased.is_some() { format!("{title}, and remove the alias") } else { title };
     editor.edit(end, end.ty.span, title, |draft| {
         // With both fields in one record, the alias would take the old field's value away from it.
         if let Some(source) = aliased {
