@@ -13,9 +13,10 @@ use skew_model::{
 
 use crate::{
     cells::Cell,
-    changes::JudgedChange,
+    changes::{ConsumerHarm, JudgedChange},
     erased::{AnyFormat, Erased, Schema},
     lineage::{LostRename, Renaming},
+    migration::Offer,
     pair_report::Proof,
     registration::Registration,
     rules,
@@ -37,6 +38,10 @@ pub struct Engine {
     pub(crate) findings: RefCell<FindingsByPair>,
     pub(crate) changes: RefCell<ChangesByTransition>,
     pub(crate) assessment: OnceCell<Assessment>,
+    /// See [`Engine::as_planned`].
+    pub(crate) without_guesses: OnceCell<Option<Box<Engine>>>,
+    pub(crate) consumer_harms: OnceCell<Vec<ConsumerHarm>>,
+    pub(crate) migration: OnceCell<Option<Box<Offer>>>,
     pub(crate) registrations: PerRegistry<OnceCell<Vec<Registration>>>,
     /// The versions that declare a rename, oldest first.
     pub(crate) renaming: Vec<Renaming>,
@@ -57,6 +62,7 @@ pub(crate) struct ParsedVersion {
     pub problems: Vec<Problem>,
     admission: PerRegistry<OnceCell<Admission>>,
     outline: OnceCell<Vec<Field>>,
+    entries_by_path: OnceCell<FxHashMap<String, Vec<usize>>>,
 }
 
 impl Engine {
@@ -87,6 +93,9 @@ impl Engine {
             names,
             changes: RefCell::default(),
             assessment: OnceCell::new(),
+            without_guesses: OnceCell::new(),
+            consumer_harms: OnceCell::new(),
+            migration: OnceCell::new(),
             refusal: limits::exceeded_by(&review).or_else(|| review.versions.is_empty().then(empty)),
             parsed: Vec::new(),
             cells: Vec::new(),
@@ -138,7 +147,8 @@ impl Engine {
     fn parse(&self, version: &Version) -> Rc<ParsedVersion> {
         let source = Source::new(&version.text, &version.files);
         let skew_model::Parsed { schema, problems } = self.format.parse(&source, self.settings());
-        Rc::new(ParsedVersion { source, schema, problems, admission: Default::default(), outline: OnceCell::new() })
+        let (admission, outline, entries_by_path) = Default::default();
+        Rc::new(ParsedVersion { source, schema, problems, admission, outline, entries_by_path })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -205,6 +215,19 @@ impl Engine {
     pub(crate) fn outline(&self, index: usize) -> &[Field] {
         let Some(side) = self.side(index) else { return &[] };
         self.parsed[index].outline.get_or_init(|| self.format.outline(side, self.settings()))
+    }
+
+    /// The positions in a version's outline of the entries at `path`. A union may hold several.
+    pub(crate) fn entries_at(&self, index: usize, path: &str) -> &[usize] {
+        let by_path = || {
+            let mut by_path: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+            for (position, field) in self.outline(index).iter().enumerate() {
+                by_path.entry(field.path.clone()).or_default().push(position);
+            }
+            by_path
+        };
+        let entries = self.parsed.get(index).and_then(|it| it.entries_by_path.get_or_init(by_path).get(path));
+        entries.map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn has_path(&self, index: usize, path: &str) -> bool {

@@ -4,7 +4,11 @@ use skew_model::{
     Admission, Finding, Fix, FixEdit, Mode, Policy, Reading, Remedy, Review, Role, Wire, text, text::code,
 };
 
-use crate::{Engine, pair_report::Proof, services::Fleet};
+use crate::{
+    Engine,
+    pair_report::Proof,
+    services::{Fleet, NEEDED_FIELD_CHANGED},
+};
 
 /// A remedy, tried out.
 struct Attempt<'a> {
@@ -29,7 +33,15 @@ impl Engine {
             Some(engine.fixes_for(findings.iter().find(|it| it.rule == rule && it.path == path)?))
         };
         // Only some listed consumer's library may have the finding.
-        of(self).or_else(|| Fleet::new(self).ok()?.other_libraries().find_map(of)).unwrap_or_default()
+        let of_a_library = || Fleet::new(self).ok()?.other_libraries().find_map(of);
+        of(self).or_else(of_a_library).or_else(|| self.fixes_for_a_need(reader, writer, rule, path)).unwrap_or_default()
+    }
+
+    /// For a finding that only a consumer that depends on the field has.
+    fn fixes_for_a_need(&self, reader: usize, writer: usize, rule: &str, path: &str) -> Option<Vec<Fix>> {
+        let findings = self.own_findings(reader, writer, Reading::Path(path), Proof::Unwanted)?;
+        let is_meant = |it: &&Finding| it.path == path && (it.rule == rule || rule == NEEDED_FIELD_CHANGED.id);
+        Some(self.fixes_for(findings.iter().find(is_meant)?))
     }
 
     fn fixes_for(&self, finding: &Finding) -> Vec<Fix> {
@@ -38,16 +50,18 @@ impl Engine {
         let asked = Finding { guessed_from, ..finding.clone() };
         let remedies = self.with_pair(finding.reader, finding.writer, |pair| self.format.remedies(pair, &asked));
         let registered = Fleet::new(self).ok().filter(|_| !self.review.services.is_empty()).map(|it| it.registered);
-        let mut fixes: Vec<Fix> = Vec::new();
+        let mut fixes: Vec<(Fix, bool)> = Vec::new();
         for remedy in remedies.into_iter().flatten() {
             let fix = self.checked(finding, rename.as_ref(), remedy, registered);
-            fixes.extend(
-                fix.filter(|fix| !fixes.iter().any(|known| known.edits == fix.edits && known.policy == fix.policy)),
-            );
+            fixes.extend(fix.filter(|(fix, _)| {
+                !fixes.iter().any(|(known, _)| known.edits == fix.edits && known.policy == fix.policy)
+            }));
         }
         let newer = finding.reader.max(finding.writer);
-        fixes.sort_by_key(|fix| (fix.edits.iter().any(|edit| edit.version != newer), fix.caution.is_some()));
-        fixes
+        fixes.sort_by_key(|(fix, is_rejected)| {
+            (*is_rejected, fix.edits.iter().any(|edit| edit.version != newer), fix.caution.is_some())
+        });
+        fixes.into_iter().map(|(fix, _)| fix).collect()
     }
 
     fn rename_behind(&self, finding: &Finding) -> Option<Rename> {
@@ -67,14 +81,15 @@ impl Engine {
         }
     }
 
-    /// `registered` is the last version that the listed services show to be in the registry.
+    /// `registered` is the last version that the listed services show to be in the registry. With the fix comes
+    /// whether it makes the chosen mode reject the newer version.
     fn checked(
         &self,
         finding: &Finding,
         rename: Option<&Rename>,
         remedy: Remedy,
         registered: Option<usize>,
-    ) -> Option<Fix> {
+    ) -> Option<(Fix, bool)> {
         let Remedy { title, edits, policy } = remedy;
         let edits: Vec<FixEdit> = (edits.into_iter())
             .map(|edit| {
@@ -90,11 +105,15 @@ impl Engine {
         }
         let after = self.variant(applied(self.review.clone(), &edits, policy));
         let attempt = Attempt { before: self, after, finding, rename, edits };
-        if !attempt.removes_the_finding(policy.is_some()) || attempt.spoils_another_version(self.review.mode) {
+        if !attempt.removes_the_finding(policy.is_some())
+            || attempt.spoils_another_version(self.review.mode)
+            || attempt.undoes_a_migration()
+        {
             return None;
         }
         let (mends, caution) = (attempt.modes_turned_to(true), attempt.caution());
-        Some(Fix { title, policy, effect: attempt.effect(&mends), mends, caution, edits: attempt.edits })
+        let is_rejected = attempt.turns(self.review.mode, false);
+        Some((Fix { title, policy, effect: attempt.effect(&mends), mends, caution, edits: attempt.edits }, is_rejected))
     }
 
     fn accepts(&self, version: usize, mode: Mode) -> Option<bool> {
@@ -121,17 +140,32 @@ impl Attempt<'_> {
             true => harmful(it) || !changes_policy,
             false => harmful(it) && !known.iter().any(|known| alike(known, it) && harmful(known)),
         };
+        let is_of_a_need = !known.iter().any(|it| alike(it, self.finding));
         self.edits.iter().all(still_valid)
+            && !(is_of_a_need && self.loses_the_field())
             && is_no_worse
             && self.lost_rename().is_none_or(|rename| rename.is_guess)
             && !after.findings_with(*reader, *writer, Proof::Unwanted).iter().any(spoils)
     }
 
-    /// The rename, if the reader still has its field and gets no value for it.
-    fn lost_rename(&self) -> Option<&Rename> {
+    /// Whether the reader still has the finding's field, and gets no value for it.
+    fn loses_the_field(&self) -> bool {
         let (after, Finding { reader, writer, path, .. }) = (&self.after, self.finding);
         let wire = || after.with_pair(*reader, *writer, |pair| after.format.wire(pair, Reading::Path(path)));
-        self.rename.filter(|_| after.has_path(*reader, path) && wire().is_some_and(Wire::breaks))
+        after.has_path(*reader, path) && wire().is_some_and(Wire::breaks)
+    }
+
+    fn lost_rename(&self) -> Option<&Rename> {
+        self.rename.filter(|_| self.loses_the_field())
+    }
+
+    /// Whether it brings back the field that a migration removes, or removes its successor, although there is a plan.
+    fn undoes_a_migration(&self) -> bool {
+        let (before, newer, path) = (self.before, self.newer(), &self.finding.path);
+        before.newest() == Some(newer)
+            && before.is_migrated(newer, path)
+            && before.has_path(newer, path) != self.after.has_path(newer, path)
+            && Fleet::new(before).is_ok_and(|fleet| fleet.assessed_outlook().feasible)
     }
 
     /// Whether `mode` comes to reject a version other than the pair's newer one.
@@ -143,12 +177,13 @@ impl Attempt<'_> {
 
     /// The modes that come to accept the newer version at no cost to the others, or that come to reject it.
     fn modes_turned_to(&self, accepted: bool) -> Vec<Mode> {
-        let is_turned = |&mode: &Mode| {
-            self.before.accepts(self.newer(), mode) == Some(!accepted)
-                && self.after.accepts(self.newer(), mode) == Some(accepted)
-                && !(accepted && self.spoils_another_version(mode))
-        };
+        let is_turned = |&mode: &Mode| self.turns(mode, accepted) && !(accepted && self.spoils_another_version(mode));
         Mode::SEVEN.into_iter().filter(is_turned).collect()
+    }
+
+    fn turns(&self, mode: Mode, accepted: bool) -> bool {
+        self.before.accepts(self.newer(), mode) == Some(!accepted)
+            && self.after.accepts(self.newer(), mode) == Some(accepted)
     }
 
     fn effect(&self, mends: &[Mode]) -> String {
@@ -179,7 +214,13 @@ impl Attempt<'_> {
         }
         cautions.extend(self.unhelped_consumers());
         let rejecting = self.modes_turned_to(false);
-        if after.wire(*writer, *reader) > before.wire(*writer, *reader).max(Some(Wire::Lossy)) {
+        let spoils_other_direction =
+            after.wire(*writer, *reader) > before.wire(*writer, *reader).max(Some(Wire::Lossy));
+        if self.turns(before.review.mode, false) {
+            let (mode, name) = (before.review.mode, &before.labels[self.newer()]);
+            let why = spoils_other_direction.then(|| format!(", because {}", after.fate_of(*writer, *reader)));
+            cautions.push(format!("Warning: with this fix, {mode} rejects {name}{}.", why.unwrap_or_default()));
+        } else if spoils_other_direction {
             cautions.push(format!("Warning: with this fix, {}.", after.fate_of(*writer, *reader)));
         } else if !rejecting.is_empty() {
             cautions.push(format!("Warning: with this fix, it no longer passes {}.", text::list(rejecting)));

@@ -2,10 +2,13 @@
 
 use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
-use rustc_hash::FxHashMap;
-use skew_model::{Field, Finding, Location, Mark, MarkKind, Reading, Version, Wire, text::code};
+use rustc_hash::{FxHashMap, FxHashSet};
+use skew_model::{Field, Finding, Location, Mark, MarkKind, Reading, Span, Version, Wire, text::code};
 
 use crate::{Engine, pair_report::Proof, rules};
+
+/// As for a format's own findings, only so many have an example message.
+const WITNESSES: usize = 100;
 
 /// The names that one field has had, oldest first.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -177,16 +180,21 @@ impl Engine {
     }
 
     fn find_lost_renames(&self, reader: usize, writer: usize) -> Vec<LostRename> {
-        let mut lost: Vec<LostRename> = Vec::new();
+        let (mut lost, mut listed, mut wires) = (Vec::new(), FxHashSet::default(), FxHashMap::default());
         for (old, _) in self.renames_between(reader, writer).filter(|(_, new)| new.is_some()) {
             let lineage = self.lineage(old, reader.min(writer));
             let Some((read, written)) = lineage.on(self, reader).zip(lineage.on(self, writer)) else { continue };
             let shared = lineage.names.iter().any(|name| name.is_on(self, reader) && name.is_on(self, writer));
-            let wire = || self.with_pair(reader, writer, |pair| self.format.wire(pair, Reading::Path(read)));
+            let ask = || self.with_pair(reader, writer, |pair| self.format.wire(pair, Reading::Path(read)));
+            // Asking may walk the whole schema, and a field of a shared type can have thousands of paths.
+            let mut wire = || match self.declarations([(reader, read), (writer, written)]) {
+                Some(declarations) => *wires.entry(declarations).or_insert_with(ask),
+                None => ask(),
+            };
             let key = |version, path| self.field_at(version, path).map(|field| &field.key);
             let gets_another_field = || self.has_path(writer, read) && key(reader, read) == key(writer, read);
             let is_lost = !shared && (wire() == Some(Wire::Misreads) || gets_another_field());
-            if is_lost && lost.iter().all(|known| known.reader_path != read) {
+            if is_lost && listed.insert(read.to_owned()) {
                 lost.push(LostRename { reader_path: read.into(), writer_path: written.into() });
             }
         }
@@ -195,33 +203,44 @@ impl Engine {
 
     pub(crate) fn lost_rename_findings(&self, reader: usize, writer: usize, proof: Proof) -> Vec<Finding> {
         let (reader_name, writer_name) = (&self.labels[reader], &self.labels[writer]);
-        let finding = |LostRename { reader_path, writer_path }: &LostRename| {
+        let finding = |(index, LostRename { reader_path, writer_path }): (usize, &LostRename)| {
             let (read, written) = (code(reader_path), code(writer_path));
             let message = format!(
                 "The field is called {written} in {writer_name} and {read} in {reader_name}, so its value is lost with \
                  no error."
             );
-            self.with_pair(reader, writer, |pair| {
-                let mut witness = self.example(pair, Some(writer_path), proof);
-                if let Some(witness) = &mut witness {
-                    let pointer = Some(pointer_to(writer_path));
-                    witness.marks.retain(|mark| mark.written != pointer);
-                    let text = format!("{written} never arrives as {read}");
-                    witness.marks.insert(0, Mark { kind: MarkKind::Lost, written: pointer, read: None, text });
-                }
-                Finding {
-                    reader_at: self.place_of(reader, reader_path),
-                    writer_at: self.place_of(writer, writer_path),
-                    witness,
-                    ..Finding::new(&rules::RENAME_LOST, pair, Wire::Misreads, reader_path, message)
-                }
+            let example = || self.with_pair(reader, writer, |pair| self.example(pair, Some(writer_path), proof))?;
+            let mut witness = (index < WITNESSES).then(example).flatten();
+            if let Some(witness) = &mut witness {
+                let pointer = Some(pointer_to(writer_path));
+                witness.marks.retain(|mark| mark.written != pointer);
+                let text = format!("{written} never arrives as {read}");
+                witness.marks.insert(0, Mark { kind: MarkKind::Lost, written: pointer, read: None, text });
+            }
+            let pair = self.bare_pair(reader, writer, self.review.registry)?;
+            Some(Finding {
+                reader_at: self.place_of(reader, reader_path),
+                writer_at: self.place_of(writer, writer_path),
+                witness,
+                ..Finding::new(&rules::RENAME_LOST, &pair, Wire::Misreads, reader_path, message)
             })
         };
-        self.lost_renames(reader, writer).iter().filter_map(finding).collect()
+        self.lost_renames(reader, writer).iter().enumerate().filter_map(finding).collect()
+    }
+
+    /// Where each version declares the fields at its path. Paths with equal declarations are uses of one shared type.
+    /// `None` where that can't be told: past the end of an outline, or for entries that have no text.
+    pub(crate) fn declarations<'p>(&self, paths: impl IntoIterator<Item = (usize, &'p str)>) -> Option<Vec<Vec<Span>>> {
+        let spans = |(version, path)| {
+            let spans = Vec::from_iter(self.entries_at(version, path).iter().map(|&it| self.outline(version)[it].span));
+            let is_outlined = !spans.is_empty() || !self.has_path(version, path);
+            (is_outlined && spans.iter().all(|it| !it.range().is_empty())).then_some(spans)
+        };
+        paths.into_iter().map(spans).collect()
     }
 
     pub(crate) fn field_at(&self, version: usize, path: &str) -> Option<&Field> {
-        self.outline(version).iter().find(|field| field.path == path)
+        self.entries_at(version, path).first().map(|&position| &self.outline(version)[position])
     }
 
     pub(crate) fn place_of(&self, version: usize, path: &str) -> Option<Location> {

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, rc::Rc};
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
-use skew_model::{Block, Finding, Mode, Pair, PairReport, Reading, Service, VersionReport, Witness};
+use skew_model::{Block, Finding, FindingKey, Mode, Pair, PairReport, Reading, Service, VersionReport, Witness};
 
 use crate::{Engine, erased::Schema, registration::Effort};
 
@@ -60,11 +60,12 @@ impl Engine {
         proof: Proof,
         mut findings: Vec<Finding>,
     ) -> Rc<[Finding]> {
-        for lost in self.lost_rename_findings(reader, writer, proof) {
-            if !findings.iter().any(|known| known.path == lost.path && known.wire.breaks()) {
-                findings.push(Finding { refuses: !self.has_registry(), ..lost });
-            }
+        let mut lost = self.lost_rename_findings(reader, writer, proof);
+        if !lost.is_empty() {
+            let broken = FxHashSet::from_iter(findings.iter().filter(|it| it.wire.breaks()).map(|it| &it.path));
+            lost.retain(|it| !broken.contains(&it.path));
         }
+        findings.extend(lost.into_iter().map(|lost| Finding { refuses: !self.has_registry(), ..lost }));
         findings.sort_by_key(|finding| Reverse((finding.wire, finding.refuses)));
         findings.into()
     }
@@ -74,7 +75,11 @@ impl Engine {
     }
 
     pub fn pair(&self, reader: usize, writer: usize) -> PairReport {
-        let findings = self.findings(reader, writer).to_vec();
+        let mut findings = self.findings(reader, writer).to_vec();
+        let harms = self.consumer_harms().iter().map(|it| &it.finding);
+        let is_unlisted = |it: &&Finding| findings.iter().all(|known| FindingKey::from(known) != FindingKey::from(*it));
+        let of_consumers = harms.filter(|it| (it.reader, it.writer) == (reader, writer)).filter(is_unlisted);
+        findings.splice(0..0, of_consumers.cloned().collect::<Vec<_>>());
         let harmless = findings.iter().all(|finding| finding.witness.is_none());
         let example = self.with_pair(reader, writer, |pair| harmless.then(|| self.format.example(pair, None)));
         PairReport {

@@ -6,6 +6,7 @@ use crate::{Mode, Review};
 
 /// Three plain questions, for a review that lists no services.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Answers {
     pub old_consumers: bool,
     pub old_producers: bool,
@@ -26,7 +27,8 @@ pub struct Advice {
     /// One for each mode that falls short.
     pub loopholes: Vec<Loophole>,
     pub names: Vec<ModeName>,
-    /// Names the listed consumers that the newest version breaks although `mode` accepts it.
+    /// Names the listed consumers that the newest version breaks although `mode` accepts it, and warns if `mode` would
+    /// reject a version of the rollout.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub caveat: Option<String>,
 }

@@ -119,7 +119,7 @@ pub struct Migration {
     pub summary: String,
     /// The index of the version that `versions` take the place of.
     pub replaces: usize,
-    /// The checked expand version, and the contract version unless some service can't follow it. Before them comes the
+    /// The checked expand version, and the contract version unless some service can't follow it or one version does it all. Before them comes the
     /// replaced version, soft-deleted, if it is already in use. Empty if Skew found none that have a plan.
     pub versions: Vec<Version>,
     /// The plan that the review has with these versions.

@@ -197,7 +197,7 @@ pub struct PairReport {
     pub wire: Option<Wire>,
     /// Both answers in words, and why they differ if they do.
     pub summary: String,
-    /// The worst first.
+    /// The worst first. They include those that only a listed consumer has, if the change list cites them.
     pub findings: Vec<Finding>,
     /// A message that arrives, for a pair that has no witness of harm.
     pub example: Option<Witness>,

@@ -40,6 +40,18 @@ pub fn count(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// "10,000".
+pub fn thousands(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
+}
+
+/// For the start of a sentence.
+pub fn capitalized(words: &str) -> String {
+    let mut words = words.to_owned();
+    words.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    words
+}
+
 /// A share from 0 to 1 as a percentage, to two places.
 pub fn percent(share: f64) -> f64 {
     (share * 10_000.0).round() / 100.0

@@ -129,13 +129,33 @@ pub enum Framing {
     Confluent,
 }
 
-/// What every version reads from a user's own message.
+/// What every version, and every listed consumer, reads from a user's own message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     /// How the input was taken, such as "Read as hex, with a Confluent header for schema id 17."
     pub understood: String,
     pub misfit: Option<Misfit>,
     pub reads: Vec<TrialRead>,
+    /// What each listed consumer gets, the worst first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub consumers: Vec<ConsumerRead>,
+}
+
+/// One message as a listed consumer reads it: with its library, and weighed by the fields that it depends on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ConsumerRead {
+    pub service: String,
+    /// The version that it runs.
+    pub reader: usize,
+    pub wire: Wire,
+    pub witness: Witness,
+}
+
+impl ConsumerRead {
+    pub fn new(service: impl Into<String>, reader: usize, witness: Witness) -> Self {
+        ConsumerRead { service: service.into(), reader, wire: witness.outcome(), witness }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -36,12 +36,14 @@ pub fn run(args: &PlanArgs) -> Result<Exit> {
     if plan.problems.iter().any(Problem::is_error) {
         return Err(Unusable(plan.problems).into());
     }
+    let is_below_gate = args.gate.fail_on.is_none_or(|threshold| plan.assessment.status < threshold);
+    let exit = Exit::passed_if(plan.feasible && is_below_gate);
     if args.record {
         let now = || humantime::format_rfc3339(SystemTime::now()).to_string()[.."2000-01-01".len()].to_owned();
         let link = link::to(engine.review(), &args.playground, &args.input)?;
         screen::print_document(&engine.record(&args.date.clone().unwrap_or_else(now), &link, Markup::Markdown))?;
     } else if args.migrate {
-        screen::print_json(&migrated(engine)?)?;
+        screen::print_json(&migrated(engine, plan.feasible)?)?;
         return Ok(Exit::Passed);
     } else if args.json {
         #[derive(Serialize)]
@@ -53,14 +55,18 @@ pub fn run(args: &PlanArgs) -> Result<Exit> {
         screen::print_json(&Whole { plan: &plan, migration: engine.migration() })?;
     } else {
         let (migration, advice) = (engine.migration(), engine.advice(answers));
-        terminal::plan(&Checked::new(subject, report, None, None), &plan, migration.as_ref(), &advice).print()?;
+        terminal::plan(&Checked::new(subject, report, None, None), &plan, migration.as_ref(), &advice, exit).print()?;
     }
-    let is_below_gate = args.gate.fail_on.is_none_or(|threshold| plan.assessment.status < threshold);
-    Ok(Exit::passed_if(plan.feasible && is_below_gate))
+    Ok(exit)
 }
 
-fn migrated(engine: &Engine) -> Result<Review> {
-    let migration = engine.migration().context("No migration is needed: a deploy order works as it is.")?;
+fn migrated(engine: &Engine, has_plan: bool) -> Result<Review> {
+    let absent = if has_plan {
+        "No migration is needed: the plan works as it is."
+    } else {
+        "Skew found no migration for this change."
+    };
+    let migration = engine.migration().context(absent)?;
     anyhow::ensure!(!migration.versions.is_empty(), "{}", migration.summary);
     let mut review = engine.review().clone();
     migration.apply(&mut review);

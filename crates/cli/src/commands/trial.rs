@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use anyhow::{Context, Result};
 use skew_engine::Engine;
 use skew_messages::Messages;
-use skew_model::{BatchReport, Framing, limits};
+use skew_model::{BatchReport, Framing, Wire, limits};
 
 use crate::{
     args::{self, TryArgs},
@@ -47,7 +47,8 @@ pub fn run(args: &TryArgs) -> Result<Exit> {
     let writer = writer.unwrap_or(newest);
     let trial = engine.try_message(writer, &String::from_utf8_lossy(&start), framing);
     if args.json { screen::print_json(&trial) } else { terminal::trial(&subject, writer, &trial).print() }?;
-    let arrives = trial.reads.iter().all(|read| !read.wire.breaks());
+    let arrives =
+        !(trial.reads.iter().map(|it| it.wire)).chain(trial.consumers.iter().map(|it| it.wire)).any(Wire::breaks);
     Ok(if trial.misfit.is_some() { Exit::Unusable } else { Exit::passed_if(arrives) })
 }
 

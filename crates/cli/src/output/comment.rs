@@ -86,12 +86,8 @@ fn item(heading: &str, sentence: &str) -> String {
     format!("- **{heading}:** {}\n", escaped(sentence))
 }
 
-fn capitalized(word: &str) -> String {
-    word[..1].to_uppercase() + &word[1..]
-}
-
 fn section(entry: &Entry, names_subjects: bool) -> String {
-    let mut text = format!("### {}: {}\n\n", capitalized(entry.label), escaped(entry.title));
+    let mut text = format!("### {}: {}\n\n", text::capitalized(entry.label), escaped(entry.title));
     if let Some(consequence) = entry.consequence {
         text += &format!("{}\n\n", escaped(consequence));
     }
@@ -102,7 +98,7 @@ fn section(entry: &Entry, names_subjects: bool) -> String {
     let is_open = entry.level != Level::Waived;
     text.extend(entry.example().filter(|_| is_open).map(|example| item("Example", &example)));
     for (heading, names) in entry.audience(names_subjects, NAMES_SHOWN) {
-        text += &item(&capitalized(heading), &names);
+        text += &item(&text::capitalized(heading), &names);
     }
     text.extend(entry.waiver.map(|reason| item("Waiver", reason)));
     let Some(checked) = entry.checked.filter(|_| is_open) else { return text };
@@ -146,7 +142,10 @@ fn folded(entries: &[&Entry], noun: &str, names_subjects: bool) -> String {
     let lines = entries.iter().take(LINES_SHOWN).map(|entry| {
         let subjects = text::list(entry.reach.iter().map(|reach| code(reach.checked.subject.name())));
         let subjects = if names_subjects { format!("({subjects})") } else { String::new() };
-        item(&capitalized(entry.label), &format!("{} {} {subjects}", entry.title, entry.question.unwrap_or_default()))
+        item(
+            &text::capitalized(entry.label),
+            &format!("{} {} {subjects}", entry.title, entry.question.unwrap_or_default()),
+        )
     });
     let more = (entries.len() > LINES_SHOWN).then(|| format!("- And {} more.\n", entries.len() - LINES_SHOWN));
     let lines: String = lines.chain(more).collect();

@@ -155,7 +155,9 @@ fn fixes(screen: &mut Screen, subject: &Subject, mut fixes: Vec<Fix>, offered: &
         fixes.truncate(FIXES_SHOWN);
     }
     for fix @ Fix { title, effect, caution, edits, .. } in &fixes {
-        screen.put(GOOD, format!("{:>9}  ", "fix"));
+        // As in the page, only a fix that costs nothing is put forward as the one to take.
+        let (style, label) = if caution.is_none() { (GOOD, "fix") } else { (WARNING, "option") };
+        screen.put(style, format!("{label:>9}  "));
         if offered.iter().any(|earlier| (&earlier.edits, earlier.policy) == (edits, fix.policy)) {
             screen.line(PLAIN, format!("{title}, as above."));
             continue;

@@ -1,13 +1,13 @@
 //! Who breaks, the rollout, the migration and the mode advice.
 
-use skew_model::{Advice, Migration, Plan, text};
+use skew_model::{Advice, Answers, Break, Migration, Plan, Status, text};
 
 use super::{
     evidence::{self, Detail},
     report,
 };
 use crate::{
-    checked::Checked,
+    checked::{Checked, Exit},
     entries::Entry,
     input::Subject,
     notice::{self, Level, Notice},
@@ -16,7 +16,7 @@ use crate::{
 
 const BREAKS_SHOWN: usize = 5;
 
-pub fn plan(checked: &Checked, plan: &Plan, migration: Option<&Migration>, advice: &Advice) -> Screen {
+pub fn plan(checked: &Checked, plan: &Plan, migration: Option<&Migration>, advice: &Advice, exit: Exit) -> Screen {
     let mut screen = Screen::default();
     let subject = &checked.subject;
     report::assessment(&mut screen, &plan.assessment);
@@ -29,8 +29,10 @@ pub fn plan(checked: &Checked, plan: &Plan, migration: Option<&Migration>, advic
     screen.line(if plan.feasible { BOLD } else { BAD.bold() }, &plan.summary);
     let names: Vec<String> = (0..subject.origins.len()).map(|index| subject.review.name_of(index)).collect();
     outcomes(&mut screen, &names, plan);
+    let is_new = |it: &&Break| !plan.already_broken.contains(it);
+    let new_breaks: Vec<Break> = plan.breaks.iter().filter(is_new).cloned().collect();
     let groups =
-        [("Broken already", &plan.already_broken), ("Why they break", &plan.breaks), ("May break", &plan.unproven)];
+        [("Broken already", &plan.already_broken), ("Why they break", &new_breaks), ("May break", &plan.unproven)];
     for (heading, breaks) in groups.into_iter().filter(|(_, breaks)| !breaks.is_empty()) {
         let shown = breaks.iter().take(BREAKS_SHOWN).map(|broken| Notice::of_break(subject, Level::Warning, broken));
         list(screen.heading(heading), &shown.collect::<Vec<_>>());
@@ -45,13 +47,31 @@ pub fn plan(checked: &Checked, plan: &Plan, migration: Option<&Migration>, advic
         self::migration(&mut screen, subject, migration);
     }
     self::advice(&mut screen, subject, advice);
+    result(&mut screen, plan, exit);
     screen
+}
+
+/// Explains an exit code that the status alone would not lead one to expect.
+fn result(screen: &mut Screen, plan: &Plan, exit: Exit) {
+    let status = plan.assessment.status;
+    let explanation = match (exit, plan.feasible) {
+        (Exit::Passed, _) if status >= Status::Unsafe => {
+            format!("The exit code is 0, because a plan exists. To fail on this status, use `--fail-on {status}`.")
+        }
+        (Exit::Failed, false) if status < Status::Unsafe => "The exit code is 1, because there is no plan.".into(),
+        (Exit::Failed, true) => format!("The exit code is 1, because the status is `{status}`."),
+        _ => return,
+    };
+    screen.gap().line(WARNING.bold(), explanation);
 }
 
 pub fn outcomes(screen: &mut Screen, versions: &[String], plan: &Plan) {
     let rows = plan.outcomes.iter().map(|outcome| {
         let label = (outcome.wire.map_or(DIM, wire_style), outcome.label.clone());
-        vec![(PLAIN, outcome.service.clone()), (DIM, format!("runs {}", versions[outcome.runs])), label]
+        let has_both_roles = plan.outcomes.iter().filter(|it| it.service == outcome.service).count() > 1;
+        let role = if outcome.wire.is_some() { "consumer" } else { "producer" };
+        let name = if has_both_roles { format!("{} ({role})", outcome.service) } else { outcome.service.clone() };
+        vec![(PLAIN, name), (DIM, format!("runs {}", versions[outcome.runs])), label]
     });
     if !plan.outcomes.is_empty() {
         screen.heading("Services, if the newest version ships now").table("  ", &rows.collect::<Vec<_>>());
@@ -101,7 +121,7 @@ fn advice(screen: &mut Screen, subject: &Subject, advice: &Advice) {
     screen.heading(format!("Advised mode: {} ({contrast})", advice.mode));
     advice.reasons.iter().for_each(|reason| _ = screen.line(PLAIN, format!("  {reason}")));
     advice.caveat.iter().for_each(|caveat| _ = screen.line(WARNING, format!("  {caveat}")));
-    if subject.review.services.is_empty() {
+    if subject.review.services.is_empty() && subject.review.deployment == Answers::default() {
         screen.line(
             DIM,
             "  No services are listed. Describe your deployment with --old-consumers, --old-producers and --replay.",

@@ -17,14 +17,26 @@ fn at(path: &str) -> String {
 pub fn trial(subject: &Subject, writer: usize, trial: &Trial) -> Screen {
     let mut screen = Screen::default();
     let name = |version| subject.review.name_of(version);
-    screen.line(DIM, &trial.understood);
+    let is_understood = !trial.understood.is_empty();
+    if is_understood {
+        screen.line(DIM, &trial.understood);
+    }
     if let Some(misfit) = &trial.misfit {
-        let message = format!("The message does not fit {}{}: {}", name(writer), at(&misfit.path), misfit.reason);
+        let message = match is_understood {
+            true => format!("The message does not fit {}{}: {}", name(writer), at(&misfit.path), misfit.reason),
+            false => misfit.reason.clone(),
+        };
         loose_problem(&mut screen, &Problem::error(message));
     }
     if let Some(first) = trial.reads.first() {
         screen.heading(format!("{} writes", name(writer)));
         evidence::written(&mut screen, &first.witness, usize::MAX);
+    }
+    for alike in trial.consumers.chunk_by(|a, b| (a.reader, &a.witness) == (b.reader, &b.witness)) {
+        let (consumers, read) = (text::list(alike.iter().map(|it| text::code(&it.service))), &alike[0]);
+        let heading = format!("{consumers}, on {}: ", name(read.reader));
+        screen.gap().put(BOLD, heading).line(wire_style(read.wire), read.wire.word());
+        evidence::outcome(&mut screen, &read.witness, usize::MAX);
     }
     for alike in trial.reads.chunk_by(|a, b| (&a.witness.read, &a.witness.error) == (&b.witness.read, &b.witness.error))
     {
@@ -47,7 +59,7 @@ pub fn batch(report: &BatchReport) -> Screen {
             screen.gap().line(wire_style(reader.wire), &reader.summary);
         }
         for cause in reader.causes.iter().take(CAUSES_SHOWN) {
-            let heading = format!("  {}{}", text::count(cause.count, "message"), at(&cause.path));
+            let heading = format!("  {}{}", text::count(text::thousands(cause.count), "message"), at(&cause.path));
             screen.gap().put(BOLD, heading).line(DIM, lines(&cause.lines, cause.count));
             let marks = cause.example.marks.iter().filter(|mark| mark.kind.wire() == cause.wire).cloned().collect();
             evidence::witness(&mut screen, &Witness { hex: None, marks, ..cause.example.clone() }, false);
@@ -63,7 +75,7 @@ pub fn batch(report: &BatchReport) -> Screen {
         screen.heading("Input that fits no writer");
     }
     for group in &report.misfits {
-        let heading = format!("  {}{}", text::count(group.count, "line"), at(&group.misfit.path));
+        let heading = format!("  {}{}", text::count(text::thousands(group.count), "line"), at(&group.misfit.path));
         screen.put(WARNING, heading).put(DIM, lines(&group.lines, group.count));
         screen.line(PLAIN, format!(": {}", text::clip(&group.misfit.reason, evidence::VALUE_CHARACTERS)));
     }

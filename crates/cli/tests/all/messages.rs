@@ -190,3 +190,23 @@ fn chunks_may_end_anywhere() {
         assert_eq!((report.messages, &report.readers[0].causes[0].lines[..]), (10, &[3, 7][..]), "{size}");
     }
 }
+
+#[test]
+fn one_message_is_read_by_the_listed_consumers_too() {
+    let message = r#"{"id": "A", "depot": "N", "state": "NEW"}"#;
+    assert_eq!(tried(&shop(json!({})), message, 0)["consumers"][0]["wire"], "safe");
+    let sandbox = shop(json!({"needs": ["priority"]}));
+    let consumer = &tried(&sandbox, message, 1)["consumers"][0];
+    assert_eq!(json!([consumer["service"], consumer["reader"], consumer["wire"]]), json!(["billing", 0, "misreads"]));
+    sandbox.skew("try --data-file data r.json").says("`billing`, on v1: misreads");
+}
+
+#[test]
+fn input_that_is_empty_or_not_one_message_on_each_line_says_so() {
+    let (sandbox, message) = (pair(&[ID], &[ID, NOTE]), "{\n  \"id\": \"A1\"\n}");
+    let run = |text: &str, flags| sandbox.piped(text, &format!("try {flags} --data-file - ."));
+    run("", "").exits(2).says("The input is empty.");
+    run("", "--lines").exits(2).says("The input is empty.");
+    run(&format!("[{message}, {message}]"), "").exits(2).says("jq -c '.[]'");
+    run(&format!("{message}\n{message}"), "").exits(2).says("Put one message on each line");
+}

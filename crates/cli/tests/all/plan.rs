@@ -65,3 +65,27 @@ fn a_plan_has_the_warnings_of_a_check() {
     assert_eq!(run("plan --json -").json()["problems"], problems);
     run("plan -").says("dpeot");
 }
+
+#[test]
+fn the_flags_describe_the_services_that_are_assumed() {
+    let ran = Sandbox::new().piped(&dropping_depot(json!([])), "plan --old-consumers -");
+    assert!(!ran.stdout.contains("Describe your deployment"));
+    ran.exits(1).says("it breaks an old consumer, which can't be upgraded");
+}
+
+#[test]
+fn an_exit_code_that_differs_from_the_status_is_explained() {
+    let rejected = review(&[&[ID], &[ID, DEPOT]], fleet(false));
+    Sandbox::new().piped(&rejected, "plan -").exits(0).says("The exit code is 0, because a plan exists");
+}
+
+#[test]
+fn a_break_is_shown_once_and_a_service_in_both_roles_is_told_apart() {
+    let services = json!([
+        {"name": "shop", "role": "producer", "version": "v2"},
+        {"name": "shop", "role": "consumer", "version": "v1"},
+    ]);
+    let ran = Sandbox::new().piped(&dropping_depot(services), "plan -");
+    assert!(!ran.stdout.contains("Why they break"));
+    ran.says("Broken already").says("shop (producer)").says("shop (consumer)");
+}

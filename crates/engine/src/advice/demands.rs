@@ -39,7 +39,7 @@ impl Engine {
         let review = &self.review;
         let consumers = || self.services_in(ServiceRole::Consumer);
         let producers = || self.services_in(ServiceRole::Producer);
-        let previous = self.newest().and_then(|newest| self.previous(newest));
+        let previous = self.newest().filter(|&it| self.previous(it).is_some()).map(|it| self.running_before(it));
         let stays_behind = |it: &Service| {
             it.pinned
                 || it.role == ServiceRole::Consumer && it.schema.is_some()

@@ -1,7 +1,7 @@
 //! What a reader of the answer has to know about how it was reached.
 
 use skew_model::{
-    Encoding, FormatId, Policy, Registry,
+    Encoding, FormatId, Policy, Registry, Wire,
     text::{self, code},
 };
 
@@ -12,7 +12,13 @@ const SAMPLES: &str = "These texts were read as sample events, not as schemas. T
 impl Proposal<'_> {
     pub(super) fn caveats(&self) -> Vec<String> {
         let samples = (!self.engine.has_registry()).then(|| SAMPLES.into());
-        let others = [self.not_followed(), self.rejected_history(), self.unparsed_history()];
+        let others = [
+            self.not_followed(),
+            self.other_libraries(),
+            self.rejected_history(),
+            self.unreadable_deleted_data(),
+            self.unparsed_history(),
+        ];
         samples.into_iter().chain(self.unusual_settings()).chain(others.into_iter().flatten()).collect()
     }
 
@@ -56,6 +62,20 @@ impl Proposal<'_> {
         let names = engine.name_runs(&rejected);
         (!rejected.is_empty())
             .then(|| format!("Earlier in the history, {mode} rejects {names}. That is not this change."))
+    }
+
+    /// The history's transitions skip a soft-deleted version, so nothing else would mention it.
+    fn unreadable_deleted_data(&self) -> Option<String> {
+        let engine = self.engine;
+        let is_kept = |&it: &usize| engine.review.versions[it].deleted && engine.may_be_on_topic(it);
+        let is_unreadable = |&writer: &usize| {
+            [self.new, self.old].into_iter().all(|reader| engine.wire(reader, writer).is_some_and(Wire::breaks))
+        };
+        let versions: Vec<usize> = (0..self.new).filter(is_kept).filter(is_unreadable).collect();
+        let (names, old, new) = (engine.name_runs(&versions), self.old_name(), self.new_name());
+        (!versions.is_empty()).then(|| {
+            format!("Neither {old} nor {new} can read messages written with the soft-deleted {names}. That is not this change.")
+        })
     }
 
     fn unparsed_history(&self) -> Option<String> {

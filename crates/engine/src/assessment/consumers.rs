@@ -1,14 +1,14 @@
-//! The impact on the listed consumers, from who breaks and whether a plan avoids it.
+//! The impact on the consumers, from who breaks and whether a plan avoids it.
 
 use skew_model::{
-    Action, Move, Problem, ReasonKind, ServiceRole, Statement, Status, Tone, Wire,
+    Action, Answers, Move, Problem, ReasonKind, ServiceRole, Statement, Status, Tone, Wire,
     text::{self, code},
 };
 
 use super::{
     Ground, Impact, Proposal,
-    exposures::{Exposures, distinct_names, harm, names, worst_of},
-    versions::{CONSUMERS_FIRST, PRODUCERS_FIRST, any_order, no_order},
+    exposures::{Exposures, distinct_names, fate, harm, names, worst_of},
+    versions::{CONSUMERS_FIRST, PRODUCERS_FIRST, any_order, no_order, no_proved_order},
 };
 use crate::{
     changes::HARMLESS,
@@ -17,21 +17,22 @@ use crate::{
 };
 
 impl Proposal<'_> {
-    /// `None` if no service is listed.
+    /// `None` if nothing is known of the services.
     pub(super) fn impact_on_consumers(&self) -> Option<Impact> {
-        self.engine.review.services.first()?;
+        if self.engine.review.services.is_empty() && !self.describes_unlisted_services() {
+            return None;
+        }
         let fleet = match Fleet::new(self.engine) {
             Ok(fleet) => fleet,
             Err(problems) => return Some(self.without_services(problems)),
         };
-        if fleet.listed_consumers().next().is_none() {
-            return Some(self.with_only_producers(&fleet.outlook()));
-        }
         let (exposures, outlook) = (Exposures::of(&fleet, self.old, self.new), fleet.outlook());
-        let mut impact = match outlook.feasible {
-            true => self.with_plan(&fleet, &exposures, &outlook.moves),
-            false if !exposures.already_broken.is_empty() => self.leaving_out(&exposures.already_broken),
-            false => self.with_no_plan(&fleet, &exposures, &outlook),
+        if fleet.listed_consumers().next().is_none() {
+            return Some(self.with_assumed_consumers(&fleet, &exposures, &outlook));
+        }
+        let mut impact = match outlook.feasible || exposures.already_broken.is_empty() {
+            true => self.impact_of_rollout(&fleet, &exposures, &outlook),
+            false => self.leaving_out(&exposures.already_broken),
         };
         impact.readers.get_or_insert_with(|| exposures.statement(self.new_name()));
         if !exposures.already_broken.is_empty() {
@@ -40,16 +41,59 @@ impl Proposal<'_> {
         Some(impact)
     }
 
-    /// The versions' own order holds, unless the producers can't follow it, as when one is pinned.
-    fn with_only_producers(&self, outlook: &Outlook) -> Impact {
+    /// Whether the assumed services differ from the usual ones, which run the previous version and can be upgraded.
+    fn describes_unlisted_services(&self) -> bool {
+        self.engine.deployment() != Answers::default() || self.engine.running_before(self.new) != self.old
+    }
+
+    fn impact_of_rollout(&self, fleet: &Fleet, exposures: &Exposures, outlook: &Outlook) -> Impact {
+        let mut impact = match outlook.feasible {
+            true => self.with_plan(fleet, exposures, &outlook.moves),
+            false => self.with_no_plan(fleet, exposures, outlook),
+        };
+        let broken = &exposures.broken_by_change;
+        if let Some(&first) = broken.first() {
+            let (name, who) = (self.new_name(), names(broken));
+            let (advice, order) = match outlook.feasible {
+                true => (
+                    format!("Follow the rollout plan now: {name} has already broken {who}."),
+                    Statement::new(Tone::Bad, format!("Only as the plan has it. Until then, {}.", harm(broken))),
+                ),
+                false => (format!("Roll back or fix {name}: it has already broken {who}."), no_order()),
+            };
+            let ground = Ground::new(ReasonKind::ConsumerBreaks, Status::Unsafe, fleet.why(first), advice);
+            // One that names nobody says no more than this does.
+            impact.grounds.retain(|it| it.reason.kind != ReasonKind::ConsumerBreaks || !it.reason.services.is_empty());
+            impact.grounds.insert(0, affecting(broken, ground));
+            impact.order = Some(order);
+        }
+        impact
+    }
+
+    /// The versions' own order holds, unless what is known of the services rules it out or adds steps to it.
+    fn with_assumed_consumers(&self, fleet: &Fleet, exposures: &Exposures, outlook: &Outlook) -> Impact {
         let mut impact = self.impact_on_versions();
-        let is_explained = impact.grounds.iter().any(|it| it.reason.status > Status::Ordered)
-            || !self.engine.review.versions[self.new].meaning_changed.is_empty();
-        if !outlook.feasible && !is_explained {
+        // Whether anyone uses a field with a new meaning is a question, and until it is answered there is no plan.
+        let is_settled = |impact: &Impact, worst| {
+            impact.grounds.iter().any(|it| it.reason.status > worst) || !self.changed_meanings().is_empty()
+        };
+        let can_tell = outlook.feasible || exposures.already_broken.is_empty();
+        if self.describes_unlisted_services() && can_tell && !is_settled(&impact, Status::NeedsReview) {
+            let Impact { mut grounds, order, .. } = self.impact_of_rollout(fleet, exposures, outlook);
+            let is_proved = exposures.all().any(|it| it.wire.breaks());
+            grounds.retain(|it| is_proved && matches!(it.reason.status, Status::Ordered | Status::Unsafe));
+            if !grounds.is_empty() {
+                impact.grounds.retain(|it| it.reason.kind != ReasonKind::NeedsOrder);
+                impact.grounds.extend(grounds);
+                impact.order = order;
+            }
+        }
+        if !outlook.feasible && !is_settled(&impact, Status::Ordered) {
             let advice =
                 format!("Check the producers before you ship {}: Skew found no plan for them.", self.new_name());
             let ground = Ground::new(ReasonKind::Unproven, Status::NeedsReview, outlook.blockers.join(" "), advice);
             impact.grounds.extend(self.unless_reviewed(ground, "rollout", "I have a plan"));
+            impact.doubt_any_order();
         }
         impact
     }
@@ -110,13 +154,15 @@ impl Proposal<'_> {
     }
 
     fn with_no_plan(&self, fleet: &Fleet, exposures: &Exposures, outlook: &Outlook) -> Impact {
-        let broken: Vec<Exposure> = exposures.all().filter(|it| it.wire.breaks()).copied().collect();
+        let mut broken: Vec<Exposure> = exposures.all().filter(|it| it.wire.breaks()).copied().collect();
         let pinned: Vec<Exposure> = broken.iter().filter(|it| it.consumer.pinned).copied().collect();
         let is_any_broken_both_ways = distinct_names(&broken).len() < broken.len();
         let is_any_unknown = exposures.all().any(|it| it.wire == Wire::Unknown);
         if pinned.is_empty() && (outlook.search_gave_up || is_any_unknown && !is_any_broken_both_ways) {
             return self.with_plan_unproved(fleet, exposures, outlook);
         }
+        // A consumer that some order would suit is not to blame.
+        broken.retain(|it| outlook.stuck.is_empty() || outlook.stuck.contains(&it.consumer.service));
         let why = match (pinned.is_empty(), broken.is_empty()) {
             (false, _) => format!("it breaks {}, which can't be upgraded", names(&pinned)),
             (_, false) => format!("no deploy order keeps {} working", names(&broken)),
@@ -138,6 +184,7 @@ impl Proposal<'_> {
             let ground = Ground::new(ReasonKind::Unproven, Status::NeedsReview, outlook.blockers.join(" "), advice);
             impact.grounds.extend(self.unless_reviewed(affecting(&broken, ground), "rollout", "I have a plan"));
         }
+        impact.doubt_any_order();
         Impact { readers: None, ..impact }
     }
 
@@ -150,7 +197,7 @@ impl Proposal<'_> {
                 return self.open_grounds(reader, exposure.wire);
             }
             let kind = if exposure.wire == Wire::Lossy { ReasonKind::Lossy } else { ReasonKind::Unproven };
-            let advice = format!("Check {} yourself: {}.", code(consumer), harm(&[exposure]));
+            let advice = format!("Check {} yourself: it {}.", code(consumer), fate(&[exposure]));
             let ground = affecting(&[exposure], Ground::new(kind, Status::NeedsReview, fleet.why(exposure), advice));
             Vec::from_iter(self.unless_reviewed(ground, &format!("consumer-{consumer}"), HARMLESS))
         };
@@ -158,8 +205,18 @@ impl Proposal<'_> {
     }
 }
 
+impl Impact {
+    /// While there is no plan and a question is open, "any order" is more than Skew knows.
+    fn doubt_any_order(&mut self) {
+        if self.order == Some(any_order()) && !self.grounds.is_empty() {
+            self.order = Some(no_proved_order());
+        }
+    }
+}
+
 fn affecting(exposures: &[Exposure], mut ground: Ground) -> Ground {
-    ground.reason.services = distinct_names(exposures).into_iter().map(Into::into).collect();
+    let listed: Vec<Exposure> = exposures.iter().filter(|it| !it.consumer.assumed).copied().collect();
+    ground.reason.services = distinct_names(&listed).into_iter().map(Into::into).collect();
     ground.reason.pair = worst_of(exposures).first().map(|it| (it.reader, it.writer));
     ground
 }

@@ -1,11 +1,8 @@
-//! The listed consumers that a change makes worse off, and words for them.
+//! The consumers that a change makes worse off, and words for them.
 
-use skew_model::{
-    Statement, Tone, Wire,
-    text::{self, code},
-};
+use skew_model::{Statement, Tone, Wire, text};
 
-use crate::services::{Exposure, Fleet, Log};
+use crate::services::{Exposure, Fleet, Log, Member};
 
 pub(super) struct Exposures<'a> {
     /// If the producers ship and the consumer stays.
@@ -14,6 +11,8 @@ pub(super) struct Exposures<'a> {
     pub upgrading: Vec<Exposure<'a>>,
     /// Broken today, and no worse for this change.
     pub already_broken: Vec<Exposure<'a>>,
+    /// Broken today, because some service runs the new version already. None of them is in another list.
+    pub broken_by_change: Vec<Exposure<'a>>,
 }
 
 impl<'a> Exposures<'a> {
@@ -25,13 +24,17 @@ impl<'a> Exposures<'a> {
             let reading = |writer| fleet.reading(it.consumer, it.reader, writer).0;
             is_worse_than_today(it) || it.wire > Wire::Safe && reading(new) > reading(old)
         };
-        let (staying, unchanged): (Vec<_>, Vec<_>) = fleet.exposures_on_shipping().into_iter().partition(is_worse);
-        let upgraded = fleet.consumers().filter(|(_, it)| it.runs != fleet.goal(it));
+        let broken_by_change = fleet.broken_by_newest();
+        let is_unharmed = |it: &Member| broken_by_change.iter().all(|broken| broken.consumer.service != it.service);
+        let shipping = fleet.exposures_on_shipping().into_iter().filter(|it| is_unharmed(it.consumer));
+        let (staying, unchanged): (Vec<_>, Vec<_>) = shipping.partition(is_worse);
+        let upgraded = fleet.consumers().filter(|(_, it)| it.runs != fleet.goal(it) && is_unharmed(it));
         let upgrading = upgraded.filter_map(|(_, it)| fleet.exposure(it, fleet.goal(it), log.within(it.reach)));
         Exposures {
             staying,
             upgrading: upgrading.filter(is_worse_than_today).collect(),
             already_broken: unchanged.iter().filter_map(today_of).filter(|it| it.wire.breaks()).copied().collect(),
+            broken_by_change,
         }
     }
 
@@ -41,11 +44,13 @@ impl<'a> Exposures<'a> {
 
     /// The answer's line about readers.
     pub fn statement(&self, new_name: &str) -> Statement {
-        let Some(worst) = self.all().map(|it| it.wire).max() else {
+        let Some(worst) = self.all().chain(&self.broken_by_change).map(|it| it.wire).max() else {
             return Statement::new(Tone::Good, "No listed consumer is affected.");
         };
         let (staying, upgrading) = (worst_of(&self.staying), worst_of(&self.upgrading));
+        let now = &self.broken_by_change;
         let sentences = [
+            now.first().map(|_| format!("Because of {new_name}, {} today{}.", harm(now), traffic(now))),
             staying.first().map(|_| format!("If {new_name} ships now, {}{}.", harm(&staying), traffic(&staying))),
             upgrading.first().map(|_| format!("If upgraded to {new_name} now, {}.", harm(&upgrading))),
         ];
@@ -66,11 +71,17 @@ pub(super) fn distinct_names<'a>(exposures: &[Exposure<'a>]) -> Vec<&'a str> {
 }
 
 pub(super) fn names(exposures: &[Exposure]) -> String {
-    text::list(distinct_names(exposures).into_iter().map(code))
+    let mut seen = rustc_hash::FxHashSet::default();
+    text::list(exposures.iter().filter(|it| seen.insert(&it.consumer.name)).map(|it| it.consumer.mention()))
 }
 
 /// Such as "`billing` and `stock` fail".
 pub(super) fn harm(exposures: &[Exposure]) -> String {
+    format!("{} {}", names(exposures), fate(exposures))
+}
+
+/// The verb of [`harm`].
+pub(super) fn fate(exposures: &[Exposure]) -> &'static str {
     let alike = exposures.first().map(|it| it.wire).filter(|&wire| exposures.iter().all(|it| it.wire == wire));
     let (one, several) = match alike {
         Some(Wire::Fails) => ("fails", "fail"),
@@ -79,7 +90,7 @@ pub(super) fn harm(exposures: &[Exposure]) -> String {
         Some(Wire::Lossy) => ("loses some detail", "lose some detail"),
         _ => ("breaks", "break"),
     };
-    format!("{} {}", names(exposures), if distinct_names(exposures).len() == 1 { one } else { several })
+    if distinct_names(exposures).len() == 1 && !exposures[0].consumer.is_many() { one } else { several }
 }
 
 /// Such as " (20% of traffic)", if any of them has a share.

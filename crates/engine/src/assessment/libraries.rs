@@ -34,14 +34,40 @@ impl Proposal<'_> {
         })
     }
 
+    /// Changes and findings are for the review's library, while the status is for the listed consumers' own.
+    pub(super) fn other_libraries(&self) -> Option<String> {
+        let (review, format) = (&self.engine.review, self.engine.format.id());
+        let consumers = review.services.iter().filter(|it| it.role == ServiceRole::Consumer);
+        let usual = review.client.filter(|it| it.format() == format).or_else(|| Client::of(format).next())?;
+        let outcomes =
+            |client| [self.outcome_for(client, self.new, self.old), self.outcome_for(client, self.old, self.new)];
+        let is_used = |&client: &Client| client != usual && consumers.clone().any(|it| it.client == Some(client));
+        let differing: Vec<Client> =
+            Client::of(format).filter(is_used).filter(|&it| outcomes(it) != outcomes(usual)).collect();
+        let users = consumers.filter(|it| it.client.is_some_and(|client| differing.contains(&client)));
+        let (users, libraries) =
+            (text::list(users.map(|it| text::code(&it.name))), differing.iter().map(|it| it.label()));
+        (!differing.is_empty()).then(|| {
+            format!(
+                "The change list and its findings are for {}. The status follows the library of {users}, {}, which \
+                 reads this change differently.",
+                usual.label(),
+                libraries.collect::<Vec<_>>().join(" or ")
+            )
+        })
+    }
+
+    fn outcome_for(&self, client: Client, reader: usize, writer: usize) -> Wire {
+        let engine = self.engine;
+        let settings = &Settings { client: Some(client), ..engine.settings().clone() };
+        let ask = |pair: &Pair<_>| engine.format.wire(&Pair { settings, ..*pair }, Reading::Whole);
+        engine.with_pair(reader, writer, ask).unwrap_or(Wire::Unknown).max(Wire::Lossy)
+    }
+
     /// Such as "Java and Python (fastavro) read it; Node (avsc) fails". `None` if all agree.
     fn outcomes(&self, reader: usize, writer: usize) -> Option<String> {
         let engine = self.engine;
-        let outcome = |client| {
-            let settings = &Settings { client: Some(client), ..engine.settings().clone() };
-            let ask = |pair: &Pair<_>| engine.format.wire(&Pair { settings, ..*pair }, Reading::Whole);
-            (engine.with_pair(reader, writer, ask).unwrap_or(Wire::Unknown).max(Wire::Lossy), client.label())
-        };
+        let outcome = |client: Client| (self.outcome_for(client, reader, writer), client.label());
         let mut outcomes: Vec<(Wire, &str)> = Client::of(engine.format.id()).map(outcome).collect();
         outcomes.sort_by_key(|&(wire, _)| wire);
         let clause = |alike: &[(Wire, &str)]| {

@@ -14,12 +14,9 @@ mod versions;
 
 use std::{cmp::Reverse, rc::Rc};
 
-use skew_model::{Assessment, Declaration, Reason, ReasonKind, Statement, Status, Tone};
+use skew_model::{Assessment, Reason, ReasonKind, Statement, Status, Tone};
 
-use crate::{
-    Engine,
-    changes::{Doubt, JudgedChange},
-};
+use crate::{Engine, changes::JudgedChange};
 
 /// A reason, with the sentence that leads the answer if it is the worst.
 struct Ground {
@@ -74,16 +71,7 @@ impl<'a> Proposal<'a> {
 
     /// A guessed rename is a question, so the rest of the answer is worked out as if each were denied.
     fn impact(&self) -> Impact {
-        let denial = |change: &JudgedChange| match &change.doubt {
-            Some(Doubt::GuessedRename { from }) => Some(Declaration::NotRenamed { from: from.clone() }),
-            _ => None,
-        };
-        let denials: Vec<Declaration> = self.changes.iter().filter_map(denial).collect();
-        if denials.is_empty() {
-            return self.impact_as_declared();
-        }
-        let mut review = self.engine.review.clone();
-        denials.iter().for_each(|denial| review.versions[self.new].declare(denial));
+        let Some(review) = self.with_guesses_denied() else { return self.impact_as_declared() };
         let mut impact = Proposal::of(&self.engine.variant(review), self.new).impact_as_declared();
         for statement in impact.readers.iter_mut().chain(&mut impact.order).filter(|it| it.tone != Tone::Bad) {
             *statement =
@@ -94,6 +82,9 @@ impl<'a> Proposal<'a> {
 
     fn impact_as_declared(&self) -> Impact {
         let mut impact = self.impact_on_consumers().unwrap_or_else(|| self.impact_on_versions());
+        if !self.changed_meanings().is_empty() && impact.order == Some(versions::any_order()) {
+            impact.order = Some(versions::no_proved_order());
+        }
         impact.grounds.extend(self.older_data());
         impact
     }
@@ -111,12 +102,13 @@ impl Engine {
             return concluded(vec![unparsed], String::new());
         }
         let proposal = Proposal::of(self, newest);
-        let (registry, objection) = proposal.registry_answer();
         let Impact { mut grounds, readers, mut order, caveats, all_clear } = proposal.impact();
         if let Some(key_change) = proposal.key_change() {
             grounds.insert(0, key_change);
             order = Some(versions::no_order());
         }
+        let (registry, objection) =
+            proposal.registry_answer(grounds.iter().all(|it| it.reason.status < Status::Unsafe));
         grounds.extend(objection.into_iter().chain(proposal.questions()));
 
         let mut assessment = concluded(grounds, all_clear);

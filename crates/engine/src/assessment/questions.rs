@@ -1,16 +1,74 @@
 //! What needs a person's review, and the answers that settle it.
 
-use skew_model::{Answer, Change, Declaration, ReasonKind, Service, ServiceRole, Status, Wire, text::code};
+use skew_model::{Answer, Change, Declaration, ReasonKind, Review, Service, ServiceRole, Status, Wire, text::code};
 
 use super::{Ground, Proposal};
-use crate::changes::{Doubt, HARMLESS, JudgedChange};
+use crate::{
+    Engine,
+    changes::{Doubt, HARMLESS, JudgedChange},
+    lineage::lies_within,
+};
 
 /// "the change to `total`", or "this change" for the schema as a whole.
 pub(super) fn the_change(change: &Change) -> String {
     if change.path.is_empty() { "this change".into() } else { format!("the change to {}", code(&change.path)) }
 }
 
+impl Engine {
+    /// What an answer about `topic` is kept as. It lapses when the version is edited.
+    fn answer_key(&self, version: usize, topic: &str) -> String {
+        let version = &self.review.versions[version];
+        let mut digest = crc32fast::Hasher::new();
+        let texts = [&version.text].into_iter().chain(version.files.values());
+        texts.flat_map(|text| text.split_whitespace()).for_each(|word| digest.update(word.as_bytes()));
+        format!("{topic}@{:08x}", digest.finalize())
+    }
+
+    /// Whether the user has said that no consumer uses the field whose meaning `version` changes.
+    pub(crate) fn is_meaning_unused(&self, version: usize, path: &str) -> bool {
+        self.review.versions[version].reviewed.contains(&self.answer_key(version, &meaning_topic(path)))
+    }
+
+    /// The engine that plans are made with. They take a guessed rename as real, which is the cautious way, unless every
+    /// consumer lists what it depends on and no guess touches that.
+    pub(crate) fn as_planned(&self) -> &Engine {
+        let without_guesses = || {
+            let consumers = || self.review.services.iter().filter(|it| it.role == ServiceRole::Consumer);
+            consumers().next().filter(|_| consumers().all(|it| !it.needs.is_empty()))?;
+            let proposal = Proposal::of(self, self.newest()?);
+            let is_needed = |path: &str| {
+                consumers().flat_map(|it| &it.needs).any(|need| lies_within(need, path) || lies_within(path, need))
+            };
+            let is_moot = proposal.guessed_renames().all(|(from, to)| !is_needed(from) && !is_needed(to));
+            proposal.with_guesses_denied().filter(|_| is_moot).map(|review| Box::new(self.variant(review)))
+        };
+        self.without_guesses.get_or_init(without_guesses).as_deref().unwrap_or(self)
+    }
+}
+
+fn meaning_topic(path: &str) -> String {
+    format!("meaning-of-{path}")
+}
+
 impl Proposal<'_> {
+    /// As old and new paths.
+    fn guessed_renames(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.changes.iter().filter_map(|it| match &it.doubt {
+            Some(Doubt::GuessedRename { from }) => Some((from.as_str(), it.change.path.as_str())),
+            _ => None,
+        })
+    }
+
+    /// `None` if no rename is only guessed.
+    pub(super) fn with_guesses_denied(&self) -> Option<Review> {
+        self.guessed_renames().next()?;
+        let mut review = self.engine.review.clone();
+        for (from, _) in self.guessed_renames() {
+            review.versions[self.new].declare(&Declaration::NotRenamed { from: from.into() });
+        }
+        Some(review)
+    }
+
     /// The grounds that hold whoever the readers are.
     pub(super) fn questions(&self) -> Vec<Ground> {
         let ground = |JudgedChange { change, doubt, .. }: &JudgedChange| {
@@ -61,19 +119,15 @@ impl Proposal<'_> {
 
     /// `ground` with an answer of its own, unless that was given. The answer lapses when the newest version is edited.
     pub(super) fn unless_reviewed(&self, mut ground: Ground, topic: &str, label: &str) -> Option<Ground> {
-        let version = &self.engine.review.versions[self.new];
-        let mut digest = crc32fast::Hasher::new();
-        let texts = [&version.text].into_iter().chain(version.files.values());
-        texts.flat_map(|text| text.split_whitespace()).for_each(|word| digest.update(word.as_bytes()));
-        let key = format!("{topic}@{:08x}", digest.finalize());
-        (!version.reviewed.contains(&key)).then(|| {
+        let key = self.engine.answer_key(self.new, topic);
+        (!self.engine.review.versions[self.new].reviewed.contains(&key)).then(|| {
             ground.reason.answers.push(Answer::new(label, self.new, Declaration::Reviewed { key }));
             ground
         })
     }
 
     /// Where every consumer lists what it depends on, the plan already accounts for a new meaning.
-    fn changed_meanings(&self) -> Vec<Ground> {
+    pub(super) fn changed_meanings(&self) -> Vec<Ground> {
         let review = &self.engine.review;
         let consumers: Vec<&Service> = review.services.iter().filter(|it| it.role == ServiceRole::Consumer).collect();
         if self.old == self.new || !consumers.is_empty() && consumers.iter().all(|it| !it.needs.is_empty()) {
@@ -84,7 +138,7 @@ impl Proposal<'_> {
             let message = format!("The meaning of {field} changed, and no error will warn a consumer that uses it.");
             let advice = format!("Put the new meaning of {field} in a new field, or check that no consumer uses it.");
             let ground = Ground::new(ReasonKind::MeaningChanged, Status::NeedsReview, message, advice);
-            self.unless_reviewed(ground, &format!("meaning-of-{path}"), "No consumer uses it")
+            self.unless_reviewed(ground, &meaning_topic(path), "No consumer uses it")
         };
         review.versions[self.new].meaning_changed.iter().filter_map(ground).collect()
     }

@@ -11,13 +11,14 @@ use crate::{
 
 impl Proposal<'_> {
     /// The answer's line about the registry, and the ground for anything but a yes.
-    pub(super) fn registry_answer(&self) -> (Option<Statement>, Option<Ground>) {
+    pub(super) fn registry_answer(&self, can_roll_out: bool) -> (Option<Statement>, Option<Ground>) {
         let (engine, name, mode) = (self.engine, self.new_name(), self.engine.review.mode);
         let judgement = self.judgement();
         let (statement, ground) = match judgement.accepted {
             Some(true) => (Statement::new(Tone::Good, format!("Accepts {name} under {mode}.")), None),
             Some(false) => {
-                (Statement::new(Tone::Bad, format!("Rejects {name} under {mode}.")), Some(self.rejection(judgement)))
+                let ground = self.rejection(judgement, can_roll_out);
+                (Statement::new(Tone::Bad, format!("Rejects {name} under {mode}.")), Some(ground))
             }
             None => {
                 let why = engine.no_answer_note(self.new, judgement).unwrap_or_default();
@@ -44,7 +45,7 @@ impl Proposal<'_> {
         Judgement { accepted, ..Judgement::default() }
     }
 
-    fn rejection(&self, judgement: Judgement) -> Ground {
+    fn rejection(&self, judgement: Judgement, can_roll_out: bool) -> Ground {
         let (engine, name) = (self.engine, self.new_name());
         let rejected =
             |message: &str, advice: String| Ground::new(ReasonKind::Rejected, Status::Rejected, message, advice);
@@ -64,12 +65,20 @@ impl Proposal<'_> {
         let key = cause.map(Into::into);
         let change = self.changes.iter().find(|it| key.as_ref().is_some_and(|key| it.change.findings.contains(key)));
         let what = match (change.map(|it| it.change.path.as_str()), cause.map(|it| it.path.as_str())) {
+            (Some(path), _) if !engine.has_path(self.old, path) && engine.has_path(self.new, path) => {
+                format!("the new field {}", code(path))
+            }
             (Some(path), _) if !path.is_empty() => format!("the change to {}", code(path)),
             (None, Some(path)) if !path.is_empty() => code(path),
             _ => name.to_owned(),
         };
         let other = &engine.labels[reader.min(writer)];
         let advice = match cause.map(|it| it.wire).or(engine.wire(reader, writer)) {
+            _ if can_roll_out && cause.is_some_and(|it| engine.is_migrated(self.new, &it.path)) => format!(
+                "Relax the mode while you register {name}, or stay on {}: {} rejects the last step of this migration.",
+                self.old_name(),
+                engine.review.mode
+            ),
             _ if change.is_none() && self.was_rejected_before(reader, writer) => {
                 let (mode, old) = (engine.review.mode, self.old_name());
                 format!(

@@ -17,7 +17,10 @@ impl Engine {
         let broken = (0..self.len()).find(|&it| !self.parses(it) && self.is_compared_from(newest, it))?;
         let name = &self.labels[broken];
         if self.review.versions[broken].text.trim().is_empty() {
-            return Some(invalid(format!("There is no schema in {name} yet."), format!("Paste a schema into {name}.")));
+            return Some(invalid(
+                format!("There is no schema in {name} yet."),
+                format!("Add a schema to {name}, which is empty."),
+            ));
         }
         let error = self.parsed[broken].problems.iter().find(|problem| problem.is_error());
         let advice = match error {

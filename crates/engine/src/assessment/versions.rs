@@ -17,6 +17,10 @@ pub(super) fn no_order() -> Statement {
     Statement::new(Tone::Bad, "No order is safe.")
 }
 
+pub(super) fn no_proved_order() -> Statement {
+    Statement::new(Tone::Warning, "No order is proved safe.")
+}
+
 impl Proposal<'_> {
     pub(super) fn impact_on_versions(&self) -> Impact {
         let (old, new) = (self.old, self.new);
@@ -68,7 +72,7 @@ impl Proposal<'_> {
         let older_readers = self.engine.newly_broken(old, new).readers;
         match (backward.min(forward), backward.cmp(&forward), older_readers.last()) {
             (Wire::Misreads | Wire::Fails, ..) => (no_order(), Some(self.no_safe_order())),
-            (Wire::Unknown, ..) => (Statement::new(Tone::Warning, "No order is proved safe."), None),
+            (Wire::Unknown, ..) => (no_proved_order(), None),
             (_, Ordering::Less, _) => {
                 let advice = format!("Upgrade every consumer before any producer writes {name}.");
                 self.ordered(CONSUMERS_FIRST, (old, new), advice)
@@ -122,9 +126,13 @@ impl Proposal<'_> {
         let (engine, old, new) = (self.engine, self.old, self.new);
         let in_role = |role| engine.review.services.iter().filter(move |it| it.role == role);
         let oldest_written = in_role(ServiceRole::Producer).filter_map(|it| engine.review.index_of(&it.version)).min();
+        let start = engine.running_before(new);
         let is_planned_for = |version: usize| {
             let is_written = oldest_written.is_some_and(|oldest| oldest <= version);
-            in_role(ServiceRole::Consumer).any(|it| is_written || it.replay_days.is_some())
+            // Assumed services run `start`, and replay what came before it if the review says so.
+            version == start
+                || version < start && engine.deployment().replay
+                || in_role(ServiceRole::Consumer).any(|it| is_written || it.replay_days.is_some())
         };
         let mut writers = engine.newly_broken(old, new).writers;
         writers.retain(|&it| engine.may_be_on_topic(it) && !is_planned_for(it));

@@ -2,6 +2,7 @@
 
 mod describe;
 mod doubts;
+mod harms;
 mod judged;
 mod matching;
 mod renamed;
@@ -11,7 +12,10 @@ use std::{cmp::Reverse, rc::Rc};
 
 use skew_model::{Change, Finding, Wire, text::code};
 
-pub(crate) use self::judged::{Doubt, HARMLESS, JudgedChange};
+pub(crate) use self::{
+    harms::ConsumerHarm,
+    judged::{Doubt, HARMLESS, JudgedChange},
+};
 use self::{
     matching::{Difference, Rename},
     rows::Row,
@@ -29,7 +33,11 @@ pub(crate) struct NewlyBroken {
 impl Engine {
     /// Every change from `old` to `new`, harmless ones included, the worst first.
     pub fn changes(&self, old: usize, new: usize) -> Vec<Change> {
-        self.judged_changes(old, new).iter().map(|it| it.change.clone()).collect()
+        let mut changes: Vec<Change> = self.judged_changes(old, new).iter().map(|it| it.change.clone()).collect();
+        if self.newest() == Some(new) && self.predecessor(new) == Some(old) {
+            self.blame(&mut changes);
+        }
+        changes
     }
 
     pub(crate) fn judged_changes(&self, old: usize, new: usize) -> Rc<[JudgedChange]> {

@@ -23,6 +23,7 @@ impl Engine {
             };
             document.paragraph(&format!("For the way this topic is deployed, Skew recommends {advised}.{comparison}"));
             document.list(false, &reasons);
+            document.paragraph(&self.too_early_for(advised, advised.name()).unwrap_or_default());
         }
         self.record_examples(document, mode);
     }
@@ -64,7 +65,11 @@ impl Engine {
                 format!("{}, and up to {segment} more until a segment is deleted", text::count(days, "day"))
             }
         };
+        let answers = self.deployment();
         let deployment = [
+            answers.old_consumers.then(|| "Some consumers stay on old versions.".into()),
+            answers.old_producers.then(|| "Some producers stay on old versions.".into()),
+            answers.replay.then(|| "Consumers may replay all the data that the topic keeps.".into()),
             oldest(ServiceRole::Consumer),
             oldest(ServiceRole::Producer),
             replay,

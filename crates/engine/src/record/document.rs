@@ -78,6 +78,13 @@ impl Document {
         );
     }
 
+    /// Shown exactly as it is.
+    pub fn code(&mut self, text: &str) {
+        let longest_run = text.split(|it| it != '`').map(str::len).max().unwrap_or(0);
+        let (fence, text) = ("`".repeat(longest_run.max(2) + 1), text.trim_end());
+        self.push(|| format!("{fence}\n{text}\n{fence}"), || format!("<pre><code>{}</code></pre>", escape_html(text)));
+    }
+
     /// An address that is not a web or file address is left out.
     pub fn link(&mut self, label: &str, address: &str) {
         if ["https://", "http://", "file://"].iter().any(|scheme| address.starts_with(scheme)) {

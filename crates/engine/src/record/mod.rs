@@ -2,6 +2,7 @@
 
 mod context;
 mod document;
+mod migration;
 
 use skew_model::{Action, Assessment, Change, Plan, ReasonKind, Status, Step, text, text::code};
 
@@ -45,6 +46,10 @@ impl Engine {
             Status::Safe => format!("ship {name}"),
             Status::Ordered if plan.feasible => format!("ship {name}, in the order below"),
             Status::NeedsReview => format!("do not ship {name} until the points above are settled"),
+            Status::Unsafe if plan.feasible => format!("repair what {name} has broken, in the order below"),
+            _ if self.migration_offer().is_some_and(|it| it.inserted.is_some()) => {
+                format!("do not ship {name} as it is. Follow the migration below, which has its own schemas")
+            }
             _ => format!("do not ship {name} as it is"),
         };
         document.paragraph(&format!("None was recorded. Skew proposes: {proposal}."));
@@ -97,25 +102,17 @@ impl Engine {
         }
         document.heading(2, "Rollout");
         document.paragraph(&plan.summary);
-        let step = |it: &Step| match &it.rollback {
-            Some(rollback) => format!("{} You {}.", it.text, rollback.text),
-            None => it.text.clone(),
-        };
-        document.list(true, &plan.steps.iter().map(step).collect::<Vec<_>>());
+        document.list(true, &plan.steps.iter().map(with_rollback).collect::<Vec<_>>());
         let broken = plan.already_broken.iter().map(|it| format!("Broken already: {}", it.message));
         let unproven = plan.unproven.iter().map(|it| format!("Not proved: {}", it.message));
         document.list(false, &plan.blockers.iter().cloned().chain(broken).chain(unproven).collect::<Vec<_>>());
     }
+}
 
-    fn record_migration(&self, document: &mut Document) {
-        let Some(migration) = self.migration() else { return };
-        document.heading(2, "Migration");
-        document.paragraph(&migration.summary);
-        document.list(true, &migration.steps);
-        if !migration.steps.is_empty() && !migration.new_topic.is_empty() {
-            document.heading(3, "Or through a new topic");
-        }
-        document.list(true, &migration.new_topic);
+fn with_rollback(step: &Step) -> String {
+    match &step.rollback {
+        Some(rollback) => format!("{} You {}.", step.text, rollback.text),
+        None => step.text.clone(),
     }
 }
 

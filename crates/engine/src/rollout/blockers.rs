@@ -1,8 +1,8 @@
 //! Why there is no plan.
 
-use skew_model::text;
+use skew_model::{Cleanup, text};
 
-use super::{problem::RolloutProblem, search};
+use super::{Outlook, problem::RolloutProblem, search};
 use crate::services::{Exposure, FOREVER, Fleet, Log, Member};
 
 /// Past this many, more reasons help nobody.
@@ -10,14 +10,24 @@ const MOST: usize = 10;
 
 impl Fleet<'_> {
     /// Consumers that would be broken even after everyone had moved and all old data that can go had gone.
-    pub(super) fn blockers_at_the_end(&self) -> Vec<String> {
+    pub(super) fn blocked_at_the_end(&self) -> Outlook {
         let mut written: Vec<usize> = self.producers().map(|(_, producer)| self.goal(producer)).collect();
         written.sort_unstable_by(|one, other| other.cmp(one));
         written.dedup();
         let today = Log::today(self);
-        let blocker =
-            |consumer| self.lasting_blocker(consumer, &written).or_else(|| self.compaction_blocker(consumer, &today));
-        self.consumers().filter_map(|(_, consumer)| blocker(consumer)).take(MOST).collect()
+        let mut outlook = Outlook::default();
+        for (index, consumer) in self.consumers() {
+            let goal = self.goal(consumer);
+            let lasting = self.obstacle(consumer, goal, written.iter().copied());
+            let kept = today.within(FOREVER).filter(|_| consumer.reach == FOREVER);
+            let Some(exposure) = lasting.or_else(|| self.obstacle(consumer, goal, kept)) else { continue };
+            outlook.stuck.push(index);
+            if outlook.blockers.len() < MOST {
+                let say = if lasting.is_some() { Self::lasting_blocker } else { Self::kept_data_blocker };
+                outlook.blockers.push(say(self, exposure));
+            }
+        }
+        outlook
     }
 
     /// The worst of some writers' data, unless the consumer is proved to read it.
@@ -30,8 +40,8 @@ impl Fleet<'_> {
         self.exposure(consumer, reader, writers.into_iter()).filter(|it| it.wire.can_read() != Some(true))
     }
 
-    fn lasting_blocker(&self, consumer: &Member, written: &[usize]) -> Option<String> {
-        let exposure = self.obstacle(consumer, self.goal(consumer), written.iter().copied())?;
+    fn lasting_blocker(&self, exposure: Exposure) -> String {
+        let consumer = exposure.consumer;
         let pinned = self.producers().filter(|(_, it)| it.pinned && it.runs == exposure.writer);
         let pinned = text::list(pinned.map(|(_, it)| it.mention()));
         let (who, data) = (consumer.mention(), self.name(exposure.writer));
@@ -43,30 +53,34 @@ impl Fleet<'_> {
                 format!("{pinned} will keep writing {data} data, which {who} would have to read on {schema}.")
             }
         };
-        Some(format!("{obstacle} {}", self.why(exposure)))
+        format!("{} {}", text::capitalized(&obstacle), self.why(exposure))
     }
 
-    fn compaction_blocker(&self, consumer: &Member, today: &Log) -> Option<String> {
-        let kept = today.within(FOREVER).filter(|_| consumer.reach == FOREVER);
-        let exposure = self.obstacle(consumer, self.goal(consumer), kept)?;
-        let (who, data) = (consumer.mention(), self.name(exposure.writer));
-        Some(format!(
-            "The topic is compacted, so {data} data never ages out, and {who} replays it. {} Waiting can't help. \
-             Rewrite every key with a newer version, let compaction run, and then remove {data} from this review.",
-            self.why(exposure)
-        ))
+    fn kept_data_blocker(&self, exposure: Exposure) -> String {
+        let (who, data, why) = (exposure.consumer.mention(), self.name(exposure.writer), self.why(exposure));
+        let replays = if exposure.consumer.is_many() { "replay" } else { "replays" };
+        match self.engine.review.cleanup {
+            Cleanup::Compact => format!(
+                "The topic is compacted, so {data} data never ages out, and {who} {replays} it. {why} Waiting can't \
+                 help. Rewrite every key with a newer version, let compaction run, and then remove {data} from this \
+                 review."
+            ),
+            _ => format!(
+                "No retention is given, so {data} data never ages out, and {who} {replays} it. {why} If there is a \
+                 limit, set `retention_days`, or list the consumers with their `replay_days`."
+            ),
+        }
     }
 
     /// Consumers for which no order works even alone; failing that, the clash among them.
-    pub(super) fn blockers_on_the_way(&self) -> Vec<String> {
-        let stuck =
-            |(index, _): &(usize, &Member)| search::solve(&RolloutProblem::new(self, &[*index], false)).none_proved;
-        let mut blockers: Vec<String> =
-            self.consumers().filter(stuck).take(MOST).map(|(_, it)| self.dilemma(it)).collect();
+    pub(super) fn blocked_on_the_way(&self) -> Outlook {
+        let is_stuck = |&index: &usize| search::solve(&RolloutProblem::new(self, &[index], false)).none_proved;
+        let stuck: Vec<usize> = self.consumers().map(|(index, _)| index).filter(is_stuck).collect();
+        let mut blockers: Vec<String> = stuck.iter().take(MOST).map(|&it| self.dilemma(&self.members[it])).collect();
         if blockers.is_empty() {
             blockers.push("Each consumer could be upgraded on its own, but no order of deploys suits them all.".into());
         }
-        blockers
+        Outlook { blockers, stuck, ..Outlook::default() }
     }
 
     fn dilemma(&self, consumer: &Member) -> String {

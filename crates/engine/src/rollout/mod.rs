@@ -10,7 +10,7 @@ mod simulation;
 mod state;
 mod step_text;
 
-use skew_model::{Action, Move, Plan, Status, Step, Wire, text};
+use skew_model::{Action, Move, Plan, ReasonKind, Status, Step, Wire, text};
 
 use self::{problem::RolloutProblem, search::Solution};
 use crate::{
@@ -26,19 +26,31 @@ pub(crate) struct Outlook {
     pub search_gave_up: bool,
     pub moves: Vec<Move>,
     pub blockers: Vec<String>,
+    /// The members that no plan suits, even with no other consumer to consider.
+    pub stuck: Vec<usize>,
 }
 
 impl Engine {
     pub fn plan(&self) -> Plan {
+        let assessment = self.assessment();
         let plan = match Fleet::new(self) {
-            Ok(fleet) => fleet.plan(),
+            Ok(fleet) => {
+                let mut plan = fleet.plan();
+                if assessment.reasons.iter().any(|it| it.kind == ReasonKind::GuessedRename) {
+                    plan.summary += match std::ptr::eq(fleet.engine, self) {
+                        true => " Until you answer, the plan counts a guessed rename as a lost value.",
+                        false => " That holds if nothing was renamed.",
+                    };
+                }
+                plan
+            }
             Err(problems) => Plan {
                 summary: "There is nothing to plan until the errors are fixed.".into(),
                 problems,
                 ..Plan::default()
             },
         };
-        Plan { assessment: self.assessment(), ..plan }
+        Plan { assessment, ..plan }
     }
 
     /// Plays `moves` in the order given, and says who is broken at each. Moves that name no service or version are
@@ -64,11 +76,14 @@ impl Fleet<'_> {
             problems: [self.engine.version_problems(), self.warnings.clone()].concat(),
             ..Plan::default()
         };
-        let Outlook { feasible, search_gave_up, moves, blockers } = self.assessed_outlook();
+        let Outlook { feasible, search_gave_up, moves, blockers, .. } = self.assessed_outlook();
         (plan.feasible, plan.blockers, plan.steps) = (feasible, blockers, self.simulate(&moves));
         let newest = self.name(self.newest);
         plan.summary = match self.engine.assessment().status {
             _ if feasible => self.summary(&plan.steps, !search_gave_up),
+            Status::Safe | Status::Ordered if plan.already_broken.is_empty() => {
+                format!("Skew has no plan for {newest}, because a plan rests only on what Skew can prove.")
+            }
             Status::Safe | Status::Ordered => {
                 format!("No plan gets every service working on {newest}, but not because of this change.")
             }
@@ -81,26 +96,29 @@ impl Fleet<'_> {
     /// The outlook, unless the assessment finds the change unsafe for a reason that no search sees, as with a key.
     pub(crate) fn assessed_outlook(&self) -> Outlook {
         let (outlook, reasons) = (self.outlook(), self.engine.assessment().reasons);
-        let blockers: Vec<String> =
-            reasons.into_iter().filter(|it| it.status == Status::Unsafe).map(|it| it.message).collect();
+        // Where the change has broken a consumer already, the plan is the repair.
+        let is_repaired = |kind| kind == ReasonKind::ConsumerBreaks && !self.broken_by_newest().is_empty();
+        let unsafe_reasons = reasons.into_iter().filter(|it| it.status == Status::Unsafe && !is_repaired(it.kind));
+        let blockers: Vec<String> = unsafe_reasons.map(|it| it.message).collect();
         if outlook.feasible && !blockers.is_empty() { Outlook { blockers, ..Outlook::default() } } else { outlook }
     }
 
     pub(crate) fn outlook(&self) -> Outlook {
         let blocked = |blockers| Outlook { blockers, ..Outlook::default() };
-        let blockers = [self.unregistrable(), self.blockers_at_the_end()].concat();
-        if !blockers.is_empty() {
-            return blocked(blockers);
+        let mut at_the_end = self.blocked_at_the_end();
+        at_the_end.blockers.splice(0..0, self.unregistrable());
+        if !at_the_end.blockers.is_empty() {
+            return at_the_end;
         }
         match self.solve() {
             (problem, Solution { best: Some(state), fewest_proved, .. }) => {
                 let moves = self.with_registrations(self.moves(&problem, &state));
                 match self.needless_mode_change(&moves) {
                     Some(blocker) => blocked(vec![blocker]),
-                    None => Outlook { feasible: true, search_gave_up: !fewest_proved, moves, blockers },
+                    None => Outlook { feasible: true, search_gave_up: !fewest_proved, moves, ..at_the_end },
                 }
             }
-            (_, Solution { none_proved: true, .. }) => blocked(self.blockers_on_the_way()),
+            (_, Solution { none_proved: true, .. }) => self.blocked_on_the_way(),
             _ => Outlook {
                 search_gave_up: true,
                 ..blocked(vec!["The search reached its limit. A plan may exist: try fewer versions at a time.".into()])

@@ -15,7 +15,7 @@ impl Fleet<'_> {
     }
 
     /// `None` if the registry has no answer. A subject's first version is accepted in any mode.
-    pub(super) fn accepts(&self, version: usize, mode: Mode) -> Option<bool> {
+    pub(crate) fn accepts(&self, version: usize, mode: Mode) -> Option<bool> {
         let registration = self.engine.registration_of(version).filter(|_| self.engine.has_registry());
         registration.map_or(Some(true), |it| it.accepted(self.engine, mode))
     }
@@ -55,7 +55,7 @@ impl Fleet<'_> {
         all
     }
 
-    pub(super) fn version_in(&self, what: &Move) -> Option<usize> {
+    pub(crate) fn version_in(&self, what: &Move) -> Option<usize> {
         self.engine.names.iter().rposition(|name| Some(name) == what.version.as_ref())
     }
 

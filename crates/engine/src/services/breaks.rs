@@ -31,13 +31,38 @@ impl Fleet<'_> {
         exposures.reduce(|worst, next| if next.wire > worst.wire { next } else { worst })
     }
 
-    /// Each listed consumer's, before anything ships.
+    /// Each consumer's, before anything ships.
     pub fn exposures_today(&self) -> Vec<Exposure<'_>> {
         let today = Log::today(self);
-        self.listed_consumers().filter_map(|it| self.exposure(it, it.runs, today.within(it.reach))).collect()
+        self.consumers().filter_map(|(_, it)| self.exposure(it, it.runs, today.within(it.reach))).collect()
     }
 
-    /// Each listed consumer's, once every unpinned producer has shipped the newest version.
+    /// The consumers that are broken today because they, or a producer, run the newest version already.
+    pub fn broken_by_newest(&self) -> Vec<Exposure<'_>> {
+        let (today, new, before) = (Log::today(self), self.newest, self.engine.running_before(self.newest));
+        let is_to_blame = |it: &Exposure| {
+            let [reader, writer] = [it.reader, it.writer].map(|version| if version == new { before } else { version });
+            let (wire, cause) = self.reading(it.consumer, reader, writer);
+            // The older version has no such field, so the consumer came to depend on it with this change.
+            let is_new_need = matches!(cause, Cause::NoPath(_)) && cause != it.cause && reader != it.reader;
+            wire < it.wire || is_new_need
+        };
+        let first_breaks = self.listed_consumers().filter_map(|consumer| {
+            let Member { runs, reach, .. } = *consumer;
+            let writers = today.within(reach).filter(|&writer| runs == new || writer == new);
+            let mut exposures = writers.filter_map(|writer| self.exposure(consumer, runs, [writer].into_iter()));
+            exposures.find(|it| it.wire.breaks() && is_to_blame(it))
+        });
+        first_breaks.collect()
+    }
+
+    /// Every way in which `writer`'s data breaks `consumer` on version `reader`.
+    pub fn each_break<'a>(&self, consumer: &'a Member, reader: usize, writer: usize) -> Vec<Exposure<'a>> {
+        let breaks = self.readings(consumer, reader, writer).filter(|(wire, _)| wire.breaks());
+        breaks.map(|(wire, cause)| Exposure { consumer, reader, writer, wire, cause }).collect()
+    }
+
+    /// Each consumer's, once every unpinned producer has shipped the newest version.
     pub fn exposures_on_shipping(&self) -> Vec<Exposure<'_>> {
         let today = Log::today(self);
         let mut shipped = today.clone();
@@ -50,10 +75,10 @@ impl Fleet<'_> {
             }
             _ => self.exposure(it, it.runs, shipped.within(it.reach)),
         };
-        self.listed_consumers().filter_map(exposure).collect()
+        self.consumers().map(|(_, it)| it).filter_map(exposure).collect()
     }
 
-    /// Each with its cause and example message. Consumers that break alike share the work.
+    /// Those of listed consumers, each with its cause and example message. Consumers that break alike share the work.
     pub fn as_breaks<'a>(&self, exposures: impl IntoIterator<Item = Exposure<'a>>) -> Vec<Break> {
         let mut explained = FxHashMap::default();
         let describe = |exposure: Exposure<'a>| {
@@ -74,7 +99,7 @@ impl Fleet<'_> {
             let (service, share, finding) = (consumer.name.clone(), consumer.share, finding.clone());
             Break { service, reader, writer, wire, message, share, finding }
         };
-        exposures.into_iter().map(describe).collect()
+        exposures.into_iter().filter(|it| !it.consumer.assumed).map(describe).collect()
     }
 
     /// What to call the schema that `consumer` reads with on `version`.

@@ -23,12 +23,8 @@ pub(super) struct Decoder {
     pub needs: Vec<Need>,
     need_at: FxHashMap<(String, usize, Dependence), usize>,
     renames: ProvenRenames,
-    /// For each version: where each path stands in its outline.
-    entries: RefCell<FxHashMap<usize, EntriesByPath>>,
     pub strict: RefCell<FxHashMap<(usize, usize), Wire>>,
 }
-
-type EntriesByPath = FxHashMap<String, Vec<usize>>;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Library {
@@ -82,18 +78,6 @@ impl View<'_> {
 
     pub fn writer(self, version: usize) -> usize {
         version + usize::from(self.decoder.own.is_some_and(|own| version >= own))
-    }
-
-    /// The positions in a version's outline of the fields at `path`. A union may hold several.
-    pub fn entries_at(self, version: usize, path: &str) -> Vec<usize> {
-        let index = || {
-            let mut by_path = EntriesByPath::default();
-            for (position, field) in self.engine.outline(version).iter().enumerate().filter(|(_, it)| it.is_field) {
-                by_path.entry(field.path.clone()).or_default().push(position);
-            }
-            by_path
-        };
-        self.decoder.entries.borrow_mut().entry(version).or_insert_with(index).get(path).cloned().unwrap_or_default()
     }
 
     pub fn has_own_schema(self) -> bool {

@@ -49,7 +49,7 @@ impl Fleet<'_> {
     }
 
     /// The cause in a sentence, and as a finding where there is one.
-    pub(super) fn explain(&self, exposure: Exposure, proof: Proof) -> (String, Option<Finding>) {
+    pub fn explain(&self, exposure: Exposure, proof: Proof) -> (String, Option<Finding>) {
         let Some(view) = self.view_of(exposure) else { return (String::new(), None) };
         let (reader, writer) = (view.reader(exposure.reader), view.writer(exposure.writer));
         let path = self.path_of(exposure).unwrap_or_default();
@@ -111,9 +111,7 @@ impl Fleet<'_> {
     pub fn code_change(&self, member: &Member, from: usize, to: usize) -> Option<String> {
         let Some(profile) = &member.profile else { return self.dual_write(from, to) };
         let view = self.view(profile.decoder);
-        let needs = profile
-            .needs
-            .iter()
+        let needs = (profile.needs.iter().chain(&profile.repeated_needs))
             .map(|&it| &view.decoder.needs[it])
             .filter(|it| matches!(it.dependence, Dependence::Listed | Dependence::Presumed));
         let switches = needs.filter_map(|need| {

@@ -19,6 +19,8 @@ pub(crate) struct Fleet<'a> {
     pub members: Vec<Member>,
     pub warnings: Vec<Problem>,
     pub(super) decoders: Vec<Decoder>,
+    /// Versions that an assumed replay evidently doesn't reach, as it would fail on their data today.
+    pub(super) never_met: Vec<usize>,
 }
 
 /// One service in one role.
@@ -55,21 +57,32 @@ impl Member {
 
     /// What a sentence calls it.
     pub fn mention(&self) -> String {
-        if self.assumed { format!("the {}s", self.role()) } else { code(&self.name) }
+        match (self.assumed, self.pinned) {
+            (true, false) => format!("the {}s", self.role()),
+            (true, true) => self.name.clone(),
+            (false, _) => code(&self.name),
+        }
+    }
+
+    /// Whether [`Member::mention`] is a plural.
+    pub fn is_many(&self) -> bool {
+        self.assumed && !self.pinned
     }
 }
 
 impl<'a> Fleet<'a> {
     /// The errors, if the versions or the services cannot be used.
     pub fn new(engine: &'a Engine) -> Result<Self, Vec<Problem>> {
+        let engine = engine.as_planned();
         let mut problems = engine.version_problems();
         let Some(newest) = engine.newest().filter(|_| !problems.iter().any(Problem::is_error)) else {
             return Err(problems);
         };
-        let current = engine.predecessor(newest).unwrap_or(newest);
-        let registered = last_registered(engine, current);
-        let mut fleet =
-            Fleet { engine, newest, registered, members: Vec::new(), warnings: Vec::new(), decoders: Vec::new() };
+        let current = engine.running_before(newest);
+        let registered =
+            engine.last_run_by_a_producer().unwrap_or(current).max(engine.last_known_registered().unwrap_or(0));
+        let (members, warnings, decoders, never_met) = Default::default();
+        let mut fleet = Fleet { engine, newest, registered, members, warnings, decoders, never_met };
         let services = &engine.review.services;
         let mut listed = FxHashMap::default();
         for (index, service) in services.iter().enumerate() {
@@ -88,38 +101,12 @@ impl<'a> Fleet<'a> {
         if problems.iter().any(Problem::is_error) {
             return Err(problems);
         }
-        // With nobody to write or nobody to read, any change would look safe.
-        let is_missing = |role: &ServiceRole| services.iter().all(|it| it.role != *role);
-        let missing: Vec<_> = [ServiceRole::Producer, ServiceRole::Consumer].into_iter().filter(is_missing).collect();
-        missing.iter().for_each(|&role| fleet.assume(role, current));
-        let current = fleet.name(current);
-        match missing[..] {
-            [] => {}
-            [role] => fleet.warn(format!("No {role} is listed, so Skew assumes one on {current}.")),
-            _ => fleet.warn(format!("No services are listed, so Skew assumes producers and consumers on {current}.")),
-        }
+        fleet.assume_missing_roles(current);
         Ok(fleet)
     }
 
     pub(super) fn warn(&mut self, message: String) {
         self.warnings.push(Problem::warning(message));
-    }
-
-    fn assume(&mut self, role: ServiceRole, runs: usize) {
-        let profile = (role == ServiceRole::Consumer).then(|| self.assumed_profile(runs));
-        self.members.push(Member {
-            name: format!("the unlisted {role}"),
-            service: self.members.len(),
-            assumed: true,
-            runs,
-            pinned: false,
-            follows: false,
-            twin: None,
-            share: None,
-            profile,
-            reach: 0,
-            replays_all: false,
-        });
     }
 
     fn enlist(&mut self, service: &Service, twin: Option<usize>) -> Result<(), String> {
@@ -198,13 +185,4 @@ impl<'a> Fleet<'a> {
 /// A version that is really called "latest" wins over the keyword.
 fn follows_latest(engine: &Engine, service: &Service) -> bool {
     service.version == Service::LATEST && !engine.names.contains(&service.version)
-}
-
-/// Whatever has been written was registered first. If no producer's version is given, they are on `current`.
-fn last_registered(engine: &Engine, current: usize) -> usize {
-    let review = &engine.review;
-    let producers = review.services.iter().filter(|it| it.role == ServiceRole::Producer);
-    let written = producers.filter_map(|it| engine.names.iter().position(|name| *name == it.version)).max();
-    let known = review.versions.iter().rposition(|it| it.registered || it.last_written_days_ago.is_some());
-    written.unwrap_or(current).max(known.unwrap_or(0))
 }

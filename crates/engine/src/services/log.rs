@@ -25,6 +25,7 @@ impl Log {
         let newest_written = fleet.producers().map(|(_, producer)| producer.runs).max().unwrap_or(0);
         let data = fleet.engine.review.versions.iter().enumerate().map(|(index, version)| {
             match (fleet.producers().filter(|(_, it)| it.runs == index).count(), version.last_written_days_ago) {
+                (0, _) if fleet.never_met.binary_search(&index).is_ok() => Data::Never,
                 (0, Some(days)) => Data::DaysOld(days),
                 (0, None) if index < newest_written => Data::DaysOld(0),
                 (0, None) => Data::Never,

@@ -1,5 +1,6 @@
 //! The review's producers and consumers: what each consumer can read, and who breaks.
 
+mod assumed;
 mod breaks;
 mod decoder;
 mod explain;

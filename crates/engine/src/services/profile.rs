@@ -1,9 +1,13 @@
 //! How a consumer reads: what it decodes with, how strictly, and which fields it depends on.
 
+use rustc_hash::FxHashSet;
 use skew_model::{Decodes, Service, text::code};
 
 use super::{Fleet, Member, decoder::Dependence};
 use crate::lineage::lies_within;
+
+/// Finding out which needs share a declaration takes every version's outline, which a few needs are not worth.
+const NEEDS_CHECKED_SINGLY: usize = 20;
 
 /// Consumers with equal profiles, on one version, fare alike on any data.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,6 +20,8 @@ pub(crate) struct ConsumerProfile {
     pub(super) moves_early: bool,
     /// Indexes into the decoder's needs.
     pub(super) needs: Vec<usize>,
+    /// Presumed needs that are further uses of a shared type. They fare as one of `needs` does, so none is checked.
+    pub(super) repeated_needs: Vec<usize>,
 }
 
 impl Fleet<'_> {
@@ -31,6 +37,8 @@ impl Fleet<'_> {
         if let Some(path) = service.needs.iter().find(is_nowhere) {
             return Err(format!("{} depends on {}, but no version has that field.", code(&service.name), code(path)));
         }
+        let (presumed, repeated_needs) =
+            if service.needs.is_empty() { self.presumed_needs(decoder, runs) } else { Default::default() };
         let profile = ConsumerProfile {
             decoder,
             uses_writer_schema: service.uses_writer_schema,
@@ -38,12 +46,11 @@ impl Fleet<'_> {
             strict: service.strict,
             moves_early,
             needs: match &service.needs[..] {
-                [] if service.uses_writer_schema => {
-                    [self.presumed_needs(decoder, runs), self.possible_needs(decoder, runs)].concat()
-                }
-                [] => self.presumed_needs(decoder, runs),
+                [] if service.uses_writer_schema => [presumed, self.possible_needs(decoder, runs)].concat(),
+                [] => presumed,
                 listed => self.listed_needs(decoder, listed, runs),
             },
+            repeated_needs,
         };
         self.warn_of_assumptions(service, &profile, runs);
         Ok(profile)
@@ -53,9 +60,10 @@ impl Fleet<'_> {
     pub(super) fn assumed_profile(&mut self, runs: usize) -> ConsumerProfile {
         let (decoder, engine) = (self.default_decoder(), self.engine);
         let mut changed = engine.review.versions[self.newest].meaning_changed.clone();
-        changed.retain(|path| engine.has_path(self.newest, path));
-        let needs = [self.listed_needs(decoder, &changed, runs), self.presumed_needs(decoder, runs)].concat();
-        ConsumerProfile { decoder, decodes_all: true, needs, ..ConsumerProfile::default() }
+        changed.retain(|path| engine.has_path(self.newest, path) && !engine.is_meaning_unused(self.newest, path));
+        let (presumed, repeated_needs) = self.presumed_needs(decoder, runs);
+        let needs = [self.listed_needs(decoder, &changed, runs), presumed].concat();
+        ConsumerProfile { decoder, decodes_all: true, needs, repeated_needs, ..ConsumerProfile::default() }
     }
 
     fn listed_needs(&mut self, decoder: usize, paths: &[String], runs: usize) -> Vec<usize> {
@@ -74,10 +82,21 @@ impl Fleet<'_> {
         needs
     }
 
-    fn presumed_needs(&mut self, decoder: usize, runs: usize) -> Vec<usize> {
+    /// The renamed fields: each declaration's first path, and then its others.
+    fn presumed_needs(&mut self, decoder: usize, runs: usize) -> (Vec<usize>, Vec<usize>) {
         let (engine, reader) = (self.engine, self.view(decoder).reader(runs));
         let moved = engine.renames_between(0, engine.len()).filter(|(_, new)| new.is_some());
-        moved.map(|(old, _)| self.need(decoder, old, reader, Dependence::Presumed)).collect()
+        let needs: Vec<usize> = moved.map(|(old, _)| self.need(decoder, old, reader, Dependence::Presumed)).collect();
+        if needs.len() <= NEEDS_CHECKED_SINGLY {
+            return (needs, Vec::new());
+        }
+        let (view, mut seen) = (self.view(decoder), FxHashSet::default());
+        needs.into_iter().partition(|&index| {
+            let names = |version| view.decoder.needs[index].names_on(view.engine, version);
+            let paths = (0..view.engine.len()).flat_map(|at| names(at).iter().map(move |name| (at, name.as_str())));
+            let versions: Vec<usize> = paths.clone().map(|(version, _)| version).collect();
+            view.engine.declarations(paths).is_none_or(|declarations| seen.insert((versions, declarations)))
+        })
     }
 
     fn possible_needs(&mut self, decoder: usize, runs: usize) -> Vec<usize> {

@@ -29,9 +29,20 @@ pub(crate) enum Cause {
 impl Fleet<'_> {
     /// What `consumer`, on version `reader`, gets from `writer`'s data. Of equally bad causes, a need comes first.
     pub fn reading(&self, consumer: &Member, reader: usize, writer: usize) -> (Wire, Cause) {
-        let Some(profile) = &consumer.profile else { return (Wire::Safe, Cause::Whole) };
-        let needs = profile.needs.iter().map(|&need| self.need_reading(consumer, profile, need, reader, writer));
-        worst(needs.chain([self.decoding(profile, reader, writer)]))
+        worst(self.readings(consumer, reader, writer))
+    }
+
+    /// One for each need, and last the one for decoding.
+    pub(super) fn readings(
+        &self,
+        consumer: &Member,
+        reader: usize,
+        writer: usize,
+    ) -> impl Iterator<Item = (Wire, Cause)> {
+        consumer.profile.iter().flat_map(move |profile| {
+            let needs = profile.needs.iter().map(move |&it| self.need_reading(consumer, profile, it, reader, writer));
+            needs.chain([self.decoding(profile, reader, writer)])
+        })
     }
 
     /// Whether that is proved to work.

@@ -59,7 +59,7 @@ fn types_at<'a>(view: View<'a>, version: usize, path: &str) -> Vec<Type<'a>> {
         let is_for_readers = |name: &str| [Field::DEFAULT, Field::ALIASES, Field::NUMBER].contains(&name);
         Type { kind, attributes: field.traits.iter().filter(|it| !is_named && !is_for_readers(&it.0)).collect() }
     };
-    view.entries_at(version, path).into_iter().map(type_of).collect()
+    view.engine.entries_at(version, path).iter().copied().filter(|&it| outline[it].is_field).map(type_of).collect()
 }
 
 pub(super) fn explanation(view: View, path: &str, reader: usize, writer: usize) -> String {

@@ -1,7 +1,9 @@
 //! What a listed consumer gets from one message: what its library decodes, weighed by the fields that it depends on.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
-use skew_model::{Decodes, Mark, MarkKind, Message, Wire, Witness};
+use skew_model::{ConsumerRead, Decodes, Mark, MarkKind, Message, Wire, Witness};
 
 use crate::{
     Engine,
@@ -27,6 +29,15 @@ impl<'a> Consumers<'a> {
     pub fn of(engine: &'a Engine) -> Option<Self> {
         let fleet = (!engine.review.services.is_empty()).then(|| Fleet::new(engine).ok())??;
         Some(Consumers { fleet, outlooks: FxHashMap::default() })
+    }
+
+    /// The worst first.
+    pub fn all_receive(mut self, writer: usize, message: &Message) -> Vec<ConsumerRead> {
+        let listed = Vec::from_iter(self.fleet.listed_consumers().map(|it| (it.service, it.name.clone(), it.runs)));
+        let read = |(member, name, runs)| Some(ConsumerRead::new(name, runs, self.receive(member, writer, message)?));
+        let mut reads: Vec<ConsumerRead> = listed.into_iter().filter_map(read).collect();
+        reads.sort_by_key(|read| Reverse(read.wire));
+        reads
     }
 
     pub fn receive(&mut self, member: usize, writer: usize, message: &Message) -> Option<Witness> {

@@ -11,15 +11,24 @@ mod wording;
 use skew_model::{Framing, Trial, TrialRead, limits};
 
 pub use self::batch::Batch;
-use self::candidate::{Candidate, misfit};
+use self::{
+    candidate::{Candidate, misfit},
+    consumer::Consumers,
+};
 use crate::Engine;
 
+const EMPTY: &str = "The input is empty.";
 const TOO_LARGE: &str = "This message is too large; the limit is 2 MB.";
 
 impl Engine {
-    /// What every version reads from one message, given as JSON, hex or base64.
+    /// What every version and listed consumer reads from one message, given as JSON, hex or base64.
     pub fn try_message(&self, writer: usize, input: &str, framing: Framing) -> Trial {
-        let unusable = |understood: String, misfit| Trial { understood, misfit: Some(misfit), reads: Vec::new() };
+        let unusable = |understood: String, misfit| Trial {
+            understood,
+            misfit: Some(misfit),
+            reads: Vec::new(),
+            consumers: Vec::new(),
+        };
         let input = input.trim_start_matches('\u{feff}').trim();
         if input.len() > limits::VERSION_BYTES {
             return unusable(String::new(), misfit(TOO_LARGE));
@@ -34,13 +43,20 @@ impl Engine {
         }
         let message = match outcome {
             Ok(message) => message,
-            Err(misfit) => return unusable(understood, misfit),
+            Err(_) if input.is_empty() => return unusable(String::new(), misfit(EMPTY)),
+            Err(misfit_of_one) => {
+                return match notation::one_per_line_advice(input).filter(|_| misfit_of_one.path.is_empty()) {
+                    Some(advice) => unusable(String::new(), misfit(advice)),
+                    None => unusable(understood, misfit_of_one),
+                };
+            }
         };
         let read = |reader| {
             let witness = self.with_pair(reader, writer, |pair| self.format.read(pair, &message))?;
             Some(TrialRead { reader, wire: witness.outcome(), witness })
         };
-        Trial { understood, misfit: None, reads: (0..self.len()).filter_map(read).collect() }
+        let consumers = Consumers::of(self).map(|it| it.all_receive(writer, &message)).unwrap_or_default();
+        Trial { understood, misfit: None, reads: (0..self.len()).filter_map(read).collect(), consumers }
     }
 
     /// Whether `input` is for [`Engine::batch`], and not one message that may span several lines. For a long input,

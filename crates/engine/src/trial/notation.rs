@@ -56,6 +56,21 @@ pub(super) fn is_json(text: &str) -> bool {
     serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
+/// What to do about a JSON array of messages, or several messages that each span lines.
+pub(super) fn one_per_line_advice(text: &str) -> Option<&'static str> {
+    let values: Vec<Value> = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().ok()?;
+    let are_messages = |values: &[Value]| !values.is_empty() && values.iter().all(Value::is_object);
+    match &values[..] {
+        [Value::Array(items)] if are_messages(items) => {
+            Some("This is an array of messages. Put one message on each line, as `jq -c '.[]'` does.")
+        }
+        [_, _, ..] if are_messages(&values) => {
+            Some("These are several messages. Put one message on each line, as `jq -c .` does.")
+        }
+        _ => None,
+    }
+}
+
 /// The JSON object that follows a key and a separator, or that is the key.
 pub(super) fn beside_key(line: &str, wants_key: bool) -> Option<&str> {
     let mut values = serde_json::Deserializer::from_str(line).into_iter::<IgnoredAny>();

@@ -2,16 +2,11 @@
 
 use skew_model::{
     BatchReader, BatchReport, Wire,
-    text::{self, code},
+    text::{self, code, thousands},
 };
 
 use super::tally::Tally;
 use crate::Engine;
-
-/// "10,000".
-fn thousands(number: usize) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
-}
 
 fn count(number: usize, noun: &str) -> String {
     text::count(thousands(number), noun)
@@ -56,6 +51,7 @@ pub(super) fn of_reader(engine: &Engine, reader: &BatchReader, messages: usize) 
 
 pub(super) fn summary(report: &BatchReport) -> String {
     let mut said = match report.readers.first() {
+        _ if [report.messages, report.bad_lines, report.tombstones] == [0; 3] => super::EMPTY.into(),
         _ if report.messages == 0 => "No message could be read.".into(),
         Some(worst) if worst.wire != Wire::Safe => worst.summary.clone(),
         _ => format!("No reader breaks on {}.", count(report.messages, "message")),

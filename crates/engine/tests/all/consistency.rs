@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 use skew_engine::{Engine, Markup};
-use skew_model::{Fix, Mode, Status};
+use skew_model::{Action, Cleanup, Fix, Mode, Review, Service, ServiceRole, Status};
 
 use crate::written::{avro, load, migrated, open, proto, service};
 
@@ -94,7 +94,13 @@ fn the_record_never_proposes_what_the_assessment_rejects() {
         assert!(!ships || status <= Status::Ordered, "seed {seed}: {record}");
         let rollout = record.split("\n## ").find(|section| section.starts_with("Rollout")).unwrap_or_default();
         assert!(!rollout.contains("Set the mode"), "seed {seed}: {record}");
-        assert!(status != Status::Unsafe || !plan.feasible, "seed {seed}: {record}");
+        let is_a_repair = !plan.already_broken.is_empty();
+        assert!(status != Status::Unsafe || !plan.feasible || is_a_repair, "seed {seed}: {record}");
+        let promises_any_order = plan.assessment.order.as_ref().is_some_and(|it| it.text == "Any order.");
+        assert!(
+            !promises_any_order || plan.feasible || is_a_repair || status == Status::Rejected,
+            "seed {seed}: {record}"
+        );
         assert!(status > Status::Ordered || plan.feasible || !plan.already_broken.is_empty(), "seed {seed}: {record}");
         seen.push((status, ships));
     }
@@ -108,21 +114,98 @@ fn the_record_never_proposes_what_the_assessment_rejects() {
     assert!(expected.iter().all(|it| seen.contains(it)), "the reviews are too tame");
 }
 
+/// Also with a compacted topic or a pinned producer, where old data never goes.
+fn review_to_migrate(seed: u64) -> Engine {
+    let mut review = random_review(seed).review().clone();
+    match seed % 5 {
+        0 => (review.cleanup, review.deployment.replay) = (Cleanup::Compact, true),
+        1 => review.services.push(Service { pinned: true, ..Service::new("old", ServiceRole::Producer, "v1") }),
+        _ => {}
+    }
+    load(review)
+}
+
 #[test]
 fn an_inserted_migration_always_has_a_plan() {
-    let mut inserted = 0;
-    for seed in 0..300 {
-        let engine = random_review(seed);
-        let Some(migration) = engine.migration().filter(|it| !it.versions.is_empty()) else { continue };
-        let plan = migrated(&engine).plan();
+    let (mut inserted, mut single) = (0, 0);
+    for seed in 0..400 {
+        let engine = review_to_migrate(seed);
+        let Some(migration) = engine.migration() else { continue };
+        let before = engine.plan();
+        assert!(!before.feasible && before.assessment.status > Status::Ordered, "seed {seed}: it is not needed");
+        let added = Vec::from_iter(migration.versions.iter().filter(|it| !it.deleted));
+        let Some(first) = added.first() else { continue };
+        let after = migrated(&engine);
+        let plan = after.plan();
         assert!(plan.feasible && plan.assessment.status != Status::Unsafe, "seed {seed}: {plan:?}");
-        assert!(
-            migration.steps.ends_with(&Vec::from_iter(plan.steps.into_iter().map(|step| step.text))),
-            "seed {seed}"
-        );
+        let steps = Vec::from_iter(plan.steps.iter().map(|step| step.text.clone()));
+        assert!(migration.steps.ends_with(&steps), "seed {seed}");
+        assert!(added.get(1).is_none_or(|it| it.text != first.text), "seed {seed}: the versions are the same");
+        // Nobody can be on a version that was only just written, so the rollout starts with registering it.
+        let registered = plan.steps.iter().filter(|it| it.what.action == Action::Register);
+        let registered = Vec::from_iter(registered.map(|it| &it.what.version));
+        let is_new = |text: &String| engine.review().versions[..migration.replaces].iter().all(|it| it.text != *text);
+        for version in added.iter().filter(|it| is_new(&it.text)) {
+            assert!(registered.contains(&&version.name), "seed {seed}: {steps:?}");
+        }
         inserted += 1;
+        single += usize::from(added.len() == 1 && first.renamed.is_empty());
     }
-    assert!(inserted > 40, "only {inserted} migrations were tried");
+    assert!(inserted > 40 && single > 0, "only {inserted} migrations were tried, {single} of one version");
+}
+
+#[test]
+fn a_break_that_came_with_the_new_version_is_never_safe() {
+    let mut broken = 0;
+    for seed in 0..400 {
+        let mut review = random_review(seed).review().clone();
+        let newest = review.name_of(review.versions.len() - 1);
+        if review.services.len() < 2 || !load(review.clone()).plan().already_broken.is_empty() {
+            continue;
+        }
+        let (previous, early) = (review.name_of(review.versions.len() - 2), seed as usize / 4 % 2);
+        review.services[early].version = previous;
+        if !load(review.clone()).plan().already_broken.is_empty() {
+            continue;
+        }
+        review.services[early].version = newest;
+        let plan = load(review).plan();
+        if !plan.already_broken.is_empty() {
+            assert!(plan.assessment.status >= Status::NeedsReview, "seed {seed}: {plan:?}");
+            assert!(!plan.assessment.caveats.concat().contains("Even without"), "seed {seed}: {plan:?}");
+            broken += 1;
+        }
+    }
+    assert!(broken > 10, "only {broken} reviews had such a break");
+}
+
+#[test]
+fn answers_about_the_deployment_count_as_the_services_that_they_describe() {
+    let mut unsafe_by_answer = 0;
+    for seed in 0..300 {
+        let (rng, mut review) = (&mut Rng::with_seed(seed), random_review(seed * 4).review().clone());
+        review.versions.truncate(2);
+        review.versions[1].meaning_changed.clear();
+        (review.mode, review.retention_days) = (Mode::None, rng.bool().then_some(5));
+        let unanswered = load(review.clone()).assessment().status;
+        let (old_consumers, old_producers, replay) = (rng.bool(), rng.bool(), review.retention_days.is_some());
+        let listed = |name, role, pinned| Service { pinned, ..Service::new(name, role, "v1") };
+        let services = [
+            Some(listed("producer", ServiceRole::Producer, false)),
+            Some(Service { replay_days: replay.then_some(9), ..listed("consumer", ServiceRole::Consumer, false) }),
+            old_producers.then(|| listed("old producer", ServiceRole::Producer, true)),
+            old_consumers.then(|| listed("old consumer", ServiceRole::Consumer, true)),
+        ];
+        let expected = load(Review { services: services.into_iter().flatten().collect(), ..review.clone() }).plan();
+        review.deployment = skew_model::Answers { old_consumers, old_producers, replay };
+        let plan = load(review).plan();
+        let outcome = |plan: &skew_model::Plan| {
+            (plan.feasible, plan.steps.last().map(|it| it.day), plan.assessment.status == Status::Unsafe)
+        };
+        assert_eq!(outcome(&plan), outcome(&expected), "seed {seed}");
+        unsafe_by_answer += usize::from(plan.assessment.status == Status::Unsafe && unanswered < Status::Unsafe);
+    }
+    assert!(unsafe_by_answer > 5, "only {unsafe_by_answer} answers mattered");
 }
 
 fn applied(engine: &Engine, fix: &Fix) -> Engine {

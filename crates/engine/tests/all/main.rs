@@ -1,4 +1,5 @@
 mod advice;
+mod blame;
 mod consistency;
 mod fixes;
 mod migrations;
@@ -9,4 +10,5 @@ mod reviews;
 mod rollouts;
 mod services;
 mod table;
+mod unlisted;
 mod written;

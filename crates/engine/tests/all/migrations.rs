@@ -1,9 +1,10 @@
 //! A migration, once inserted, has a plan, and that plan moves the data.
 
 use serde_json::{Value, json};
+use skew_engine::Markup;
 use skew_model::Status;
 
-use crate::written::{avro, billing, deploys, migrated, open, service, shop};
+use crate::written::{avro, billing, deploys, migrated, open, required, service, shop, with_id};
 
 fn price(name: &str, is_record: bool) -> Value {
     let amount = json!({"type": "record", "name": "Amount", "fields": [{"name": "cents", "type": "long"}]});
@@ -70,6 +71,7 @@ fn with_closed_schemas_the_consumers_go_first_and_read_either_field() {
         let plan = migrated(&engine).plan();
         assert_eq!(deploys(&plan), ["billing v2-expand", "shop v2", "billing v2"], "{:?}", plan.blockers);
         assert!(engine.migration().unwrap().steps.iter().any(|it| it.contains("and `price` otherwise")));
+        assert!(plan.assessment.summary.starts_with("Relax the mode while you register v2, or stay on `v2-expand`"));
     }
 }
 
@@ -116,4 +118,44 @@ fn a_change_inside_a_reference_is_migrated_there() {
     let engine = open(json!({"versions": [version(false), version(true)], "services": [shop(), billing(json!({}))]}));
     assert!(engine.migration().unwrap().versions[0].files["Line.avsc"].contains("price_v2"));
     assert_eq!(deploys(&migrated(&engine).plan()), DUAL_WRITE);
+}
+
+#[test]
+fn where_one_edit_is_enough_the_migration_is_one_version() {
+    let versions = [with_id(&[]), with_id(&[required("region", "string")])];
+    let services = [shop(), billing(json!({"replay_days": 7}))];
+    let engine = open(json!({"cleanup": "compact", "mode": "FORWARD", "versions": versions, "services": services}));
+    let migration = engine.migration().unwrap();
+    assert!(migration.summary.starts_with("Give `region` a default."), "{}", migration.summary);
+    assert_eq!((migration.versions.len(), &*migration.steps[0]), (1, "Register v2."));
+}
+
+#[test]
+fn no_fix_undoes_a_migration_that_has_a_plan() {
+    let versions = [price("price", false), price("price", true)];
+    let mut review =
+        migrated(&open(json!({"versions": versions, "services": [shop(), billing(json!({}))]}))).review().clone();
+    let fixes = |review| crate::written::load(review).fixes(0, 2, "avro/missing-default", "price");
+    assert_eq!(fixes(review.clone()), []);
+    review.services[1].pinned = true;
+    assert_eq!(fixes(review)[0].title, "Put `price` back in v2");
+}
+
+#[test]
+fn the_record_shows_a_migrations_schemas_and_rollbacks() {
+    let engine = open(json!({"versions": [price("price", false), price("price", true)]}));
+    let record = engine.record("", "", Markup::Markdown);
+    let section = record.split("\n## ").find(|it| it.starts_with("Migration")).unwrap();
+    assert!(engine.migration().unwrap().versions.iter().all(|it| section.contains(&it.text)), "{section}");
+    assert!(section.contains("You can roll back until step") && section.contains("in place of the one under review"));
+}
+
+#[test]
+fn a_field_of_a_type_with_many_uses_is_written_twice_at_each() {
+    let uses = String::from_iter((1..=300).map(|number| format!("Leaf f{number} = {number}; ")));
+    let text = |kind| format!("{}message Leaf {{ {kind} value = 1; }}", crate::written::proto(&uses));
+    let engine = open(json!({"format": "protobuf", "versions": [{"text": text("string")}, {"text": text("bool")}]}));
+    let steps = engine.migration().unwrap().steps;
+    assert!(steps[1].contains("writing both") && steps[4].contains("instead of"), "{steps:?}");
+    assert!(steps[1].ends_with("and 295 more.") && steps[4].ends_with("and 295 more."), "{steps:?}");
 }

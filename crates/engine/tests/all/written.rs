@@ -22,6 +22,19 @@ pub fn avro(fields: Value) -> String {
     json!({"type": "record", "name": "Order", "fields": fields}).to_string()
 }
 
+/// A version whose Avro record has an `id` and these fields.
+pub fn with_id(fields: &[Value]) -> Value {
+    json!({"text": avro([json!({"name": "id", "type": "string"})].iter().chain(fields).cloned().collect())})
+}
+
+pub fn required(name: &str, kind: &str) -> Value {
+    json!({"name": name, "type": kind})
+}
+
+pub fn optional_text(name: &str) -> Value {
+    json!({"name": name, "type": "string", "default": ""})
+}
+
 pub fn proto(body: &str) -> String {
     format!("syntax = \"proto3\";\nmessage Order {{\n  {body}\n}}\n")
 }

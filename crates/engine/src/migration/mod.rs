@@ -1,72 +1,89 @@
 //! Expand and contract: the way through a change that can't be rolled out in one step.
 
+mod inserted;
+mod route;
+
 use std::collections::BTreeMap;
 
-use skew_model::{Action, Migration, MigrationDraft, Order, ReasonKind, Review, Version, text, text::code};
+use rustc_hash::FxHashSet;
+use skew_model::{Migration, MigrationDraft, Order, ReasonKind, Review, Status, Step, Version};
 
-use crate::{Engine, lineage::lies_within, rollout::Outlook, services::Fleet};
+use self::{
+    inserted::{CONTRACT, EXPAND},
+    route::Route,
+};
+use crate::{Engine, lineage::lies_within, services::Fleet};
 
 type Renames = Vec<(String, String)>;
 
-/// Versions to put in place of the newest, with the review that results and its plan.
-struct Route {
-    versions: Vec<Version>,
-    moved: Renames,
-    /// The old fields stay, because some service can't do without them.
-    stops_at_expand: bool,
-    engine: Engine,
-    outlook: Outlook,
+/// A migration, with what lies behind its sentences.
+pub(crate) struct Offer {
+    pub migration: Migration,
+    /// The review with its versions inserted, if it has any.
+    pub inserted: Option<Engine>,
+    /// That review's plan. `migration.steps` ends with these.
+    pub steps: Vec<Step>,
 }
 
 impl Engine {
-    /// A way to make the newest change if no deploy order works for it, or if no plan does. Its versions, once inserted,
-    /// always have a plan.
+    /// A way to make the newest change if no plan works for it. Its versions, once inserted, always have a plan.
     pub fn migration(&self) -> Option<Migration> {
+        self.migration_offer().map(|offer| offer.migration.clone())
+    }
+
+    pub(crate) fn migration_offer(&self) -> Option<&Offer> {
+        self.migration.get_or_init(|| self.find_migration().map(Box::new)).as_deref()
+    }
+
+    fn find_migration(&self) -> Option<Offer> {
         let new = self.newest()?;
         let old = self.previous(new)?;
+        let assessment = Some(self.assessment()).filter(|it| it.status > Status::Ordered)?;
         let fleet = Fleet::new(self).ok()?;
         let (outlook, has_order) = (fleet.assessed_outlook(), self.order(old, new) != Order::None);
         let is_deployed = fleet.members.iter().any(|it| it.runs == new);
-        if (outlook.feasible || outlook.search_gave_up) && (has_order || is_deployed) {
+        if outlook.feasible || outlook.search_gave_up && (has_order || is_deployed) {
             return None;
         }
-        let mut migration = Migration {
-            summary: String::new(),
-            replaces: new,
-            versions: Vec::new(),
-            steps: Vec::new(),
-            new_topic: Vec::new(),
+        let through_new_topic = |summary| {
+            let (versions, steps, new_topic) = (Vec::new(), Vec::new(), self.new_topic(old, new));
+            let migration = Migration { summary, replaces: new, versions, steps, new_topic };
+            Offer { migration, inserted: None, steps: Vec::new() }
         };
-        if self.assessment().reasons.iter().any(|it| it.kind == ReasonKind::KeyChanges) {
-            let summary = "A key's schema can't be changed in place. Use a new topic.".into();
-            return Some(Migration { summary, new_topic: self.new_topic(old, new), ..migration });
+        if assessment.reasons.iter().any(|it| it.kind == ReasonKind::KeyChanges) {
+            return Some(through_new_topic("A key's schema can't be changed in place. Use a new topic.".into()));
         }
         let is_out = is_deployed || fleet.registered >= new;
-        let routes: Vec<Route> =
-            self.drafts(old, new).into_iter().flat_map(|it| self.routes(new, is_out, it)).collect();
-        let best = routes.iter().min_by_key(|it| (!it.outlook.feasible, it.stops_at_expand, it.relaxes_mode()));
-        match best {
+        let routes = self.drafts(old, new).into_iter().flat_map(|it| self.routes(new, is_out, it));
+        match routes.min_by_key(|it| (!it.outlook.feasible, it.stops_at_expand, it.relaxes_mode())) {
             Some(route) if route.outlook.feasible => {
-                migration.summary = route.summary(self, old, new);
-                migration.versions.clone_from(&route.versions);
-                migration.steps = route.steps(self.name_if_registered(&fleet, new));
+                let steps = route.engine.simulate(&route.outlook.moves);
+                let withdrawal = (self.has_registry() && fleet.registered >= new)
+                    .then(|| format!("Soft-delete {} in the registry.", self.labels[new]));
+                let migration = Migration {
+                    summary: route.summary(self, old, new),
+                    replaces: new,
+                    new_topic: if route.relaxes_mode() { self.new_topic(old, new) } else { Vec::new() },
+                    steps: withdrawal.into_iter().chain(steps.iter().map(|it| it.text.clone())).collect(),
+                    versions: route.versions,
+                };
+                Some(Offer { migration, inserted: Some(route.engine), steps })
             }
-            _ if has_order => return None,
+            _ if has_order => None,
             blocked => {
-                let why =
-                    blocked.and_then(|it| it.outlook.blockers.first()).map(|it| format!(" {it}")).unwrap_or_default();
-                migration.summary =
-                    format!("Skew couldn't generate an in-place migration.{why} Use a new topic instead.");
+                // A blocker opens with the obstacle, and then gives the detail.
+                let is_told =
+                    |it: &String| outlook.blockers.iter().any(|told| told.split(". ").next() == it.split(". ").next());
+                let why = match blocked.as_ref().and_then(|it| it.outlook.blockers.first()) {
+                    Some(blocker) if is_told(blocker) => ", because the same obstacle would block it.".into(),
+                    Some(blocker) => format!(". {blocker}"),
+                    None => ".".into(),
+                };
+                Some(through_new_topic(format!(
+                    "Skew couldn't generate an in-place migration{why} Use a new topic instead."
+                )))
             }
         }
-        if best.is_none_or(|route| !route.outlook.feasible || route.relaxes_mode()) {
-            migration.new_topic = self.new_topic(old, new);
-        }
-        Some(migration)
-    }
-
-    fn name_if_registered(&self, fleet: &Fleet, version: usize) -> Option<&str> {
-        (self.has_registry() && fleet.registered >= version).then(|| self.labels[version].as_str())
     }
 
     /// The review with every version's name written out, so that inserting a version renames none.
@@ -95,13 +112,14 @@ impl Engine {
     /// does no harm if that guess is wrong.
     fn replacements(&self, old: usize, new: usize, known: &Renames) -> Renames {
         let declared = self.declared_between(old, new);
-        let is_settled =
-            |path: &String| declared.contains(path) || known.iter().any(|it| it.0 == *path || it.1 == *path);
+        let settled = FxHashSet::from_iter(declared.iter().chain(known.iter().flat_map(|(from, to)| [from, to])));
+        // The outline answers at once for nearly every path, where the format may have to search.
+        let has =
+            |version, path| self.field_at(version, path).is_some_and(|it| it.is_field) || self.has_path(version, path);
         let only_in = |version, other| {
             let outline = self.outline(version);
             let mut by_parent: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
-            for field in
-                outline.iter().filter(|it| it.is_field && !is_settled(&it.path) && !self.has_path(other, &it.path))
+            for field in outline.iter().filter(|it| it.is_field && !settled.contains(&it.path) && !has(other, &it.path))
             {
                 by_parent.entry(field.parent.map_or("", |it| &outline[it].path)).or_default().push(&field.path);
             }
@@ -126,20 +144,24 @@ impl Engine {
         let proposed = Version { name: Some(self.names[new].clone()), ..self.review.versions[new].clone() };
         let denied = proposed.renamed.clone().into_iter().filter(|(_, to)| to.is_none());
         let expand = Version {
-            name: Some(self.free_name(new, "expand")),
+            name: Some(self.free_name(new, EXPAND)),
             renamed: denied.chain(moved.iter().map(|(from, to)| (from.clone(), Some(to.clone())))).collect(),
             ..self.edited(new, expand)
         };
         // A field with a successor keeps its old meaning to the end.
         let is_moved = |path: &&String| moved.iter().any(|(from, to)| lies_within(path, from) || lies_within(path, to));
         let contract = Version {
-            name: Some(if is_out { self.free_name(new, "contract") } else { self.names[new].clone() }),
+            name: Some(if is_out { self.free_name(new, CONTRACT) } else { self.names[new].clone() }),
             meaning_changed: proposed.meaning_changed.iter().filter(|it| !is_moved(it)).cloned().collect(),
             reviewed: proposed.reviewed.clone(),
             ..self.edited(new, contract)
         };
         let withdrawn = is_out.then_some(Version { deleted: true, ..proposed });
         let route = |steps: Vec<Version>| self.route(new, withdrawn.iter().cloned().chain(steps).collect(), &moved);
+        if (&expand.text, &expand.files) == (&contract.text, &contract.files) {
+            let name = if is_out { Some(self.free_name(new, "revised")) } else { contract.name };
+            return Vec::from_iter(route(vec![Version { name, renamed: expand.renamed, ..contract }]));
+        }
         let Some(whole) = route(vec![expand.clone(), contract]) else { return Vec::new() };
         let half = (!whole.outlook.feasible && !moved.is_empty()).then(|| route(vec![expand])).flatten();
         [whole].into_iter().chain(half).collect()
@@ -160,7 +182,13 @@ impl Engine {
             return None;
         }
         let outlook = Fleet::new(&engine).ok()?.assessed_outlook();
-        Some(Route { versions, moved: moved.clone(), stops_at_expand: added.len() == 1, engine, outlook })
+        Some(Route {
+            versions,
+            moved: moved.clone(),
+            stops_at_expand: added.len() == 1 && !moved.is_empty(),
+            engine,
+            outlook,
+        })
     }
 
     fn free_name(&self, version: usize, suffix: &str) -> String {
@@ -192,51 +220,5 @@ impl Engine {
             "Move the consumers to the new topic, one at a time. Each may see some events twice.".into(),
             "When nobody reads the old topic, stop writing to it.".into(),
         ]
-    }
-}
-
-impl Route {
-    fn relaxes_mode(&self) -> bool {
-        self.outlook.moves.iter().any(|it| it.action == Action::SetMode)
-    }
-
-    fn summary(&self, original: &Engine, old: usize, new: usize) -> String {
-        let added: Vec<&String> =
-            self.engine.live().filter(|&it| it >= new).map(|it| &self.engine.labels[it]).collect();
-        let (expand, contract, proposed) = (added[0], added[added.len() - 1], &original.labels[new]);
-        let listed = |paths: Vec<&String>, otherwise: &str| {
-            if paths.is_empty() { otherwise.into() } else { text::list(paths.into_iter().map(code)) }
-        };
-        let was = listed(self.moved.iter().map(|it| &it.0).collect(), "the old fields");
-        let now = listed(self.moved.iter().map(|it| &it.1).collect(), "the new fields");
-        let mut summary = format!("Going from {} to {proposed} in one step isn't safe. ", original.labels[old]);
-        summary += &match (self.stops_at_expand, self.moved.is_empty()) {
-            (true, _) => format!(
-                "Ship {expand} instead, which adds {now} beside {was}. Keep writing both for as long as some service \
-                 can't be upgraded."
-            ),
-            (false, true) => {
-                format!("Do it in two: {expand} works with both, and {contract} then finishes the change.")
-            }
-            (false, false) => {
-                format!("Do it in two: {expand} adds {now} beside {was}, and {contract} then removes {was}.")
-            }
-        };
-        if self.versions[0].deleted {
-            summary +=
-                &format!(" As {proposed} is already in use, it stays in the history unchanged, marked as deleted.");
-        }
-        if self.relaxes_mode() {
-            let mode = self.engine.review.mode;
-            summary +=
-                &format!(" {mode} rejects this too, so relax the mode while you register it, or use a new topic.");
-        }
-        summary
-    }
-
-    /// The plan that the review has once the versions are inserted.
-    fn steps(&self, to_withdraw: Option<&str>) -> Vec<String> {
-        let withdrawal = to_withdraw.map(|name| format!("Soft-delete {name} in the registry."));
-        withdrawal.into_iter().chain(self.engine.simulate(&self.outlook.moves).into_iter().map(|it| it.text)).collect()
     }
 }
