@@ -55,7 +55,7 @@ impl Engine {
         }
         let is_out = is_deployed || fleet.registered >= new;
         let routes = self.drafts(old, new).into_iter().flat_map(|it| self.routes(new, is_out, it));
-        match routes.min_by_key(|it| (!it.outlook.feasible, it.stops_at_expand, it.relaxes_mode())) {
+        match Route::best(routes) {
             Some(route) if route.outlook.feasible => {
                 let steps = route.engine.simulate(&route.outlook.moves);
                 let withdrawal = (self.has_registry() && fleet.registered >= new)

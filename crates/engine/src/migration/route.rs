@@ -16,6 +16,19 @@ pub(crate) struct Route {
 }
 
 impl Route {
+    /// Each route costs a whole assessment, so none is tried after one that has no drawback.
+    pub fn best(routes: impl Iterator<Item = Route>) -> Option<Route> {
+        let drawbacks = |it: &Route| [!it.outlook.feasible, it.stops_at_expand, it.relaxes_mode()];
+        let mut best: Option<Route> = None;
+        for route in routes {
+            if drawbacks(&route) == [false; 3] {
+                return Some(route);
+            }
+            best = best.into_iter().chain([route]).min_by_key(drawbacks);
+        }
+        best
+    }
+
     pub fn relaxes_mode(&self) -> bool {
         self.outlook.moves.iter().any(|it| it.action == Action::SetMode)
     }
