@@ -186,9 +186,9 @@ export interface Service {
 
 /** Three plain questions, for a review that lists no services. */
 export interface Answers {
-  old_consumers: boolean;
-  old_producers: boolean;
-  replay: boolean;
+  old_consumers?: boolean;
+  old_producers?: boolean;
+  replay?: boolean;
 }
 
 /** The newest version against what was there before it. Only what this change makes worse counts. */

@@ -138,7 +138,10 @@ impl Session {
         self.cells = pace::FIRST_CELLS;
         let earlier = self.loaded.take();
         let loaded = self.prepare(review, earlier)?;
-        Ok(self.loaded.insert(loaded).report(|engine| engine.overview(pace::before_verdict(engine.review().versions.len()))))
+        Ok(self
+            .loaded
+            .insert(loaded)
+            .report(|engine| engine.overview(pace::before_verdict(engine.review().versions.len()))))
     }
 
     fn prepare(&self, mut review: Review, earlier: Option<Loaded>) -> Result<Loaded, Unanswered> {

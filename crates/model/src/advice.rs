@@ -6,10 +6,12 @@ use crate::{Mode, Review};
 
 /// Three plain questions, for a review that lists no services.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Answers {
+    #[serde(default)]
     pub old_consumers: bool,
+    #[serde(default)]
     pub old_producers: bool,
+    #[serde(default)]
     pub replay: bool,
 }
 

@@ -30,7 +30,7 @@ pub fn released_name(name: &str) -> &str {
 
 /// Whether a field that has a default may be left out. In an answer it is always there.
 pub fn is_input(name: &str) -> bool {
-    matches!(name, "Review" | "Version" | "Service")
+    matches!(name, "Review" | "Version" | "Answers" | "Service")
 }
 
 /// Whether a field is only ever set in the page's own answers.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 use skew_engine::{Engine, Markup};
-use skew_model::{Action, Cleanup, Fix, Mode, Review, Service, ServiceRole, Status};
+use skew_model::{Action, Cleanup, Fix, Mode, Order, Review, Service, ServiceRole, Status};
 
 use crate::written::{avro, load, migrated, open, proto, service};
 
@@ -127,11 +127,13 @@ fn review_to_migrate(seed: u64) -> Engine {
 
 #[test]
 fn an_inserted_migration_always_has_a_plan() {
-    let (mut inserted, mut single) = (0, 0);
+    let (mut inserted, mut single, mut needless) = (0, 0, 0);
     for seed in 0..400 {
         let engine = review_to_migrate(seed);
-        let Some(migration) = engine.migration() else { continue };
         let before = engine.plan();
+        let has_no_order = engine.overview(0).transitions.last().is_some_and(|it| it.order == Order::None);
+        needless += usize::from(has_no_order && before.feasible);
+        let Some(migration) = engine.migration() else { continue };
         assert!(!before.feasible && before.assessment.status > Status::Ordered, "seed {seed}: it is not needed");
         let added = Vec::from_iter(migration.versions.iter().filter(|it| !it.deleted));
         let Some(first) = added.first() else { continue };
@@ -152,6 +154,7 @@ fn an_inserted_migration_always_has_a_plan() {
         single += usize::from(added.len() == 1 && first.renamed.is_empty());
     }
     assert!(inserted > 40 && single > 0, "only {inserted} migrations were tried, {single} of one version");
+    assert!(needless > 0, "no review had a plan although its versions have no order");
 }
 
 #[test]
