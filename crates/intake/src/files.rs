@@ -191,7 +191,8 @@ impl<'a> Tree<'a> {
 
     /// Names versions by their folders if each has its own, else by their files, else by their whole paths.
     fn named(&self, mains: &[usize]) -> Vec<(usize, String)> {
-        let namings: [Naming; 2] = [Self::folder, |tree, file| Some(tree.files[file].stem())];
+        let own_folder: Naming = |tree, file| tree.folder(file).filter(|name| !matches!(*name, "" | "." | ".."));
+        let namings: [Naming; 2] = [own_folder, |tree, file| Some(tree.files[file].stem())];
         let names = |naming: &Naming<'a>| mains.iter().filter_map(|&main| naming(self, main)).collect::<BTreeSet<_>>();
         let naming = namings.into_iter().find(|naming| names(naming).len() == mains.len());
         let name = |main| naming.and_then(|naming| naming(self, main)).unwrap_or(self.paths[main]);
