@@ -24,6 +24,7 @@ from pack import released_platform, wheel_name, workspace_value  # noqa: E402
 
 PAGE = 100
 UNUSABLE = 2
+GREEN = "## ✅"
 
 
 def given(name: str) -> str:
@@ -113,7 +114,8 @@ def main() -> int:
         )
         if report.exists():
             body = comment.read_text("utf-8")
-            status = json.loads(report.read_text("utf-8")).get("assessment", {}).get("status", "unchanged")
+            answer = json.loads(report.read_text("utf-8"))
+            status = answer["assessment"]["status"] if answer.get("changed", True) else "unchanged"
         else:
             annotate("error", done.stderr.strip())
             body, status = "## ❌ Schemas: Can't be checked\n\nThe job's log has the error.", "invalid"
@@ -121,7 +123,7 @@ def main() -> int:
     append("GITHUB_OUTPUT", f"status={status}")
     if "pull_request" in event and given("COMMENT") != "false":
         try:
-            Comments(event["pull_request"]["number"]).keep(body, status != "unchanged" or done.returncode != 0)
+            Comments(event["pull_request"]["number"]).keep(body, status != "unchanged" or not body.startswith(GREEN))
         except OSError as error:
             # A pull request from a fork has a token that cannot write. That must not change the check's result.
             annotate("warning", f"Cannot comment ({error}). The job needs `pull-requests: write`. See its summary.")

@@ -53,7 +53,8 @@ pub struct Checked {
 
 impl Checked {
     pub fn new(subject: Subject, report: Report, waivers: Option<Waivers>, fail_on: Option<Status>) -> Self {
-        let notices = report.problems.iter().map(|problem| Notice::of_problem(&subject, problem)).collect();
+        let problems = report.problems.iter().map(|problem| Notice::of_problem(&subject, problem));
+        let notices = subject.notices.iter().cloned().chain(problems).collect();
         let exit = Exit::of(&report);
         let engine = subject.engine().filter(|_| !subject.review.services.is_empty());
         let plan = engine.filter(|_| exit != Exit::Unusable).map(Engine::plan);
@@ -231,6 +232,7 @@ impl Checked {
             _ if self.exit == Exit::Passed => None,
             _ if self.exit == Exit::Unusable => Some("an earlier version or a service has an error"),
             _ if has_error(notice::MODE_WEAKENED) => Some("its mode is weakened"),
+            _ if has_error(notice::CHECK_WEAKENED) => Some("its `fail_on` is weakened"),
             Some(Status::Rejected) => None,
             _ if has_error(notice::CONSUMER_BREAKS) => Some("a listed consumer would break"),
             _ if has_error(notice::EARLIER_VERSION) => Some("of another version that this change adds"),

@@ -14,6 +14,9 @@ pub const CONSUMER_UNPROVEN: &str = "skew/consumer-unproven";
 pub const FAIL_ON: &str = "skew/fail-on";
 pub const EARLIER_VERSION: &str = "skew/earlier-version";
 pub const MODE_WEAKENED: &str = "skew/mode-weakened";
+pub const CHECK_WEAKENED: &str = "skew/check-weakened";
+pub const BEHIND: &str = "skew/branch-behind";
+pub const NOT_REGISTERED: &str = "skew/not-registered";
 pub const SUBJECT_REMOVED: &str = "skew/subject-removed";
 pub const UNUSED_WAIVER: &str = "skew/unused-waiver";
 
@@ -57,12 +60,15 @@ pub struct Notice {
     /// A version, and a place in its texts.
     #[serde(skip)]
     pub at: Option<(usize, Location)>,
+    /// It asks for a reference or an import, which other subjects may lack too.
+    #[serde(skip)]
+    pub asks_for_file: bool,
 }
 
 impl Notice {
     pub fn new(level: Level, rule: &str, message: impl Into<String>) -> Self {
-        let (place, reason, finding, service, at) = Default::default();
-        Notice { level, rule: rule.into(), message: message.into(), place, reason, finding, service, at }
+        let (place, reason, finding, service, at, asks_for_file) = Default::default();
+        Notice { level, rule: rule.into(), message: message.into(), place, reason, finding, service, at, asks_for_file }
     }
 
     pub fn of_problem(subject: &Subject, problem: &Problem) -> Self {
@@ -78,7 +84,7 @@ impl Notice {
             message += " (See `--reference` and `--include`.)";
         }
         let place = at.as_ref().and_then(|(version, at)| subject.place(*version, at));
-        Notice { place, at, ..Notice::new(level, INPUT, message) }
+        Notice { place, at, asks_for_file: problem.missing_file.is_some(), ..Notice::new(level, INPUT, message) }
     }
 
     pub fn of_finding(subject: &Subject, level: Level, finding: &Finding) -> Self {

@@ -10,6 +10,7 @@ use skew_model::{
 
 use crate::{
     checked::{self, Checked, Exit},
+    entries,
     input::{Subject, document},
     notice::{self, Level, Notice},
     project::Waivers,
@@ -24,6 +25,8 @@ pub struct Run {
     pub against: Option<String>,
     /// The subjects that an API document no longer has.
     pub removed: Vec<String>,
+    /// What a project checked before the change, and no longer does.
+    pub unchecked: Vec<String>,
 }
 
 impl Run {
@@ -75,42 +78,78 @@ impl Run {
         self.noteworthy().into_iter().next().filter(|checked| checked.status().is_some())
     }
 
-    /// The answer for the whole run: the worst subject's, or that a subject was removed. `None` if nothing changed.
-    pub fn assessment(&self) -> Option<Assessment> {
-        let worst = self.worst();
-        if !self.removed.is_empty() && worst.is_none_or(|worst| worst.status() < Some(Status::NeedsReview)) {
-            let mut assessment = Assessment::default();
-            assessment.status = Status::NeedsReview;
-            assessment.summary = format!("Check that nobody still uses {}.", text::list(self.removed.iter().map(code)));
-            return Some(assessment);
-        }
-        let mut assessment = worst?.report.assessment.clone();
-        (assessment.status, assessment.summary) = (worst?.status()?, self.advice(worst?));
-        Some(assessment)
+    /// Whether a subject has a new version, or is gone.
+    pub fn has_change(&self) -> bool {
+        self.worst().is_some() || self.removal().is_some()
+    }
+
+    fn removal(&self) -> Option<String> {
+        let names = |names: &[String]| (!names.is_empty()).then(|| text::list(names.iter().map(code)));
+        let unchecked = names(&self.unchecked).map(|names| format!("This change takes {names} out of the check."));
+        unchecked.or_else(|| names(&self.removed).map(|names| format!("Check that nobody still uses {names}.")))
+    }
+
+    /// The answer for the whole run: the worst subject's, that a subject was removed, or that nothing changed.
+    pub fn assessment(&self) -> Assessment {
+        let mut assessment = Assessment::default();
+        let worst = self.worst().and_then(|worst| Some((worst, worst.status()?)));
+        let removal = self.removal().filter(|_| worst.is_none_or(|(_, status)| status < Status::NeedsReview));
+        (assessment.status, assessment.summary) = match (removal, worst) {
+            (Some(removal), _) => (Status::NeedsReview, removal),
+            (None, Some((worst, status))) => {
+                assessment = worst.report.assessment.clone();
+                (status, self.advice(worst))
+            }
+            (None, None) => {
+                let since = self.against.as_ref().map(|revision| format!(" since {}", code(revision)));
+                (Status::Safe, format!("No schema has changed{}.", since.unwrap_or_default()))
+            }
+        };
+        assessment
     }
 
     /// The first line of every output.
     pub fn headline(&self) -> String {
-        self.assessment().as_ref().map(checked::headline).unwrap_or_else(|| {
-            let since = self.against.as_ref().map(|revision| format!(" since {}", code(revision)));
-            format!("No schema has changed{}.", since.unwrap_or_default())
-        })
+        let assessment = self.assessment();
+        match assessment.status {
+            _ if !self.has_change() => assessment.summary,
+            Status::Safe if self.exit() != Exit::Passed => format!("The check fails. {}", assessment.summary),
+            _ => checked::headline(&assessment),
+        }
+    }
+
+    /// Whether it checked less than one would expect, so that a pass is not plain green.
+    pub fn has_reservation(&self) -> bool {
+        const RULES: [&str; 5] = [
+            notice::BEHIND,
+            notice::NOT_REGISTERED,
+            notice::CHECK_WEAKENED,
+            notice::MODE_WEAKENED,
+            notice::SUBJECT_REMOVED,
+        ];
+        let mut notices = self.notices.iter().chain(self.subjects.iter().flat_map(|checked| &checked.notices));
+        notices.any(|notice| RULES.contains(&&*notice.rule))
     }
 
     fn advice(&self, worst: &Checked) -> String {
-        let alike: Vec<_> = self.subjects.iter().filter(|checked| checked.status() == worst.status()).collect();
-        let error = worst.notices.iter().find(|it| it.level == Level::Error).filter(|_| !worst.is_touched());
+        let is_unexplained = !worst.is_touched() || worst.status() == Some(Status::Safe);
+        let error = worst.notices.iter().find(|it| it.level == Level::Error).filter(|_| is_unexplained);
         let summary = error.map_or(&worst.report.assessment.summary, |error| &error.message);
-        match alike.len() {
-            _ if self.subjects.len() == 1 => summary.clone(),
-            2.. if worst.status() == Some(Status::Safe) => {
-                "Producers and consumers can be deployed in any order.".into()
-            }
-            1 => format!("In {}: {summary}", code(worst.subject.name())),
-            many => {
-                format!("In {} and {}: {summary}", code(worst.subject.name()), text::count(many - 1, "other subject"))
-            }
+        let alike: Vec<_> = self.subjects.iter().filter(|checked| checked.status() == worst.status()).collect();
+        if self.subjects.len() == 1 {
+            return summary.clone();
         }
+        let name = code(worst.subject.name());
+        if worst.status() == Some(Status::Safe) && error.is_none() {
+            let whose = if alike.len() == 1 { format!(" of {name}") } else { String::new() };
+            return format!("Producers and consumers{whose} can be deployed in any order.");
+        }
+        let sharing = if alike.len() > 1 { entries::sharing_causes(self, worst, &alike) } else { 1 };
+        let others = (sharing > 1).then(|| format!(" and {}", text::count(sharing - 1, "other subject")));
+        let rest = (alike.len() > sharing).then(|| {
+            format!(" See below for {} with this status.", text::count(alike.len() - sharing, "more subject"))
+        });
+        format!("In {name}{}: {summary}{}", others.unwrap_or_default(), rest.unwrap_or_default())
     }
 
     /// Such as "3 subjects: 2 passed and 1 failed."

@@ -28,39 +28,49 @@ struct Rename {
 impl Engine {
     /// The checked fixes for the pair's finding with this rule and path. Those that need no caution come first.
     pub fn fixes(&self, reader: usize, writer: usize, rule: &str, path: &str) -> Vec<Fix> {
+        self.first_fixes(reader, writer, rule, path, usize::MAX)
+    }
+
+    /// As [`Engine::fixes`], but it stops checking once the first `most` are known.
+    #[doc(hidden)]
+    pub fn first_fixes(&self, reader: usize, writer: usize, rule: &str, path: &str, most: usize) -> Vec<Fix> {
         let of = |engine: &Engine| {
             let findings = engine.findings(reader, writer);
-            Some(engine.fixes_for(findings.iter().find(|it| it.rule == rule && it.path == path)?))
+            Some(engine.fixes_for(findings.iter().find(|it| it.rule == rule && it.path == path)?, most))
         };
         // Only some listed consumer's library may have the finding.
         let of_a_library = || Fleet::new(self).ok()?.other_libraries().find_map(of);
-        of(self).or_else(of_a_library).or_else(|| self.fixes_for_a_need(reader, writer, rule, path)).unwrap_or_default()
+        let of_a_need = || Some(self.fixes_for(&self.finding_for_a_need(reader, writer, rule, path)?, most));
+        of(self).or_else(of_a_library).or_else(of_a_need).unwrap_or_default()
     }
 
-    /// For a finding that only a consumer that depends on the field has.
-    fn fixes_for_a_need(&self, reader: usize, writer: usize, rule: &str, path: &str) -> Option<Vec<Fix>> {
+    /// A finding that only a consumer that depends on the field has.
+    fn finding_for_a_need(&self, reader: usize, writer: usize, rule: &str, path: &str) -> Option<Finding> {
         let findings = self.own_findings(reader, writer, Reading::Path(path), Proof::Unwanted)?;
-        let is_meant = |it: &&Finding| it.path == path && (it.rule == rule || rule == NEEDED_FIELD_CHANGED.id);
-        Some(self.fixes_for(findings.iter().find(is_meant)?))
+        findings.into_iter().find(|it| it.path == path && (it.rule == rule || rule == NEEDED_FIELD_CHANGED.id))
     }
 
-    fn fixes_for(&self, finding: &Finding) -> Vec<Fix> {
+    fn fixes_for(&self, finding: &Finding, most: usize) -> Vec<Fix> {
         let rename = self.rename_behind(finding);
         let guessed_from = rename.as_ref().map(|it| it.written.clone());
         let asked = Finding { guessed_from, ..finding.clone() };
         let remedies = self.with_pair(finding.reader, finding.writer, |pair| self.format.remedies(pair, &asked));
         let registered = Fleet::new(self).ok().filter(|_| !self.review.services.is_empty()).map(|it| it.registered);
         let mut fixes: Vec<(Fix, bool)> = Vec::new();
+        let newer = finding.reader.max(finding.writer);
+        let drawbacks = |(fix, is_rejected): &(Fix, bool)| {
+            [*is_rejected, fix.edits.iter().any(|edit| edit.version != newer), fix.caution.is_some()]
+        };
         for remedy in remedies.into_iter().flatten() {
+            if fixes.iter().filter(|fix| !drawbacks(fix).contains(&true)).count() == most {
+                break;
+            }
             let fix = self.checked(finding, rename.as_ref(), remedy, registered);
             fixes.extend(fix.filter(|(fix, _)| {
                 !fixes.iter().any(|(known, _)| known.edits == fix.edits && known.policy == fix.policy)
             }));
         }
-        let newer = finding.reader.max(finding.writer);
-        fixes.sort_by_key(|(fix, is_rejected)| {
-            (*is_rejected, fix.edits.iter().any(|edit| edit.version != newer), fix.caution.is_some())
-        });
+        fixes.sort_by_key(drawbacks);
         fixes.into_iter().map(|(fix, _)| fix).collect()
     }
 

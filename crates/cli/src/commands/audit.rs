@@ -1,7 +1,7 @@
 //! `skew audit`.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     mem,
     panic::{self, AssertUnwindSafe},
     thread,
@@ -42,20 +42,23 @@ pub fn run(args: &AuditArgs) -> Result<Exit> {
     }
     let mode_known: BTreeSet<String> = mem::take(&mut opened.mode_known).into_iter().collect();
     let exported: BTreeSet<String> = opened.reviews.iter().filter_map(|review| review.subject.clone()).collect();
+    let names = project.as_ref().map(|project| project.registered_names(&exported)).unwrap_or_default();
+    // A table of the registry's own name sorts after one without `-value`, and so wins.
+    let tables: BTreeMap<_, _> = names.iter().filter_map(|&(table, registered)| Some((registered?, table))).collect();
     let jobs = opened.reviews.into_iter().map(|mut review| {
         let name = review.subject.clone().unwrap_or_default();
         let in_force = Some(review.mode).filter(|_| mode_known.contains(&name)).or(args.settings.mode);
-        let approved = project.as_ref().and_then(|project| project.describe(&name, &mut review));
+        let approved = project.as_ref().and_then(|project| project.describe(tables.get(&name)?, &mut review));
         args.settings.apply(&mut review);
         (review, AuditModes { in_force, approved })
     });
     let mut subjects = audit_all(jobs.collect())?;
     subjects.sort_by(|a, b| skew_intake::natural_order(&a.subject, &b.subject));
 
-    let listed = project.iter().flat_map(|project| project.config.subjects.keys());
-    let absent = text::list(listed.filter(|name| !exported.contains(*name)).map(text::code));
+    let absent = text::list(names.iter().filter(|(_, registered)| registered.is_none()).map(|it| text::code(it.0)));
     if !absent.is_empty() {
-        opened.problems.push(Problem::warning(format!("In skew.toml but not in this export: {absent}.")));
+        let source = if args.registry.url.is_some() { "the registry" } else { "this export" };
+        opened.problems.push(Problem::warning(format!("In skew.toml but not in {source}: {absent}.")));
     }
     let status = Exit::passed_if(subjects.iter().all(|subject| subject.tone() != Tone::Bad));
     let audit = Audit { summary: summary(&subjects), subjects, problems: opened.problems };

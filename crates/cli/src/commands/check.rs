@@ -8,7 +8,7 @@ use super::{Source, link};
 use crate::{
     args::{CheckArgs, Output},
     checked::{Checked, Exit},
-    input::{self, Recipe, Subject, Versions, document},
+    input::{Subject, Versions, document},
     output,
     progress::Progress,
     project::Project,
@@ -24,7 +24,7 @@ pub fn run(args: &CheckArgs) -> Result<Exit> {
         Source::Project => Project::require(input)?.check(input, fail_on)?,
         Source::Git if input.inputs.len() > 1 => each_file(args)?,
         Source::Git => return given(vec![super::one_subject(input)?], args),
-        Source::Given => return given(input::subjects(input)?, args),
+        Source::Given => return given(super::given_subjects(input)?, args),
     };
     emit(&run, args, |kind| render(&run, kind, args))
 }
@@ -96,7 +96,7 @@ fn report_on(engine: &Engine, pair: Option<(usize, usize)>) -> Report {
 
 fn each_file(args: &CheckArgs) -> Result<Run> {
     let input = &args.input;
-    let (progress, recipe) = (Progress::new("files", input.inputs.len()), Recipe::new(input));
+    let (progress, recipe) = (Progress::new("files", input.inputs.len()), Project::recipe_for_files(input)?);
     let mut run = Run { against: input.against.clone(), ..Run::default() };
     for (versions, path) in Versions::of_each_file(input)?.iter().zip(&input.inputs) {
         let mode = input.settings.mode.unwrap_or_default();

@@ -17,7 +17,7 @@ pub use self::audit::Audit;
 use crate::{
     args::{Cli, Command, InitArgs, InputArgs},
     checked::Exit,
-    input::{self, Recipe, Subject, Versions, open, paths},
+    input::{self, Subject, Versions, open, paths},
     project::{self, Project},
     screen::{self, PLAIN, Screen},
 };
@@ -49,8 +49,10 @@ enum Source {
 }
 
 fn source(args: &InputArgs) -> Source {
-    let is_in_registry = args.registry.url.is_some() && args.subject.is_some() && args.config.is_none();
-    if args.inputs.is_empty() && !is_in_registry {
+    let is_only_in_registry = || {
+        args.registry.url.is_some() && args.subject.is_some() && args.config.is_none() && !Project::has_subject(args)
+    };
+    if args.inputs.is_empty() && !is_only_in_registry() {
         Source::Project
     } else if args.history || args.against.is_some() {
         Source::Git
@@ -59,12 +61,16 @@ fn source(args: &InputArgs) -> Source {
     }
 }
 
+fn given_subjects(args: &InputArgs) -> Result<Vec<Subject>> {
+    input::subjects(args, &Project::recipe_for_files(args)?)
+}
+
 fn one_subject(args: &InputArgs) -> Result<Subject> {
     match source(args) {
         Source::Project => Project::require(args)?.only_subject(args),
-        Source::Given => open::pick(input::subjects(args)?, args.subject.as_deref()),
+        Source::Given => open::pick(given_subjects(args)?, args.subject.as_deref()),
         Source::Git => match &Versions::of_each_file(args)?[..] {
-            [versions] => Recipe::new(args).assemble(versions),
+            [versions] => Project::recipe_for_files(args)?.assemble(versions),
             _ => bail!("With `--against` or `--history` each file is a subject, and this takes only one."),
         },
     }

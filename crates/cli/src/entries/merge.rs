@@ -5,10 +5,14 @@ use std::{
     collections::HashMap,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     path::PathBuf,
+    ptr,
 };
+
+use skew_model::Wire;
 
 use super::Entry;
 use crate::{
+    checked::{Checked, Exit},
     input::Subject,
     notice::{self, Level},
     run::Run,
@@ -36,10 +40,10 @@ pub fn of_run(run: &Run, all: bool) -> Vec<Entry<'_>> {
     for checked in &run.subjects {
         // One line can hold several changes, such as a type and a default.
         let mut seen: HashMap<Cause, usize> = HashMap::new();
-        let is_old_warning =
-            |it: &Entry| it.rule == Some(notice::INPUT) && it.level != Level::Error && !checked.is_touched();
+        let is_current = checked.is_touched() || checked.subject.is_edited || checked.exit == Exit::Unusable;
+        let is_old_warning = |it: &Entry| it.rule == Some(notice::INPUT) && it.level != Level::Error && !is_current;
         let is_shown = |entry: &Entry| all || run.subjects.len() == 1 || !is_old_warning(entry);
-        for entry in super::of_subject(checked, all).into_iter().filter(is_shown) {
+        for entry in without_echoes(super::of_subject(checked, all)).into_iter().filter(is_shown) {
             let cause = cause_of(&entry).map(|cause| {
                 let earlier = seen.entry(cause.clone()).or_default();
                 *earlier += usize::from(cause.position.is_some());
@@ -73,6 +77,47 @@ pub fn of_run(run: &Run, all: bool) -> Vec<Entry<'_>> {
     entries
 }
 
+/// How many of `subjects` have every problem that `one` has.
+pub fn sharing_causes(run: &Run, one: &Checked, subjects: &[&Checked]) -> usize {
+    let reaches = |entry: &Entry, checked: &Checked| entry.reach.iter().any(|reach| ptr::eq(reach.checked, checked));
+    let mut causes = of_run(run, false);
+    causes.retain(|entry| reaches(entry, one) && (entry.change.is_some() || entry.level == Level::Error));
+    let worst = causes.iter().map(|entry| entry.level).min();
+    causes.retain(|entry| Some(entry.level) == worst);
+    let shares = |checked: &Checked| !causes.is_empty() && causes.iter().all(|entry| reaches(entry, checked));
+    subjects.iter().filter(|checked| ptr::eq(**checked, one) || shares(checked)).count()
+}
+
+/// A registry may also reject each field that holds a changed type. The change to the type says all there is to fix.
+fn without_echoes(entries: Vec<Entry>) -> Vec<Entry> {
+    let imported: Vec<_> =
+        entries.iter().filter(|it| it.at.as_ref().is_some_and(|(_, at)| at.file.is_some())).collect();
+    let echoes: Vec<bool> = entries.iter().map(|entry| is_echo(entry, &imported)).collect();
+    entries.into_iter().zip(echoes).filter_map(|(entry, is_echo)| (!is_echo).then_some(entry)).collect()
+}
+
+fn is_echo(entry: &Entry, imported: &[&Entry]) -> bool {
+    let (Some(change), Some(checked), Some((version, at))) = (entry.change, entry.checked, &entry.at) else {
+        return false;
+    };
+    let is_registrys_alone =
+        !change.findings.is_empty() && change.new_reads_old.max(change.old_reads_new) == Wire::Safe;
+    let is_inside = |path: &String| path.strip_prefix(&change.path).is_some_and(|it| it.starts_with(['.', '[', '{']));
+    let is_cause = |cause: &&Entry| {
+        cause.level <= entry.level
+            && cause.change.is_some_and(|it| it.class >= change.class && it.paths.iter().any(is_inside))
+    };
+    let is_unedited = || {
+        let (assessment, lines) =
+            (&checked.report.assessment, |it| checked.subject.text(it, at.file.as_deref()).map(str::lines));
+        let line = lines(*version).and_then(|mut lines| lines.nth((at.line as usize).saturating_sub(1)));
+        [assessment.from, assessment.to]
+            .iter()
+            .all(|it| it.and_then(lines).is_some_and(|mut all| all.any(|it| Some(it) == line)))
+    };
+    is_registrys_alone && imported.iter().any(is_cause) && is_unedited()
+}
+
 /// Where the subjects differ, the entry describes the one that is worse off.
 fn join<'a>(known: &mut Entry<'a>, mut other: Entry<'a>) {
     let severity = |entry: &Entry| (entry.change.map(|change| change.class), entry.waiver.is_none());
@@ -82,15 +127,16 @@ fn join<'a>(known: &mut Entry<'a>, mut other: Entry<'a>) {
     }
     known.level = level;
     for reach in other.reach {
-        if known.reach.iter().all(|it| !std::ptr::eq(it.checked, reach.checked) || it.paths != reach.paths) {
+        if known.reach.iter().all(|it| !ptr::eq(it.checked, reach.checked) || it.paths != reach.paths) {
             known.reach.push(reach);
         }
     }
 }
 
 fn cause_of<'a>(entry: &Entry<'a>) -> Option<Cause<'a>> {
-    // Such as that the default mode is weakened, which is said of every subject.
-    if entry.change.is_none() && entry.at.is_none() && entry.answers.is_empty() {
+    // Such as that the default mode is weakened or that a type is missing, which is said of every subject.
+    let has_no_place = entry.change.is_none() && entry.at.is_none() && entry.answers.is_empty();
+    if has_no_place || entry.notice.is_some_and(|notice| notice.asks_for_file) {
         return Some(Cause { file: by_text(entry.title), rule: entry.rule, position: None });
     }
     let (checked, (version, at)) = (entry.checked?, entry.at.as_ref()?);

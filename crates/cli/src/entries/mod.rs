@@ -5,14 +5,14 @@ mod merge;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use skew_model::{
-    Answer, Change, ChangeClass, Finding, FindingKey, Fix, Location, Reason, ReasonKind, Status,
+    Answer, Change, ChangeClass, Finding, FindingKey, Fix, FixEdit, Location, Reason, ReasonKind, Status,
     text::{self, code},
 };
 
-pub use self::merge::of_run;
+pub use self::merge::{of_run, sharing_causes};
 use crate::{
     checked::Checked,
-    input::Place,
+    input::{Place, Tree},
     notice::{self, Level, Notice},
 };
 
@@ -111,6 +111,12 @@ pub fn of_subject(checked: &Checked, all: bool) -> Vec<Entry<'_>> {
     entries
 }
 
+/// CODEOWNERS parts its owners with spaces. Any other text, such as a team's name, is one owner.
+fn each_owner(owner: &str) -> Vec<&str> {
+    let words: Vec<_> = owner.split_whitespace().collect();
+    if words.iter().all(|word| word.contains('@')) { words } else { vec![owner] }
+}
+
 /// The assessment's own lines, or a notice, say these already.
 fn is_in_statements(reason: &Reason) -> bool {
     use ReasonKind::*;
@@ -201,11 +207,20 @@ impl<'a> Entry<'a> {
         in_report.or_else(|| checked.subject.engine()?.pair(key.reader, key.writer).findings.into_iter().find(is_it))
     }
 
-    /// Each fix is tried on a copy of the review, so ask only for entries that are shown.
-    pub fn fixes(&self) -> Vec<Fix> {
-        let engine = self.checked.and_then(|checked| checked.subject.engine());
-        let wanted = engine.zip(self.to_fix.as_ref()).filter(|_| self.level <= Level::Warning);
-        wanted.map(|(engine, key)| engine.fixes(key.reader, key.writer, &key.rule, &key.path)).unwrap_or_default()
+    /// Each fix is tried on a copy of the review, so ask only for as many as are shown.
+    pub fn fixes(&self, most: usize) -> Vec<Fix> {
+        let Some((checked, key)) = self.checked.zip(self.to_fix.as_ref()).filter(|_| self.level <= Level::Warning)
+        else {
+            return Vec::new();
+        };
+        let is_committed = |edit: &FixEdit| {
+            checked.subject.origins.get(edit.version).is_some_and(|origin| matches!(origin.tree, Tree::Commit(..)))
+        };
+        let fixes = checked
+            .subject
+            .engine()
+            .map(|engine| engine.first_fixes(key.reader, key.writer, &key.rule, &key.path, most));
+        fixes.into_iter().flatten().filter(|fix| !fix.edits.iter().any(is_committed)).collect()
     }
 
     /// Where it lies in a working file. A removal is shown in the new version if a finding points there.
@@ -242,7 +257,7 @@ impl<'a> Entry<'a> {
             (if self.reach.len() == 1 { "subject" } else { "subjects" }, listed(subjects.collect())),
             ("fields", if paths.len() > 1 { distinct(paths) } else { String::new() }),
             ("consumers", distinct(consumers)),
-            ("owners", distinct(owners.collect())),
+            ("owners", distinct(owners.flat_map(each_owner).collect())),
         ];
         lines.into_iter().filter(|(_, names)| !names.is_empty()).collect()
     }

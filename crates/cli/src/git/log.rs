@@ -10,10 +10,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use skew_model::text::code;
 
-use super::{DEEPEN, Repo, git, run};
-use crate::input::paths;
+use super::{Repo, git, run};
 
 /// A commit that changed a file, and what the file was called in it.
 pub struct Touch {
@@ -97,7 +95,7 @@ impl Repo {
             && self.is_shallow()
             && self.find_commit(&format!("{}^", oldest.commit)).is_none()
         {
-            bail!("This is a shallow clone, so the history of {} is cut short. {DEEPEN}", code(paths::shown(path)));
+            bail!(self.history_is_cut_short());
         }
         Ok(touches)
     }

@@ -2,6 +2,7 @@
 //!
 //! Only git's plumbing commands are used. Unlike `git log`, they print the same under every user's settings.
 
+mod clone;
 mod log;
 mod moves;
 
@@ -18,10 +19,8 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail};
 use skew_model::text::code;
 
-pub use self::log::Touch;
+pub use self::{clone::not_checked_out, log::Touch};
 use crate::input::paths;
-
-const DEEPEN: &str = "Run `git fetch --unshallow`; in GitHub Actions, give the checkout `fetch-depth: 0`.";
 
 pub struct Repo {
     root: PathBuf,
@@ -66,8 +65,12 @@ impl Repo {
             return Ok(repo);
         }
         let folder = absolute.ancestors().find(|folder| folder.is_dir()).unwrap_or(&absolute);
-        let root = run(folder, ["rev-parse", "--show-toplevel"])
-            .with_context(|| format!("Cannot read the git history of {}", code(file.display())))?;
+        // The error names no file, so that every subject says the same.
+        let root =
+            run(folder, ["rev-parse", "--show-toplevel"]).map_err(|error| match folder.ancestors().any(is_top) {
+                true => error.context("Cannot read the git history"),
+                false => anyhow!("Cannot read the git history: this is not a git repository. Run Skew in a clone."),
+            })?;
         let root = paths::real(Path::new(root.trim_end_matches('\n')));
         if let Some(repo) = known(&root) {
             return Ok(repo);
@@ -109,14 +112,7 @@ impl Repo {
     /// The full id of the commit that `revision` names.
     pub fn commit(&self, revision: &str) -> Result<String> {
         self.find_commit(revision).ok_or_else(|| {
-            let remote = format!("origin/{revision}");
-            let advice = if self.find_commit(&remote).is_some() {
-                format!(" Did you mean {}?", code(remote))
-            } else if self.is_shallow() {
-                format!(" This is a shallow clone, which may lack it. {DEEPEN}")
-            } else {
-                String::new()
-            };
+            let advice = self.advice_on_missing(revision).map(|advice| format!(" {advice}")).unwrap_or_default();
             anyhow!("Git has no revision {}.{advice}", code(revision))
         })
     }
@@ -138,7 +134,9 @@ impl Repo {
         let Some((id, _)) = entry.strip_prefix("160000 commit ").and_then(|rest| rest.split_once('\t')) else {
             return Ok(None);
         };
-        let missing = || format!("The submodule {} lacks its commit {}. Run `git fetch` in it.", code(&name), code(id));
+        let missing = || {
+            format!("The submodule {} lacks its commit {}. Run {}.", code(&name), code(id), submodule.fetch_command())
+        };
         submodule.find_commit(id).with_context(missing).map(Some)
     }
 
@@ -155,7 +153,13 @@ impl Repo {
 
     /// Where the current branch left `revision`. `None` if the clone does not reach back that far.
     pub fn merge_base(&self, revision: &str) -> Option<String> {
-        self.ask_for_word(&["merge-base", &self.find_commit(revision)?, "HEAD"])
+        // During a merge, the working files hold what is being merged too.
+        let (tip, merging) = (self.find_commit(revision)?, self.find_commit("MERGE_HEAD"));
+        self.ask_for_word(&["merge-base", &tip, "HEAD", merging.as_deref().unwrap_or("HEAD")])
+    }
+
+    pub fn abbreviated(&self, commit: &str) -> String {
+        self.ask_for_word(&["rev-parse", "--short", commit]).unwrap_or_else(|| commit.into())
     }
 
     /// The branch that changes are merged into, as far as this clone can tell.
@@ -164,10 +168,6 @@ impl Repo {
         let usual = ["origin/main", "origin/master", "main", "master"].map(String::from);
         let existing = remote.into_iter().chain(usual).find(|name| self.find_commit(name).is_some());
         existing.or_else(|| self.ask_for_word(&["symbolic-ref", "--short", "HEAD"]))
-    }
-
-    fn is_shallow(&self) -> bool {
-        self.ask_for_word(&["rev-parse", "--is-shallow-repository"]).is_some_and(|answer| answer == "true")
     }
 
     /// A file as it stood in a commit, if it was there.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use skew_documents::Syntax;
-use skew_model::{Review, Status};
+use skew_model::Review;
 
 use super::{Subject, imports};
 
@@ -29,31 +29,22 @@ pub fn parts(whole: &Subject) -> Result<Option<Parts>> {
     let mut named = whole.review.clone();
     (0..named.versions.len()).for_each(|index| named.versions[index].name = Some(named.name_of(index)));
     let Some(split) = skew_documents::split(&named) else { return Ok(None) };
-    let mut subjects = Vec::new();
+    let (mut subjects, is_touched) = (Vec::new(), whole.first_new < whole.origins.len());
     for review in split.reviews {
         let indexes: Vec<usize> = review.versions.iter().filter_map(|it| named.index_of(it.name.as_ref()?)).collect();
         let mut part = Subject::new(review, indexes.iter().map(|&index| whole.origins[index].clone()).collect());
         part.first_new = indexes.partition_point(|&index| index < whole.first_new);
         (part.search, part.is_saved_review) = (whole.search.clone(), whole.is_saved_review);
         part.document = Some(whole.name());
-        if subjects.is_empty() {
-            part.warnings.clone_from(&whole.warnings);
-        }
         imports::load_with_imports(&mut part)?;
-        if is_unchanged(&part) {
-            part.first_new = indexes.len();
-        }
+        part.ignore_rewording();
         subjects.push(part);
     }
-    let is_touched = whole.first_new < whole.origins.len();
+    // The document's own warnings go with one subject, and are shown even if no subject has changed.
+    let speaker = subjects.iter().position(|part| part.first_new < part.origins.len()).unwrap_or(0);
+    if let Some(part) = subjects.get_mut(speaker) {
+        (part.warnings, part.notices) = (whole.warnings.clone(), whole.notices.clone());
+        part.is_edited = is_touched || whole.is_edited;
+    }
     Ok(Some(Parts { subjects, removed: if is_touched { split.removed } else { Vec::new() } }))
-}
-
-fn is_unchanged(part: &Subject) -> bool {
-    let count = part.origins.len();
-    let first_new = if part.first_new == 0 { count.saturating_sub(1) } else { part.first_new };
-    part.engine().filter(|_| count > 1).is_some_and(|engine| {
-        (first_new..count).all(|new| engine.changes(new - 1, new).is_empty())
-            && engine.assessment().status == Status::Safe
-    })
 }

@@ -9,15 +9,15 @@ use std::{
 use anyhow::{Result, bail};
 use skew_model::{Problem, Review, Version, limits, text::code};
 
-use super::{Origin, Recipe, Subject, Tree, imports, open, paths};
+use super::{Recipe, Subject, Tree, behind, imports, open, paths};
 use crate::git::{Repo, Touch};
 
 /// A checkout may have other line endings than its commits.
-fn same_lines(a: &str, b: &str) -> bool {
+pub(super) fn same_lines(a: &str, b: &str) -> bool {
     a.lines().eq(b.lines())
 }
 
-fn same(a: &Version, b: &Version) -> bool {
+pub(super) fn same(a: &Version, b: &Version) -> bool {
     let same_files = || a.files.values().zip(b.files.values()).all(|(a, b)| same_lines(a, b));
     same_lines(&a.text, &b.text) && a.files.keys().eq(b.files.keys()) && same_files()
 }
@@ -45,6 +45,7 @@ pub fn edited(recipe: &Recipe, path: &Path, revision: &str) -> Result<Subject> {
     if let [before, now] = &subject.review.versions[..] {
         subject.first_new = if same(before, now) { 2 } else { 1 };
     }
+    subject.notices.extend(behind::warning(&subject, &recipe.folder, revision));
     Ok(subject)
 }
 
@@ -193,73 +194,6 @@ fn drop_repeats(subject: &mut Subject) {
             subject.remove(later - 1);
         }
     }
-}
-
-/// Listed files, among which those of `revision` keep their place even if they have since been edited or removed:
-/// their data and their readers still exist.
-pub fn listed_since(recipe: &Recipe, base: &Path, patterns: &[String], revision: &str) -> Result<Subject> {
-    let mut subject = recipe.listed(base, patterns)?;
-    let repo = Repo::around(base)?;
-    let commit = repo.commit(revision)?;
-    let tree = Tree::Commit(repo.clone(), commit.clone());
-    let mut files = Vec::new();
-    for pattern in patterns {
-        for file in tree.matching(base, pattern)? {
-            if tree.read(&file)?.is_some() {
-                files.push(file);
-            } else if file.is_file() {
-                files.extend(repo.former_path(&commit, &file)?);
-            } else if !tree.files(&file, usize::MAX)?.is_empty() {
-                files.push(file);
-            }
-        }
-    }
-    if files.is_empty() {
-        files.extend(recipe.former.iter().filter(|it| tree.has(it)).cloned());
-    }
-    if files.is_empty() {
-        return Ok(subject);
-    }
-    let mut before = recipe.complete(open::inputs(&tree, &files, recipe.subject.as_deref())?)?;
-    subject.stated_modes.0 = before.stated_modes.0;
-    let mut now = take_versions(&mut subject);
-    let mut first_new = None;
-    for (old, old_origin) in take_versions(&mut before) {
-        let counterpart = now.iter().position(|(version, _)| version.name == old.name);
-        let counterpart = counterpart.or_else(|| now.iter().position(|(version, _)| same(version, &old)));
-        let name = old.name.clone().unwrap_or_default();
-        match counterpart.map(|index| now.remove(index)) {
-            Some((version, origin)) if same(&version, &old) => subject.push(version, origin),
-            Some((version, origin)) => {
-                let released = format!("{name}@{revision}");
-                for service in subject.review.services.iter_mut().filter(|service| service.version == name) {
-                    service.version.clone_from(&released);
-                }
-                subject.push(Version { name: Some(released), ..old }, old_origin);
-                first_new.get_or_insert(subject.origins.len());
-                subject.push(version, origin);
-            }
-            None => {
-                let message = format!(
-                    "Version {name} was removed since {}. It still counts, because its data may exist.",
-                    code(revision)
-                );
-                subject.warnings.push(Problem::warning(message));
-                subject.push(old, old_origin);
-            }
-        }
-    }
-    subject.first_new = first_new.unwrap_or(subject.origins.len());
-    now.into_iter().for_each(|(version, origin)| subject.push(version, origin));
-    subject.load();
-    Ok(subject)
-}
-
-/// Empties the subject. Each version gets the name that it had by position.
-fn take_versions(subject: &mut Subject) -> Vec<(Version, Origin)> {
-    let names: Vec<String> = (0..subject.origins.len()).map(|index| subject.review.name_of(index)).collect();
-    let named = subject.review.versions.drain(..).zip(names).map(|(it, name)| Version { name: Some(name), ..it });
-    named.zip(subject.origins.drain(..)).collect()
 }
 
 impl Subject {

@@ -79,13 +79,17 @@ pub fn load_with_imports(subject: &mut Subject) -> Result<()> {
             let (Some(version), Some(name)) = (problem.version, problem.missing_file) else { continue };
             let mut wanted = vec![(problem.file, name)];
             while let Some((asker, name)) = wanted.pop() {
-                if !subject.review.versions[version].files.contains_key(&name)
-                    && let Some((path, bytes)) = find(&subject.origins[version], asker.as_deref(), &name, search)?
-                {
+                if subject.review.versions[version].files.contains_key(&name) {
+                    continue;
+                }
+                if let Some((path, bytes)) = find(&subject.origins[version], asker.as_deref(), &name, search)? {
                     // Loading once for each link of a long chain would take time that grows with its square.
                     let imports = declared::imports(&String::from_utf8_lossy(&bytes));
                     wanted.extend(imports.into_iter().map(|import| (Some(name.clone()), import)));
                     add(subject, version, name, path, bytes)?;
+                    found_any = true;
+                } else if let Some(text) = registered_reference(subject, version, &name) {
+                    subject.review.versions[version].files.insert(name, text);
                     found_any = true;
                 }
             }
@@ -94,6 +98,21 @@ pub fn load_with_imports(subject: &mut Subject) -> Result<()> {
             return Ok(());
         }
     }
+}
+
+/// What the registry's newest version has under that name, for a proposal that comes without it.
+fn registered_reference(subject: &Subject, proposal: usize, wanted: &str) -> Option<String> {
+    let versions = &subject.review.versions;
+    let is_from_registry = |&index: &usize| versions[index].registered && subject.origins[index].main.is_none();
+    let newest =
+        (0..proposal).rfind(is_from_registry).filter(|_| !versions[proposal].registered && !subject.is_saved_review)?;
+    let declares_it = |text: &&String| {
+        let declared::Names { top, nested } = declared::names(text);
+        top.iter().chain(&nested).any(|name| name == wanted.strip_suffix(".avsc").unwrap_or(wanted))
+    };
+    let files = &versions[newest].files;
+    let text = files.get(wanted).or_else(|| files.values().find(declares_it))?;
+    versions[proposal].files.values().all(|own| own != text).then(|| text.clone())
 }
 
 /// Looks beside the file that asks, in the folders above it, under the include paths, and then in the whole project.

@@ -1,10 +1,13 @@
 //! From arguments, `skew.toml` and git to a review that is loaded in an engine.
 
+pub mod behind;
 pub mod catalog;
+mod conflict;
 pub mod declared;
 pub mod document;
 mod history;
 mod imports;
+mod listed;
 pub mod live;
 pub mod open;
 pub mod paths;
@@ -94,7 +97,7 @@ pub struct Recipe {
 
 /// The subjects that the arguments give without git: mostly one, but several for a folder or document of several, or
 /// for a proposed type that others share.
-pub fn subjects(args: &InputArgs) -> Result<Vec<Subject>> {
+pub fn subjects(args: &InputArgs, recipe: &Recipe) -> Result<Vec<Subject>> {
     let (wanted, mut files) = (args.subject.as_deref(), open::read(&Tree::Working, &args.inputs)?);
     let registry = args.registry.connect(&args.settings)?;
     if let Some(registry) = &registry {
@@ -107,7 +110,6 @@ pub fn subjects(args: &InputArgs) -> Result<Vec<Subject>> {
     if registry.is_some() {
         subjects.iter_mut().for_each(|subject| subject.understood = None);
     }
-    let recipe = Recipe::new(args);
     subjects.into_iter().map(|subject| recipe.complete(subject)).collect()
 }
 
@@ -135,9 +137,7 @@ impl Recipe {
     pub fn assemble(&self, versions: &Versions) -> Result<Subject> {
         match (versions, &self.against) {
             (Versions::Patterns(base, patterns), None) => self.listed(base, patterns),
-            (Versions::Patterns(base, patterns), Some(revision)) => {
-                history::listed_since(self, base, patterns, revision)
-            }
+            (Versions::Patterns(base, patterns), Some(revision)) => listed::since(self, base, patterns, revision),
             (Versions::Edited(path, revision), _) => history::edited(self, path, revision),
             (Versions::History(path), _) => history::committed(self, path),
         }

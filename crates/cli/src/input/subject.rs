@@ -6,11 +6,12 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use skew_engine::Engine;
 use skew_model::{
-    Block, EngineId, FormatId, Location, Mode, Problem, Report, Review, Version,
+    Block, EngineId, FormatId, Location, Mode, Problem, Report, Review, Status, Version,
     text::{self, code},
 };
 
-use super::{Search, Tree, Unusable, paths};
+use super::{Search, Tree, Unusable, conflict, paths};
+use crate::notice::Notice;
 
 pub struct Subject {
     /// As it was read. The engine has it tidied.
@@ -27,6 +28,10 @@ pub struct Subject {
     pub search: Search,
     /// Met while reading.
     pub warnings: Vec<Problem>,
+    /// About what it is compared with. These are shown even if it has not changed.
+    pub notices: Vec<Notice>,
+    /// Its files were edited, even if that made no new version.
+    pub is_edited: bool,
     /// The first records of a container file.
     pub block: Option<Block>,
     /// The versions before this one were out already at the revision that is compared with.
@@ -84,6 +89,8 @@ impl Subject {
             document: None,
             search: Search::default(),
             warnings,
+            notices: Vec::new(),
+            is_edited: false,
             block: None,
             first_new: 0,
             stated_modes,
@@ -133,7 +140,24 @@ impl Subject {
     }
 
     pub fn problems(&self) -> Vec<Problem> {
-        [&self.warnings[..], &self.problems, &self.engine().map(Engine::version_problems).unwrap_or_default()].concat()
+        let of_versions = self.engine().map(Engine::version_problems).unwrap_or_default();
+        let mut problems = [&self.warnings[..], &self.problems, &of_versions].concat();
+        conflict::explain(self, &mut problems);
+        problems
+    }
+
+    /// Takes the new versions for old ones if they describe the same messages, however their texts differ.
+    pub fn ignore_rewording(&mut self) {
+        let count = self.origins.len();
+        let first_new = if self.first_new == 0 { count.saturating_sub(1) } else { self.first_new };
+        let is_unchanged = self.engine().filter(|_| count > 1).is_some_and(|engine| {
+            let previous = |new: usize| self.review.versions[..new].iter().rposition(|version| !version.deleted);
+            (first_new..count).all(|new| previous(new).is_some_and(|old| engine.changes(old, new).is_empty()))
+                && engine.assessment().status == Status::Safe
+        });
+        if is_unchanged {
+            self.first_new = count;
+        }
     }
 
     /// The verdicts, without findings or the cells that they do not need.
@@ -148,6 +172,7 @@ impl Subject {
         };
         let mut report = ask(engine);
         report.problems.splice(0..0, earlier);
+        conflict::explain(self, &mut report.problems);
         report
     }
 

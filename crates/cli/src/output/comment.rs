@@ -2,7 +2,7 @@
 
 use skew_engine::markdown as escaped;
 use skew_model::{
-    Assessment, Fix, Status,
+    Fix, Status,
     text::{self, code},
 };
 
@@ -17,6 +17,7 @@ use crate::{
     screen::clean,
 };
 
+const WARNING_SIGN: &str = "⚠️";
 const ENTRIES_SHOWN: usize = 8;
 const LINES_SHOWN: usize = 30;
 const NAMES_SHOWN: usize = 25;
@@ -52,19 +53,20 @@ fn sign(status: Option<Status>, exit: Exit) -> &'static str {
     match status {
         _ if exit != Exit::Passed => "❌",
         None | Some(Status::Safe) => "✅",
-        Some(_) => "⚠️",
+        Some(_) => WARNING_SIGN,
     }
 }
 
 fn lead(run: &Run) -> String {
     let assessment = run.assessment();
-    let status = assessment.as_ref().map(|assessment| assessment.status);
-    let sentence = assessment.as_ref().map_or_else(|| run.headline(), |assessment| assessment.summary.clone());
-    let label = match status {
-        None | Some(Status::Safe) if run.exit() != Exit::Passed => "The check fails",
-        _ => assessment.as_ref().map_or("No change", Assessment::label),
+    let label = match assessment.status {
+        Status::Safe if run.exit() != Exit::Passed => "The check fails",
+        _ if !run.has_change() => "No change",
+        _ => assessment.label(),
     };
-    let mut text = format!("## {} Schemas: {label}\n\n{}\n\n", sign(status, run.exit()), escaped(&sentence));
+    let is_qualified = run.exit() == Exit::Passed && run.has_reservation();
+    let sign = if is_qualified { WARNING_SIGN } else { sign(Some(assessment.status), run.exit()) };
+    let mut text = format!("## {sign} Schemas: {label}\n\n{}\n\n", escaped(&assessment.summary));
     let noteworthy = run.noteworthy();
     if let [only] = noteworthy[..] {
         let assessment = &only.report.assessment;
@@ -103,7 +105,7 @@ fn section(entry: &Entry, names_subjects: bool) -> String {
     text.extend(entry.waiver.map(|reason| item("Waiver", reason)));
     let Some(checked) = entry.checked.filter(|_| is_open) else { return text };
     text.extend(entry.question.map(|question| item("Question", question)));
-    text.extend(entry.fixes().first().map(|first| fix(checked, first)));
+    text.extend(entry.fixes(1).first().map(|first| fix(checked, first)));
     if let Some(first) = entry.answers.first() {
         text +=
             &format!("\n{}\n", escaped(&format!("To answer, add a line {}.", answers::destination(checked, first))));
@@ -141,10 +143,11 @@ fn folded(entries: &[&Entry], noun: &str, names_subjects: bool) -> String {
     }
     let lines = entries.iter().take(LINES_SHOWN).map(|entry| {
         let subjects = text::list(entry.reach.iter().map(|reach| code(reach.checked.subject.name())));
-        let subjects = if names_subjects { format!("({subjects})") } else { String::new() };
+        let subjects = if names_subjects && !subjects.is_empty() { format!("({subjects})") } else { String::new() };
+        let parts = [entry.title, entry.question.unwrap_or_default(), &subjects];
         item(
             &text::capitalized(entry.label),
-            &format!("{} {} {subjects}", entry.title, entry.question.unwrap_or_default()),
+            &parts.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" "),
         )
     });
     let more = (entries.len() > LINES_SHOWN).then(|| format!("- And {} more.\n", entries.len() - LINES_SHOWN));

@@ -27,7 +27,7 @@ fn paragraph(entry: &Entry, with_fix: bool) -> String {
     entry.example().iter().for_each(|example| add("example", example));
     entry.audience(entry.reach.len() > 1, NAMES_SHOWN).iter().for_each(|(heading, names)| add(heading, names));
     entry.waiver.iter().for_each(|reason| add("waiver", reason));
-    if with_fix && let Some(fix) = entry.fixes().first() {
+    if with_fix && let Some(fix) = entry.fixes(1).first() {
         add("fix", &format!("{}. {}", fix.title, fix.caution.as_deref().unwrap_or(&fix.effect)));
     }
     entry.question.iter().for_each(|question| add("question", question));
@@ -40,9 +40,10 @@ fn paragraph(entry: &Entry, with_fix: bool) -> String {
 
 #[derive(Serialize)]
 struct RunJson<'a> {
-    /// That of the subject whose change is worst. Absent if none has changed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    assessment: Option<Assessment>,
+    /// That of the subject whose change is worst.
+    assessment: Assessment,
+    /// False if no subject has a new version or is gone.
+    changed: bool,
     status: Exit,
     summary: String,
     subjects: Vec<SubjectJson<'a>>,
@@ -79,6 +80,7 @@ pub fn json(run: &Run) -> impl Serialize {
         .flat_map(|it| it.report.problems.iter().chain(it.plan.iter().flat_map(|plan| &plan.problems)));
     RunJson {
         assessment: run.assessment(),
+        changed: run.has_change(),
         status: run.exit(),
         summary: run.summary(),
         subjects: subjects.collect(),

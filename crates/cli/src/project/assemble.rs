@@ -1,67 +1,21 @@
 //! From one subject's table to its loaded review.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, bail};
 use skew_model::{
     Problem, Service,
     text::{self, code},
 };
 
-use super::{Project, config::SubjectConfig};
+use super::{Project, baseline::Baseline, config::SubjectConfig};
 use crate::{
     args::InputArgs,
-    git::Repo,
-    input::{Recipe, Reference, Subject, Tree, Versions, live, open},
-    registry::Registry,
+    git::{self, Repo},
+    input::{Recipe, Reference, Subject, Tree, Versions, behind, live, open},
 };
 
-/// What the working files are compared with.
-#[derive(Default)]
-pub(super) struct Baseline {
-    pub against: Option<String>,
-    /// Where the current branch left `against`, if that has moved on since.
-    merge_base: Option<String>,
-    /// The project as the current branch found it, and that commit's files.
-    pub earlier: Option<(Project, Tree)>,
-    /// Why that can't be read.
-    pub problem: Option<anyhow::Error>,
-    registry: Option<Registry>,
-}
-
 impl Project {
-    pub(super) fn baseline(&self, args: &InputArgs) -> Result<Baseline> {
-        let registry = args.registry.connect(&args.settings)?;
-        let repo = match Repo::around(&self.path) {
-            Ok(repo) => repo,
-            Err(error) if args.against.is_some() => return Err(error),
-            Err(_) => return Ok(Baseline { registry, ..Baseline::default() }),
-        };
-        let against = args.against.clone().or_else(|| self.default_revision(&repo));
-        let tip = against.as_ref().map(|revision| repo.commit(revision)).transpose()?.or_else(|| repo.head());
-        let merge_base = against.as_ref().and_then(|it| repo.merge_base(it)).filter(|base| Some(base) != tip.as_ref());
-        let mut baseline = Baseline { against, merge_base, registry, ..Baseline::default() };
-        if let Some(commit) = baseline.merge_base.clone().or(tip)
-            && let Some(path) = repo.former_path(&commit, &self.path)?
-            && let Some(bytes) = repo.read(&commit, &path)?
-        {
-            match Project::parse(path, bytes) {
-                Ok(earlier) => baseline.earlier = Some((earlier, Tree::Commit(repo, commit))),
-                Err(error) => baseline.problem = Some(error),
-            }
-        }
-        Ok(baseline)
-    }
-
-    /// The file's `against`. One clone has `main` where another has `origin/main`, and a new one has neither yet.
-    fn default_revision(&self, repo: &Repo) -> Option<String> {
-        let named = self.config.against.as_ref().filter(|_| repo.head().is_some())?;
-        let other = named.strip_prefix("origin/").map_or_else(|| format!("origin/{named}"), String::from);
-        Some(if repo.find_commit(named).is_none() && repo.find_commit(&other).is_some() {
-            other
-        } else {
-            named.clone()
-        })
-    }
-
     pub(super) fn assemble(
         &self,
         name: &str,
@@ -73,20 +27,14 @@ impl Project {
         if let Some((earlier, tree)) = &baseline.earlier {
             recipe.former = earlier.config.subjects.get(name).map(|it| earlier.files_of(it, tree)).unwrap_or_default();
         }
-        // A branch that is merely behind would seem to undo what others have merged since.
-        recipe.against = baseline.merge_base.clone().or(baseline.against.clone());
-        let mut subject = recipe.assemble(&versions)?;
-        if baseline.merge_base.is_some() && subject.first_new < subject.origins.len() {
-            recipe.against.clone_from(&baseline.against);
-            subject = recipe.assemble(&versions)?;
+        let mut subject = self.since_baseline(&versions, &mut recipe, baseline)?;
+        if subject.problems().iter().any(|problem| problem.is_error() && problem.missing_file.is_some()) {
+            subject
+                .warnings
+                .extend(self.empty_submodules().iter().map(|it| Problem::warning(git::not_checked_out(it))));
         }
         if let Some(registry) = &baseline.registry {
             subject = live::with_registered_versions(subject, name, registry, &recipe)?;
-            let (in_force, approved) = (subject.stated_modes.1, subject.review.mode);
-            if in_force != approved && args.settings.mode.is_none() {
-                let message = format!("The registry's mode is {in_force}, but Skew uses {approved} from skew.toml.");
-                subject.warnings.push(Problem::warning(message));
-            }
         }
         let first_new = subject.first_new;
         let review = &mut subject.review;
@@ -109,11 +57,48 @@ impl Project {
             subject.review.services.push(service);
         }
         subject.load();
+        if baseline.registry.is_some() && subject.first_new > 0 {
+            subject.ignore_rewording();
+            if args.settings.mode.is_none() {
+                live::heed_mode_in_force(&mut subject);
+            }
+        }
         Ok(subject)
+    }
+
+    /// A branch that is behind is compared with the revision only where the merge would keep its files as they are.
+    /// Elsewhere it would seem to undo what others have merged, so it is compared with the commit that it started from.
+    fn since_baseline(&self, versions: &Versions, recipe: &mut Recipe, baseline: &Baseline) -> Result<Subject> {
+        recipe.against = baseline.merge_base.clone().or(baseline.against.clone());
+        let mut subject = recipe.assemble(versions)?;
+        let Some(revision) = baseline.against.as_ref().filter(|_| baseline.merge_base.is_some()) else {
+            return Ok(subject);
+        };
+        let is_touched = subject.first_new < subject.origins.len();
+        // A registry may hold the revision's newer version, whatever the branch has touched.
+        if !is_touched && baseline.registry.is_none() {
+            return Ok(subject);
+        }
+        if let Some(warning) = behind::warning(&subject, self.folder(), revision) {
+            subject.notices.push(warning);
+        } else if is_touched {
+            recipe.against = Some(revision.clone());
+            subject = recipe.assemble(versions)?;
+        }
+        Ok(subject)
+    }
+
+    fn empty_submodules(&self) -> Vec<PathBuf> {
+        Repo::around(self.folder()).map(|repo| repo.empty_submodules()).unwrap_or_default()
     }
 
     fn versions(&self, config: &SubjectConfig) -> Result<Versions> {
         let folder = self.folder();
+        for path in config.history.iter().chain(&config.versions).map(|it| folder.join(it)).filter(|it| !it.exists()) {
+            if let Some(submodule) = self.empty_submodules().iter().find(|it| path.starts_with(it)) {
+                bail!(git::not_checked_out(submodule));
+            }
+        }
         Ok(match &config.history {
             Some(_) if !config.versions.is_empty() => bail!("Give this subject `versions` or a `history`, not both."),
             Some(file) if !folder.join(file).exists() => {

@@ -18,6 +18,7 @@ pub struct Found {
     pub files: Files,
     /// The newest of them.
     pub file: String,
+    pub is_named_by_path: bool,
 }
 
 /// A subject is named after its file. Those that would share a name, or whose name `is_taken`, get their paths.
@@ -37,7 +38,7 @@ pub fn subjects(files: &[String], is_in_git: bool, is_taken: impl Fn(&str) -> bo
         let (Files::History(path) | Files::Versions(path)) = files;
         let is_free = !name.is_empty() && uses[name.as_str()] == 1 && !is_taken(name);
         let name = if is_free { name.clone() } else { path.replace("[0-9]*", "N") };
-        Found { name, files: files.clone(), file: (*file).clone() }
+        Found { name, files: files.clone(), file: (*file).clone(), is_named_by_path: !is_free }
     });
     found.collect()
 }

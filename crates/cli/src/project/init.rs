@@ -64,7 +64,12 @@ pub fn draft(given: &Path) -> Result<(String, usize)> {
             Files::History(file) => ("history", file),
             Files::Versions(pattern) => ("versions", pattern),
         };
-        writeln!(text, "\n[subjects.{}]\n{key} = {}", toml_key(&subject.name), toml_string(value))?;
+        text += "\n";
+        if subject.is_named_by_path {
+            text +=
+                "# Its file's name is not unique. To check it against a registry, rename it to its subject there.\n";
+        }
+        writeln!(text, "[subjects.{}]\n{key} = {}", toml_key(&subject.name), toml_string(value))?;
         if let Some(owner) = owners.of(&folder.join(&subject.file)) {
             writeln!(text, "owner = {}", toml_string(&owner))?;
         }

@@ -1,6 +1,7 @@
 //! `skew.toml`: a repository's subjects, and what was agreed about each.
 
 mod assemble;
+mod baseline;
 mod buf;
 mod check;
 mod config;
@@ -8,9 +9,10 @@ mod discover;
 pub mod init;
 mod owners;
 mod waivers;
+mod weakening;
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeSet, HashSet},
     path::{Path, PathBuf},
     rc::Rc,
 };
@@ -35,9 +37,9 @@ use crate::{
     args::InputArgs,
     git::Repo,
     input::{
-        Subject, Tree, Unusable,
+        Recipe, Subject, Tree, Unusable,
         catalog::{self, Catalog},
-        paths, tree,
+        live, paths, tree,
     },
 };
 
@@ -71,6 +73,24 @@ impl Project {
             project.discover();
         }
         Ok(project)
+    }
+
+    /// Whether `--subject` names one of a project's subjects.
+    pub fn has_subject(args: &InputArgs) -> bool {
+        Project::require(args).is_ok_and(|project| project.chosen(args).is_ok())
+    }
+
+    /// The recipe for files that the arguments name. A project helps to find their imports, and adds no settings.
+    pub fn recipe_for_files(args: &InputArgs) -> Result<Recipe> {
+        let mut recipe = Recipe::new(args);
+        let found = Project::find(args.config.as_deref());
+        // A faulty file that nobody asked for must not stop a check of other files.
+        if let Some(project) = if args.config.is_some() { found? } else { found.unwrap_or_default() } {
+            let folders = project.config.unlisted().include.into_iter().map(|path| project.folder().join(path));
+            recipe.search.include.extend(folders.filter(|folder| folder.is_dir()));
+            recipe.search.catalog = Some(project.catalog);
+        }
+        Ok(recipe)
     }
 
     fn parse(path: PathBuf, bytes: Vec<u8>) -> Result<Project> {
@@ -111,7 +131,7 @@ impl Project {
         let is_taken = |name: &str| subjects.get(name).is_some_and(SubjectConfig::has_files);
         let found = discover::subjects(&files, Repo::around(self.folder()).is_ok(), is_taken);
         let (owners, defaults) = (Owners::around(self.folder()), self.config.unlisted());
-        for discover::Found { name, files, file } in found {
+        for discover::Found { name, files, file, .. } in found {
             let owner = owners.of(&self.folder().join(file));
             let is_listed = self.config.subjects.contains_key(&name);
             let subject = self.config.subjects.entry(name).or_insert_with(|| defaults.clone());
@@ -144,12 +164,22 @@ impl Project {
 
     pub fn only_subject(&self, args: &InputArgs) -> Result<Subject> {
         match self.chosen(args)?[..] {
-            [(name, config)] => self.assemble(name, config, args, &self.baseline(args)?),
+            [(name, config)] => {
+                let mut subject = self.assemble(name, config, args, &self.baseline(args)?)?;
+                subject.warnings.extend(subject.notices.drain(..).map(|notice| Problem::warning(notice.message)));
+                Ok(subject)
+            }
             ref several => bail!("Pick one with `--subject`: {}.", text::list(several.iter().map(|it| code(it.0)))),
         }
     }
 
-    /// Adds what this file knows to a subject from a registry's export, and returns its approved mode.
+    /// Each subject's name here, with its name among the `registered` ones if it is there.
+    pub fn registered_names<'a>(&self, registered: &'a BTreeSet<String>) -> Vec<(&String, Option<&'a String>)> {
+        let find = |name: &str| live::registry_names(name).iter().find_map(|name| registered.get(name));
+        self.config.subjects.keys().map(|name| (name, find(name))).collect()
+    }
+
+    /// Adds what this file knows of `name` to a subject from a registry, and returns its approved mode.
     pub fn describe(&self, name: &str, review: &mut Review) -> Option<Mode> {
         let config = self.config.subjects.get(name)?;
         config.settings().apply(review);

@@ -3,7 +3,13 @@
 //! Credentials go only to the address that the user gave: no redirect is followed. No error quotes them, or the text
 //! of an answer, which might repeat them.
 
-use std::{env, fs, sync::Arc, thread, time::Duration};
+use std::{
+    env, fmt, fs,
+    io::{self, ErrorKind},
+    sync::Arc,
+    thread,
+    time::Duration,
+};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::{Engine as _, prelude::BASE64_STANDARD};
@@ -28,6 +34,22 @@ pub struct Client {
     authorization: Option<HeaderValue>,
     timeout: Duration,
 }
+
+/// A 403, which may concern only one subject.
+#[derive(Debug)]
+pub struct Forbidden(String);
+
+impl fmt::Display for Forbidden {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            out,
+            "The registry answers {} with 403 Forbidden. These credentials are not allowed to read that.",
+            self.0
+        )
+    }
+}
+
+impl std::error::Error for Forbidden {}
 
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
@@ -57,7 +79,7 @@ impl Client {
         Ok(Client { agent: config.build().new_agent(), base: base.into(), authorization: authorization()?, timeout })
     }
 
-    /// `None` for 404.
+    /// `None` if the registry says that it has no such subject, version or setting.
     pub fn get(&self, route: &str) -> Result<Option<Value>> {
         let shown = code(format!("GET {}", route.split('?').next().unwrap_or(route)));
         let mut attempt = 1;
@@ -80,11 +102,12 @@ impl Client {
                     .map(Some)
                     .with_context(|| format!("The answer to {shown} is not JSON. Is this a schema registry?"));
             }
-            404 => return Ok(None),
+            404 if is_registrys_own_404(response.body_mut()) => return Ok(None),
+            404 => "That is not a schema registry's answer. Check its URL; Apicurio's ends in /apis/ccompat/v7.".into(),
             300..=399 => "Skew follows no redirect, so give the final address.".into(),
             401 if self.authorization.is_some() => format!("It rejects the credentials: check {CREDENTIALS}."),
             401 => format!("It needs credentials: set {CREDENTIALS}."),
-            403 => "These credentials are not allowed to read that.".into(),
+            403 => bail!(Forbidden(shown)),
             429 | 500.. => format!("Skew tried {ATTEMPTS} times."),
             _ => "Check the registry's URL.".into(),
         };
@@ -97,20 +120,55 @@ impl Client {
     }
 
     fn unreachable(&self, error: ureq::Error, request: &str) -> anyhow::Error {
-        let is_tls = |error: &std::io::Error| error.get_ref().is_some_and(|cause| cause.is::<rustls::Error>());
-        let advice = match &error {
-            ureq::Error::Timeout(_) => {
-                let seconds = self.timeout.as_secs_f64();
-                return anyhow!(
-                    "The registry did not answer {request} in {seconds} s. SKEW_REGISTRY_TIMEOUT sets that limit."
-                );
-            }
-            ureq::Error::Io(cause) if is_tls(cause) => {
-                " For a private certificate authority, set SKEW_REGISTRY_CA_FILE."
-            }
-            _ => "",
-        };
-        anyhow!("Cannot reach the registry at {}: {error}.{advice}", code(&self.base))
+        if let ureq::Error::Timeout(_) = error {
+            let seconds = self.timeout.as_secs_f64();
+            return anyhow!(
+                "The registry did not answer {request} in {seconds} s. SKEW_REGISTRY_TIMEOUT sets that limit."
+            );
+        }
+        anyhow!("Cannot reach the registry at {}. {}", code(&self.base), in_plain_words(&error))
+    }
+}
+
+/// A registry gives what it lacks a code from 40401 up. A wrong path gets a plain 404, and a wrong host anything.
+fn is_registrys_own_404(body: &mut Body) -> bool {
+    let answer = body.with_config().limit(ANSWER_BYTES).read_to_vec().unwrap_or_default();
+    let code = serde_json::from_slice::<Value>(&answer).ok().and_then(|answer| answer["error_code"].as_u64());
+    code.is_some_and(|code| (40401..40500).contains(&code))
+}
+
+fn in_plain_words(error: &ureq::Error) -> String {
+    const NO_HOST: &str = "Its host name was not found. Check the URL.";
+    const NO_LISTENER: &str = "Nothing accepts connections there. Check the host and the port.";
+    const AUTHORITY: &str =
+        "Its certificate is not trusted. For a private certificate authority, set SKEW_REGISTRY_CA_FILE.";
+    const NO_TLS: &str = "No secure connection could be made. Check whether its URL starts with https:// or http://.";
+    let of_tls = |error: &rustls::Error| match error {
+        rustls::Error::InvalidCertificate(rustls::CertificateError::UnknownIssuer) => AUTHORITY.into(),
+        rustls::Error::InvalidCertificate(cause) => format!("Its certificate is not valid: {cause}."),
+        _ => NO_TLS.into(),
+    };
+    let of_io = |error: &io::Error| match error.kind() {
+        ErrorKind::ConnectionRefused => NO_LISTENER,
+        ErrorKind::HostUnreachable | ErrorKind::NetworkUnreachable => "The network has no route to it.",
+        ErrorKind::ConnectionReset
+        | ErrorKind::ConnectionAborted
+        | ErrorKind::BrokenPipe
+        | ErrorKind::UnexpectedEof => "It closed the connection before it had answered.",
+        // The standard library gives a failed lookup no kind of its own.
+        _ if error.to_string().contains("lookup address") => NO_HOST,
+        _ => "",
+    };
+    match error {
+        ureq::Error::HostNotFound => NO_HOST.into(),
+        ureq::Error::ConnectionFailed => NO_LISTENER.into(),
+        ureq::Error::Protocol(_) => "Its answer is not HTTP. Check the port, and whether it needs https://.".into(),
+        ureq::Error::Io(cause) => match (cause.get_ref().and_then(|it| it.downcast_ref()), of_io(cause)) {
+            (Some(tls), _) => of_tls(tls),
+            (None, "") => format!("The connection failed: {cause}."),
+            (None, words) => words.into(),
+        },
+        other => format!("The request failed: {other}."),
     }
 }
 

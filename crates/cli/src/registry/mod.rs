@@ -6,7 +6,7 @@ mod http;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    sync::Mutex,
+    sync::{Mutex, OnceLock},
 };
 
 use anyhow::{Context, Result, bail, ensure};
@@ -28,6 +28,8 @@ pub struct Registry {
     has_fallback_mode: bool,
     /// `None` for a subject that it does not have.
     known: Mutex<BTreeMap<String, Option<History>>>,
+    /// Why the very first request failed. Every other subject would wait for the same error.
+    outage: OnceLock<String>,
 }
 
 #[derive(Clone)]
@@ -43,7 +45,12 @@ fn route(subject: &str) -> String {
 
 impl Registry {
     pub fn new(url: &str, has_fallback_mode: bool) -> Result<Self> {
-        Ok(Registry { client: http::Client::new(url)?, has_fallback_mode, known: Mutex::default() })
+        Ok(Registry {
+            client: http::Client::new(url)?,
+            has_fallback_mode,
+            known: Mutex::default(),
+            outage: OnceLock::new(),
+        })
     }
 
     /// Every subject, soft-deleted ones included.
@@ -73,8 +80,7 @@ impl Registry {
     }
 
     fn subjects(&self) -> Result<BTreeSet<String>> {
-        let listed = self.list("/subjects?deleted=true")?;
-        listed.context("The registry answers `GET /subjects` with 404 Not Found. Check its URL; Apicurio's ends in /apis/ccompat/v7.")
+        Ok(self.list("/subjects?deleted=true")?.unwrap_or_default())
     }
 
     /// A registry may cap its pages, or ignore paging. So this goes on until a page brings nothing new.
@@ -105,14 +111,21 @@ impl Registry {
         if let Some(history) = known().get(subject) {
             return Ok(history.clone());
         }
-        let history = self.fetch(subject)?;
+        if let Some(outage) = self.outage.get() {
+            bail!(outage.clone());
+        }
+        let versions = self.list(&format!("{}?deleted=true", route(subject))).inspect_err(|error| {
+            if known().is_empty() && !error.is::<http::Forbidden>() {
+                self.outage.get_or_init(|| format!("{error:#}"));
+            }
+        })?;
+        let history = versions.map(|all| self.fetch(subject, &all)).transpose()?;
         known().insert(subject.into(), history.clone());
         Ok(history)
     }
 
-    fn fetch(&self, subject: &str) -> Result<Option<History>> {
+    fn fetch(&self, subject: &str, all: &BTreeSet<u32>) -> Result<History> {
         let route = route(subject);
-        let Some(all) = self.list::<u32>(&format!("{route}?deleted=true"))? else { return Ok(None) };
         // A subject whose versions are all soft-deleted answers 404 here.
         let live = self.list::<u32>(&route)?.unwrap_or_default();
         let progress = Progress::new("versions", all.len());
@@ -133,7 +146,7 @@ impl Registry {
             .config(subject)
             .map(Some)
             .or_else(|error| if self.has_fallback_mode { Ok(None) } else { Err(error) })?;
-        Ok(Some(History { versions, config }))
+        Ok(History { versions, config })
     }
 
     /// Older registries ignore `defaultToGlobal`, and answer 404 for a subject with no mode of its own.

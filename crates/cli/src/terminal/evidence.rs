@@ -62,7 +62,7 @@ pub fn entries(screen: &mut Screen, entries: &[Entry], detail: Detail) {
         };
         screen.put(style, format!("{:>9}  ", entry.label)).put(PLAIN, entry.title);
         entry.question.iter().for_each(|question| _ = screen.put(PLAIN, " ").put(PLAIN, question));
-        if detail.names_subjects {
+        if detail.names_subjects && !entry.reach.is_empty() {
             screen.put(DIM, format!(" ({})", text::list(entry.reach.iter().map(|it| it.checked.subject.name()))));
         }
         screen.end();
@@ -93,7 +93,7 @@ fn entry(screen: &mut Screen, entry: &Entry, offered: &mut Vec<Fix>, detail: Det
         example(screen, &finding, detail.all);
     }
     if detail.all || !entry.is_past {
-        fixes(screen, &checked.subject, entry.fixes(), offered, detail.all);
+        fixes(screen, &checked.subject, entry.fixes(detail.most(FIXES_SHOWN)), offered, detail.all);
     }
     if let Some(question) = entry.question {
         labelled(screen, "question", BOLD, question);

@@ -23,7 +23,7 @@ pub fn run(run: &Run, all: bool) -> Screen {
         return screen;
     }
     let mut screen = Screen::default();
-    let status = run.assessment().map(|assessment| assessment.status);
+    let status = run.has_change().then(|| run.assessment().status);
     screen.line(status.map_or(PLAIN, |status| tone_style(status.tone())).bold(), run.headline());
     evidence::entries(&mut screen, &entries::of_run(run, all), detail);
     if let Some(order) = deploy_order::of(run) {
@@ -38,7 +38,7 @@ pub fn run(run: &Run, all: bool) -> Screen {
     }
     past_hint(&mut screen, run);
     let style = match run.exit() {
-        Exit::Passed if status <= Some(Status::Safe) => GOOD,
+        Exit::Passed if status <= Some(Status::Safe) && !run.has_reservation() => GOOD,
         Exit::Passed => WARNING,
         _ => BAD,
     };

@@ -282,3 +282,11 @@ fn with_very_many_changes_only_the_first_comes_with_fixes() {
     let with_fixes = printed.split("\nbreaking").filter(|entry| entry.contains("   fix  ")).count();
     assert!(with_fixes == 1 && printed.lines().count() < 150, "{printed}");
 }
+
+#[test]
+fn a_version_is_never_named_after_the_folder_above() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/v1.avsc", order(&[ID])).write("here/b/v2.avsc", order(&[ID, NOTE]));
+    let report = sandbox.skew_in("here", "check --json ../old/v1.avsc b/v2.avsc").exits(0).json();
+    assert_eq!(report["versions"], json!(["v1", "v2"]));
+}

@@ -52,3 +52,13 @@ fn init_finds_a_document_and_git_supplies_its_versions() {
         repo.skew(words).exits(1).says("3 subjects: 1 passed and 2 failed.");
     }
 }
+
+#[test]
+fn with_no_subject_changed_there_is_still_an_assessment_and_the_warnings() {
+    let sandbox = Sandbox::new();
+    sandbox.write("v1.yaml", api(&BEFORE)).write("v2.yaml", api(&BEFORE) + "# The same\n");
+    let run = sandbox.skew("check --json v1.yaml v2.yaml").exits(0).json();
+    assert_eq!(json!([run["assessment"]["status"], run["changed"]]), json!(["safe", false]));
+    let warning = run["problems"][0]["message"].as_str().unwrap();
+    assert_eq!(sandbox.skew("check v1.yaml v2.yaml").stdout.matches(warning).count(), 1);
+}

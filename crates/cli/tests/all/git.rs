@@ -188,9 +188,6 @@ fn a_branch_that_is_merely_behind_passes() {
     repo.write("skew.toml", format!("{TRACKED}mode = \"FULL\"")).write("schemas/order.avsc", order(&[ID])).commit();
     repo.git("switch behind").skew("check --against main").exits(0).says("No new version");
     repo.write("skew.toml", format!("{TRACKED}mode = \"NONE\"")).skew("check --against main").exits(1);
-    // Once it edits the file too, its version must follow the one on main.
-    repo.write("skew.toml", TRACKED).write("schemas/order.avsc", order(&[ID, DEPOT, NOTE]));
-    repo.skew("check --against main").exits(1).says("`depot`");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod clones;
 mod documents;
 mod gate;
 mod git;
@@ -19,3 +20,4 @@ mod released;
 mod rules;
 mod sandbox;
 mod schemas;
+mod weakening;

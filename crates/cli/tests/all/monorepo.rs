@@ -8,7 +8,7 @@ const SUBJECTS: [&str; 16] = [
     "budget", "cart", "coupon", "credit", "debit", "deposit", "fee", "invoice", "ledger", "order", "payout", "quote",
     "rebate", "refund", "tax", "tip",
 ];
-const TOTAL: &str = r#"{"name": "total", "type": "shop.common.Money"}"#;
+pub const TOTAL: &str = r#"{"name": "total", "type": "shop.common.Money"}"#;
 const SHARED: &str = "libs/common/types.avsc";
 
 fn record(name: &str, namespace: &str, fields: &[&str]) -> String {
@@ -20,7 +20,7 @@ fn money(scale: u32) -> String {
     record("Money", "shop.common", &[&json!({"name": "amount", "type": decimal}).to_string()])
 }
 
-fn event(repo: &Sandbox, name: &str, fields: &[&str]) {
+pub fn event(repo: &Sandbox, name: &str, fields: &[&str]) {
     repo.write(&format!("services/{name}/{name}-events-value.avsc"), record(name, "shop", fields));
 }
 
@@ -40,7 +40,7 @@ pub fn make_three_edits(repo: &Sandbox) {
     repo.commit();
 }
 
-fn initialized() -> Sandbox {
+pub fn initialized() -> Sandbox {
     let repo = monorepo();
     repo.skew("init").exits(0).says("17 subjects");
     repo.commit();
@@ -183,4 +183,72 @@ fn an_export_with_a_proposed_shared_type_answers_for_every_user() {
     assert_eq!(sandbox.skew("check export.json Money.avsc").stdout.matches("avro/decimal-scale").count(), 1);
     sandbox.write("orders.avsc", record("orders", "shop", &[TOTAL, COUNT]));
     sandbox.skew("check --subject orders export.json orders.avsc").exits(1);
+}
+
+fn amount(kind: serde_json::Value) -> String {
+    record("Money", "shop.common", &[&json!({"name": "amount", "type": kind}).to_string()])
+}
+
+#[test]
+fn a_shared_types_change_is_one_new_version_of_numbered_files() {
+    let repo = Sandbox::repository();
+    repo.write("parcel/v1.avsc", order(&[ID, TOTAL])).write("parcel/v2.avsc", order(&[ID, TOTAL, NOTE]));
+    repo.write(SHARED, amount(json!("long"))).commit().skew("init").exits(0);
+    let versions = |code| {
+        repo.skew("check --json --subject parcel").exits(code).json()["subjects"][0]["report"]["versions"].clone()
+    };
+    repo.commit();
+    for kind in [json!("double"), json!(["string", "long"])] {
+        repo.write(SHARED, amount(kind)).skew("check").exits(0).never_says("also adds");
+        assert_eq!(versions(0), json!(["v1", "v2@main", "v2"]));
+    }
+    let comment = repo.write(SHARED, amount(json!("string"))).skew("check --output markdown").exits(1).stdout;
+    assert_eq!((comment.matches("avro/type-mismatch").count(), comment.matches(".avsc@").count()), (1, 0), "{comment}");
+    repo.write("parcel/v3.avsc", order(&[ID, TOTAL, NOTE, DEPOT]));
+    assert_eq!(versions(1), json!(["v1", "v2", "v3"]));
+}
+
+#[test]
+fn a_named_file_finds_the_projects_shared_types() {
+    let (repo, file) = (initialized(), "services/cart/cart-events-value.avsc");
+    event(&repo, "cart", &[ID, DEPOT, TOTAL, COUNT]);
+    repo.write("next.avsc", record("cart", "shop", &[ID, DEPOT, TOTAL]));
+    for words in ["--against main", "--history", "--config skew.toml --against main", "next.avsc"] {
+        repo.skew(&format!("check {words} {file}")).exits(1).says("`count`");
+    }
+    repo.write("skew.toml", "skew = ").write("plain.avsc", order(&[ID])).skew("check plain.avsc").exits(0);
+}
+
+#[test]
+fn a_missing_shared_type_is_one_error() {
+    let repo = initialized();
+    repo.write("skew.toml", repo.read("skew.toml").split("[subjects.").next().unwrap()).git(&format!("rm {SHARED}"));
+    let comment = repo.skew("check --output markdown").exits(2).stdout;
+    assert_eq!(comment.matches("### Error").count(), 1, "{comment}");
+    repo.skew("check").says("no longer checked").never_says("()");
+}
+
+#[test]
+fn an_imported_protobuf_type_has_one_entry_and_one_fix() {
+    let repo = Sandbox::repository();
+    repo.write("order.proto", ORDER_PROTO).write("shop/money.proto", money_proto("int64")).commit().skew("init");
+    let comment = repo.write("shop/money.proto", money_proto("double")).skew("check --output markdown").exits(1);
+    assert_eq!(comment.never_says("imported type").stdout.matches("```diff").count(), 1);
+}
+
+#[test]
+fn the_headline_counts_only_the_subjects_that_share_its_cause() {
+    let repo = initialized();
+    event(&repo, "cart", &[ID, DEPOT, TOTAL, COUNT]);
+    event(&repo, "tip", &[ID, DEPOT, TOTAL, MILLIS]);
+    repo.skew("check").exits(1).says("In `cart-events-value`: ").says("1 more subject with this status");
+    repo.git("restore .").write(SHARED, money(4)).skew("check").says("and 16 other subjects: ");
+}
+
+#[test]
+fn each_owner_is_named_alone() {
+    let repo = initialized();
+    repo.write("skew.toml", repo.read("skew.toml").replace("@shop/tip-team", "@shop/tip-team @ann"));
+    event(&repo, "tip", &[ID, DEPOT, TOTAL, COUNT]);
+    repo.skew("check").says("`@ann`, `@shop/tip-team`");
 }

@@ -152,6 +152,15 @@ fn editing_or_replacing_a_released_file_is_no_way_round() {
 }
 
 #[test]
+fn an_edit_to_an_older_file_is_a_new_version_only_if_it_breaks() {
+    let repo = listed(&[&[ID], &[ID, DEPOT]], "mode = \"FULL\"");
+    repo.commit().write("orders/v1.avsc", order(&[ID, NOTE]));
+    repo.skew("check --against main").exits(0).says("Version v1 was edited");
+    repo.write("orders/v1.avsc", order(&[ID, COUNT])).skew("check --against main").exits(1).says("`count`");
+    repo.write("orders/v1.avsc", "{\"type\": \"record\"").skew("check --against main").exits(2);
+}
+
+#[test]
 fn a_weakened_mode_fails_until_it_has_a_new_reason() {
     let repo = listed(&[&[ID]], "mode = \"FULL\"\nreason = \"Old apps\"\n");
     repo.commit().git("switch --create work");

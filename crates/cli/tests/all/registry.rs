@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     mock::{Mock, Reply, Request, reply},
+    monorepo::initialized,
     sandbox::{Ran, Sandbox},
     schemas::*,
 };
@@ -122,11 +123,55 @@ fn a_projects_files_are_checked_against_the_registry() {
     let (mock, sandbox) = (Mock::new(confluent), Sandbox::new());
     sandbox.write("orders.avsc", order(&[ID, COUNT, DEPOT, NOTE])).write("fresh.avsc", order(&[ID]));
     sandbox.write("skew.toml", "skew = 1\nschemas = \"*.avsc\"\n");
-    run(&sandbox, &mock.url, "check", &[]).exits(0).says("neither `fresh` nor `fresh-value`");
+    let skew = |words: &str| run(&sandbox, &mock.url, words, &[]);
+    skew("check").exits(0).says("skew/not-registered").says("`fresh`");
     sandbox.write("orders.avsc", order(&[ID, DEPOT]));
-    run(&sandbox, &mock.url, "check", &[]).exits(1).says("1 passed and 1 failed");
-    sandbox.write("skew.toml", "skew = 1\nschemas = \"*.avsc\"\nmode = \"NONE\"");
-    run(&sandbox, &mock.url, "check", &[]).exits(0).says("registry's mode is FULL");
+    skew("check").exits(1).says("1 passed and 1 failed");
+    skew("check --subject orders").exits(1);
+    sandbox.write("orders.avsc", order(&[ID, COUNT, DEPOT]).replace('\n', " "));
+    skew("check --subject orders").exits(0).says("No new version");
+}
+
+#[test]
+fn the_mode_in_force_fails_what_the_projects_mode_accepts() {
+    let (mock, sandbox) = (Mock::new(confluent), Sandbox::new());
+    sandbox.write("skew.toml", "skew = 1\nschemas = \"*.avsc\"\nmode = \"BACKWARD\"");
+    let skew = |fields, words| run(sandbox.write("orders.avsc", order(fields)), &mock.url, words, &[]);
+    skew(&[ID, DEPOT], "check").exits(1).says("Rejected").says("registry's mode is FULL");
+    skew(&[ID, DEPOT], "check --mode backward").exits(0);
+    skew(&[ID, COUNT, DEPOT, NOTE], "check").exits(0).says("Skew uses BACKWARD");
+}
+
+#[test]
+fn only_the_registrys_own_404_means_that_it_lacks_a_subject() {
+    let (mock, repo) = (Mock::new(confluent), initialized());
+    let web_server = Mock::new(|_| Reply { body: "<html>".into(), ..reply(404, json!(null)) });
+    for url in [&format!("{}/wrong", mock.url), &web_server.url] {
+        let comment = run(&repo, url, "check --output markdown", &[]).exits(2).says("Check its URL").stdout;
+        assert_eq!(comment.matches("### Error").count(), 1, "{comment}");
+    }
+    assert_eq!(web_server.requests().len(), 1);
+    for kind in ["human", "markdown"] {
+        let ran = run(&repo, &mock.url, &format!("check --output {kind}"), &[]).exits(0);
+        ran.says("has no subject of this name").says("`tip-events-value`").never_says("✅");
+    }
+}
+
+#[test]
+fn a_proposal_keeps_the_references_of_the_registered_version() {
+    let (mock, sandbox) = (Mock::new(confluent), Sandbox::new());
+    let skew =
+        |fields| run(sandbox.write("next.avsc", order(fields)), &mock.url, "check --subject quotes next.avsc", &[]);
+    skew(&[PRICE, NOTE]).exits(0);
+    skew(&[PRICE, COUNT]).exits(1);
+    skew(&[&PRICE.replace("Price", "Cost")]).exits(2);
+}
+
+#[test]
+fn an_audit_finds_a_projects_subject_with_value_added() {
+    let (mock, sandbox) = (Mock::new(confluent), Sandbox::new());
+    sandbox.write("skew.toml", "skew = 1\n[subjects]\norders.owner = \"checkout\"\nfresh.owner = \"web\"");
+    run(&sandbox, &mock.url, "audit", &[]).says("checkout").says("not in the registry: `fresh`.");
 }
 
 #[test]
@@ -185,4 +230,6 @@ fn each_failure_names_its_cause() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", silent.local_addr().unwrap());
     run(&sandbox, &url, "audit", &[("TIMEOUT", "0.2")]).exits(2).says("did not answer");
+    drop(silent);
+    run(&sandbox, &url, "audit", &[]).exits(2).says("Nothing accepts connections").never_says("os error");
 }
