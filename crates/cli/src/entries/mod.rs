@@ -16,7 +16,8 @@ use crate::{
     notice::{self, Level, Notice},
 };
 
-/// Checking a fix compares the two versions again. So the more they differ, the fewer entries come with fixes.
+/// Checking a fix compares the two versions again. So the more they differ, the fewer entries come with fixes,
+/// down to one entry with one fix.
 const CHANGES_TO_RECHECK: usize = 1000;
 
 pub struct Entry<'a> {
@@ -41,6 +42,7 @@ pub struct Entry<'a> {
     notice: Option<&'a Notice>,
     /// The finding to offer fixes for: one that fails the check, or else the worst.
     to_fix: Option<FindingKey>,
+    most_fixes: usize,
 }
 
 pub struct Reach<'a> {
@@ -101,12 +103,14 @@ pub fn of_subject(checked: &Checked, all: bool) -> Vec<Entry<'_>> {
     }
     entries.sort_by_key(|entry| !(entry.rule == Some(notice::INPUT) && entry.level == Level::Error));
     if !all {
-        let affordable = (CHANGES_TO_RECHECK / changes.len().max(1)).max(1);
-        entries
-            .iter_mut()
-            .filter(|entry| entry.to_fix.is_some())
-            .skip(affordable)
-            .for_each(|entry| entry.to_fix = None);
+        let affordable = CHANGES_TO_RECHECK / changes.len().max(1);
+        for (index, entry) in entries.iter_mut().filter(|entry| entry.to_fix.is_some()).enumerate() {
+            match index {
+                _ if index < affordable => {}
+                0 => entry.most_fixes = 1,
+                _ => entry.to_fix = None,
+            }
+        }
     }
     entries
 }
@@ -142,6 +146,7 @@ impl<'a> Entry<'a> {
             reach: Vec::from_iter(checked.map(|checked| Reach { checked, paths: &[], consumers: Vec::new() })),
             notice: None,
             to_fix: None,
+            most_fixes: usize::MAX,
         }
     }
 
@@ -219,7 +224,7 @@ impl<'a> Entry<'a> {
         let fixes = checked
             .subject
             .engine()
-            .map(|engine| engine.first_fixes(key.reader, key.writer, &key.rule, &key.path, most));
+            .map(|engine| engine.first_fixes(key.reader, key.writer, &key.rule, &key.path, most.min(self.most_fixes)));
         fixes.into_iter().flatten().filter(|fix| !fix.edits.iter().any(is_committed)).collect()
     }
 

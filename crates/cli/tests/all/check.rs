@@ -284,6 +284,16 @@ fn with_very_many_changes_only_the_first_comes_with_fixes() {
 }
 
 #[test]
+fn with_over_a_thousand_changes_only_one_fix_is_checked() {
+    let sandbox = Sandbox::new();
+    for (name, kind) in [("v1.json", "integer"), ("v2.json", "string")] {
+        let properties: serde_json::Map<_, _> = (0..1001).map(|it| (format!("p{it}"), json!({"type": kind}))).collect();
+        sandbox.write(name, format!("{:#}", json!({"type": "object", "properties": properties})));
+    }
+    assert_eq!(sandbox.skew("check v1.json v2.json").exits(1).stdout.matches(" fix  ").count(), 1);
+}
+
+#[test]
 fn a_version_is_never_named_after_the_folder_above() {
     let sandbox = Sandbox::new();
     sandbox.write("old/v1.avsc", order(&[ID])).write("here/b/v2.avsc", order(&[ID, NOTE]));
