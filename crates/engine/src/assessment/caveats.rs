@@ -54,14 +54,13 @@ impl Proposal<'_> {
 
     /// Earlier transitions that count towards `accepted` and the exit code, though not towards the status.
     fn rejected_history(&self) -> Option<String> {
-        let (engine, mode, proposal) = (self.engine, self.engine.review.mode, self.engine.proposal());
-        let registrations = engine.registrations(engine.review.registry).iter();
-        let earlier = registrations.filter(|it| it.to != self.new && Some(it.to) >= proposal);
-        let rejected: Vec<usize> =
-            earlier.filter(|it| it.accepted(engine, mode) == Some(false)).map(|it| it.to).collect();
-        let names = engine.name_runs(&rejected);
-        (!rejected.is_empty())
-            .then(|| format!("Earlier in the history, {mode} rejects {names}. That is not this change."))
+        let rejected = Some(self.rejected_earlier()).filter(|it| !it.is_empty() && self.engine.proposal().is_none())?;
+        let (mode, names, old) = (self.engine.review.mode, self.engine.name_runs(&rejected), self.old_name());
+        let retry = rejected.contains(&self.old).then(|| format!(" If this change replaces {old}, remove {old}."));
+        Some(format!(
+            "Earlier in the history, {mode} rejects {names}. That is not this change.{}",
+            retry.unwrap_or_default()
+        ))
     }
 
     /// The history's transitions skip a soft-deleted version, so nothing else would mention it.

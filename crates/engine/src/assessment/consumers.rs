@@ -57,7 +57,7 @@ impl Proposal<'_> {
             let (advice, order) = match outlook.feasible {
                 true => (
                     format!("Follow the rollout plan now: {name} has already broken {who}."),
-                    Statement::new(Tone::Bad, format!("Only as the plan has it. Until then, {}.", harm(broken))),
+                    Statement::new(Tone::Bad, format!("Follow the rollout plan. Until then, {}.", harm(broken))),
                 ),
                 false => (format!("Roll back or fix {name}: it has already broken {who}."), no_order()),
             };
@@ -142,7 +142,7 @@ impl Proposal<'_> {
                 PRODUCERS_FIRST,
             ),
             (false, false) => {
-                (format!("Follow the rollout plan step by step to ship {name}."), "Only as the plan has it.")
+                (format!("Follow the rollout plan step by step to ship {name}."), "Follow the rollout plan.")
             }
         };
         let harmed = [first, last].concat();

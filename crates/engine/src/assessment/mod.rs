@@ -107,9 +107,9 @@ impl Engine {
             grounds.insert(0, key_change);
             order = Some(versions::no_order());
         }
-        let (registry, objection) =
+        let (registry, rejection) =
             proposal.registry_answer(grounds.iter().all(|it| it.reason.status < Status::Unsafe));
-        grounds.extend(objection.into_iter().chain(proposal.questions()));
+        grounds.extend(rejection.into_iter().chain(proposal.rejected_earlier_proposal()).chain(proposal.questions()));
 
         let mut assessment = concluded(grounds, all_clear);
         (assessment.from, assessment.to) = (self.predecessor(newest), Some(newest));

@@ -32,6 +32,25 @@ impl Proposal<'_> {
         (engine.has_registry().then_some(statement), ground)
     }
 
+    /// The versions before the newest that the mode rejects, of those that the registry is not known to hold.
+    pub(super) fn rejected_earlier(&self) -> Vec<usize> {
+        let (engine, proposal) = (self.engine, self.engine.proposal());
+        let registrations = engine.registrations(engine.review.registry).iter();
+        let earlier = registrations.filter(|it| it.to != self.new && Some(it.to) >= proposal);
+        earlier.filter(|it| it.accepted(engine, engine.review.mode) == Some(false)).map(|it| it.to).collect()
+    }
+
+    /// The registry would never hold a rejected proposal, so a comparison with one proves nothing.
+    pub(super) fn rejected_earlier_proposal(&self) -> Option<Ground> {
+        self.engine.proposal()?;
+        let rejected = Some(self.rejected_earlier()).filter(|it| !it.is_empty())?;
+        let (mode, names, new) = (self.engine.review.mode, self.engine.name_runs(&rejected), self.new_name());
+        let message =
+            format!("The answer for {new} assumes that {names} would be registered first, which {mode} rejects.");
+        let advice = format!("Fix or remove {names}, which comes before {new} and which {mode} rejects.");
+        Some(Ground::new(ReasonKind::Unproven, Status::NeedsReview, message, advice))
+    }
+
     fn judgement(&self) -> Judgement {
         let engine = self.engine;
         if let Some(registration) = engine.registration_of(self.new) {

@@ -60,7 +60,7 @@ impl Proposal<'_> {
         }
         let concerns = engine.concerns_among(new, &broken.readers, &broken.writers);
         let Some(worst) = concerns.first() else {
-            let text = format!("Both {} and {} read the other's data.", self.old_name(), self.new_name());
+            let text = format!("Versions {} and {} can read each other's data.", self.old_name(), self.new_name());
             return Statement::new(Tone::Good, text);
         };
         let tone = if worst.wire.breaks() { Tone::Bad } else { Tone::Warning };

@@ -62,6 +62,17 @@ fn an_old_break_is_no_verdict_on_a_harmless_proposal() {
 }
 
 #[test]
+fn a_second_try_is_not_safe_for_being_compared_with_the_rejected_first() {
+    let texts =
+        [json!([]), json!([required("a", "int")]), json!([required("a", "int"), optional("b", "int")])].map(avro);
+    let texts = texts.each_ref().map(String::as_str);
+    let assessment = assess(&texts, json!({"versions": [{"registered": true}]}));
+    assert_eq!(assessment.status, Status::NeedsReview);
+    assert!(assessment.summary.starts_with("Fix or remove v2"));
+    assert!(assess(&texts, json!({})).caveats[0].ends_with("If this change replaces v2, remove v2."));
+}
+
+#[test]
 fn a_registered_version_that_does_not_parse_blocks_only_a_mode_that_looks_at_it() {
     let (old, new) = (avro(json!([])), avro(json!([optional("b", "int")])));
     let report = |mode| {
