@@ -83,6 +83,8 @@ test("many messages are counted for each consumer, from text and from a file, an
   const services = [{ name: "billing", role: "consumer", version: "v1" }];
   await visit(page, { ...reviewOf([withSymbols("NEW"), withSymbols("NEW", "HELD")]), services });
   const panel = await openTab(page, "Try messages");
+  await panel.getByRole("textbox").fill('{"state": "HELD"}');
+  await expect(panel.getByRole("heading").first()).toHaveText("billing ✕ fails");
   await panel.getByRole("textbox").fill('{"state": "NEW"}\n{"state": "HELD"}\n{"state": 7}');
   await expect(panel).toContainText("1 of 2 messages fails for billing");
   await expect(panel).toContainText("No version fits line 3");

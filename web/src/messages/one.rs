@@ -1,7 +1,7 @@
-//! What every version reads from one message.
+//! What every listed consumer and every version reads from one message.
 
 use leptos::prelude::*;
-use skew_model::{Framing, Trial, TrialRead, protocol::Request, text};
+use skew_model::{ConsumerRead, Framing, Misfit, Trial, TrialRead, protocol::Request, text};
 
 use super::Draft;
 use crate::{
@@ -33,10 +33,19 @@ pub fn OneMessage(writer: Memo<usize>) -> impl IntoView {
 fn Outcome(trial: Trial, writer: usize) -> impl IntoView {
     let state = use_state();
     let name = move |index| untrack(|| state.name(index));
-    let misfit = trial.misfit.map_or_else(String::new, |misfit| {
-        let at = if misfit.path.is_empty() { String::new() } else { format!(" at {}", text::code(&misfit.path)) };
-        format!("This message doesn't fit {}{at}: {}", name(writer), misfit.reason)
+    let is_message = !trial.understood.is_empty();
+    let misfit = trial.misfit.map_or_else(String::new, |Misfit { path, reason, .. }| {
+        let at = if path.is_empty() { String::new() } else { format!(" at {}", text::code(&path)) };
+        if is_message { format!("This message doesn't fit {}{at}: {reason}", name(writer)) } else { reason }
     });
+    let consumer = |ConsumerRead { service, reader, wire, witness, .. }| {
+        view! {
+            <div class="finding">
+                <h3><code>{service}</code> " " <WireChip wire /></h3>
+                <ExampleMessage witness reader writer />
+            </div>
+        }
+    };
     // Neighbours that get the same are shown once.
     let alike = |a: &TrialRead, b: &TrialRead| a.wire == b.wire && a.witness == b.witness;
     let group = |reads: &[TrialRead]| {
@@ -50,6 +59,7 @@ fn Outcome(trial: Trial, writer: usize) -> impl IntoView {
     view! {
         <Prose class="muted" text=trial.understood />
         <Prose class="bad" text=misfit />
+        {trial.consumers.into_iter().map(consumer).collect_view()}
         {trial.reads.chunk_by(alike).map(group).collect_view()}
     }
 }
