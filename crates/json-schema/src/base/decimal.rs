@@ -1,4 +1,7 @@
 //! Exact decimals. A double cannot tell 2^63 from 2^63 - 1, nor that 0.07 is a multiple of 0.01.
+//!
+//! rust_decimal stops below 10^29, and schemas have bounds such as 1e308. bigdecimal would add num-bigint, whose code
+//! weighs 23 KB in the Avro engine, to the largest download.
 
 use std::{cmp::Ordering, fmt};
 

@@ -17,6 +17,9 @@ pub fn print(value: &(impl Hash + ?Sized)) -> Print {
 }
 
 /// Strongly connected components (Tarjan's), each after all those that it leads to.
+///
+/// petgraph's `tarjan_scc` recurses, and its `kosaraju_scc` gives a component's members in no stated order. [`prints`]
+/// needs them in the order of discovery, or equal cycles in two versions would not be recognised.
 pub fn components(edges: &[Vec<Id>]) -> Vec<Vec<Id>> {
     const UNSEEN: usize = 0;
     const DONE: usize = usize::MAX;
