@@ -147,6 +147,8 @@ export interface Version {
   registered?: boolean;
   /** The properties that the registry stores beside it. */
   metadata?: Record<string, string>;
+  /** The registry's `ruleSet` for it, as JSON. Skew runs no rules, and only notices that they changed. */
+  rule_set?: string;
   /** Where the registry holds each reference that `files` lacks. */
   missing_references?: Record<string, SubjectVersion>;
   last_written_days_ago?: number;

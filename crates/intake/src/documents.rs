@@ -40,7 +40,7 @@ pub fn place_subjects(arrival: Arrival) -> Placement {
     let has_two = |review: &Review| review.versions.iter().filter(|it| !it.text.trim().is_empty()).count() > 1;
     let reviews = Vec::from_iter(review.filter(has_two));
     let opened = split_subjects(Opened { reviews, understood: "Read API documents.".into(), ..Opened::default() });
-    if opened.reviews.len() < 2 {
+    if opened.reviews.len() < 2 && opened.problems.is_empty() {
         return placement;
     }
     let (message, problems) = (opened.understood.clone(), opened.problems.clone());

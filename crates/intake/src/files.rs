@@ -11,6 +11,7 @@ use crate::{
     needs::Needs,
     order::{are_versions, natural_order},
     paths::{base_name, extension, shared_folders, without_extension},
+    registry::is_built_in,
     scan,
 };
 
@@ -24,6 +25,12 @@ pub struct TextFile {
 impl TextFile {
     pub fn stem(&self) -> &str {
         without_extension(base_name(&self.path))
+    }
+
+    /// A built-in import needs no file, so one that merely shares its last name is something else.
+    fn is_copy_of(&self, import: &str) -> bool {
+        let owner = import.split('/').next().unwrap_or_default();
+        self.path.ends_with(import) || self.text.contains(&format!("package {owner}"))
     }
 
     /// By file name for an import, and by the last part of the name for an Avro type.
@@ -78,7 +85,10 @@ impl<'a> Tree<'a> {
                 let offered = offers.get(name.as_str()).or_else(|| offers.get(base_name(name))).into_iter().flatten();
                 // An earlier version defines the same types, and is no reference for a type that this one forgot.
                 let usable = |&it: &usize| {
-                    it != user && needs[it].defines.is_disjoint(&needed.defines) && !self.in_other_version(user, it)
+                    it != user
+                        && needs[it].defines.is_disjoint(&needed.defines)
+                        && !self.in_other_version(user, it)
+                        && (!is_built_in(name) || self.files[it].is_copy_of(name))
                 };
                 let nearness = |&it: &usize| {
                     let path = self.paths[it];

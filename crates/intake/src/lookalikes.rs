@@ -16,7 +16,11 @@ use crate::{
 const SUPPORTED: &str = "Skew reads Avro, Protobuf and JSON Schema";
 const IF_EVENT: &str = "If it really is a sample event, set the format to `json-sample`.";
 const COLUMN_TYPES: &str = "string bytes integer int int32 int64 long bigint smallint float float64 double number numeric \
-    bignumeric decimal boolean bool timestamp date time datetime varchar char text record struct array map json geography";
+    bignumeric decimal boolean bool timestamp date time datetime varchar char text record struct array map json geography \
+    object keyword binary uuid int8 int16 uint8 uint16 uint32 uint64 float32 short byte objectid";
+/// How the key of a list or a map of fields ends.
+const FIELD_LISTS: [&str; 5] = ["properties", "fields", "columns", "specs", "attributes"];
+const FIELD_LIST_DEPTH: usize = 8;
 /// How many members or items of each container are looked at.
 const LOOKED_AT: usize = 32;
 const ENVELOPE_DEPTH: usize = 3;
@@ -43,6 +47,49 @@ pub fn unsupported_schema(text: &str, sniffed: Sniffed) -> Option<Problem> {
     let is_whole = !scan::is_container(text)
         || serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().all(|it| it.is_ok());
     is_whole.then(|| Problem::error(message))
+}
+
+/// The error for a text that would be taken for a sample event, although it gives types to fields and no values.
+pub fn unknown_schema(text: &str) -> Option<Problem> {
+    let text = scan::skip_blank(text);
+    let place = match text.starts_with('{') && typed_share(text) == Some(1.0) {
+        true => String::new(),
+        false => format!(" under {}", code(clip(&field_list(text, FIELD_LIST_DEPTH)?.join("."), 80))),
+    };
+    Some(Problem::error(format!(
+        "This looks like a schema, because it gives a type to each field{place}. {SUPPORTED}, and doesn't recognise \
+         this as one of those. Convert it, or name its format. {IF_EVENT}"
+    )))
+}
+
+fn entries(value: &str) -> impl Iterator<Item = (&str, &str)> {
+    members(value).chain(items(value).map(|item| ("0", item))).take(LOOKED_AT)
+}
+
+/// The keys that lead to the first list or map of fields, most of which have a type.
+fn field_list(value: &str, depth: usize) -> Option<Vec<&str>> {
+    entries(value).filter(|(_, inner)| depth > 0 && inner.starts_with(['{', '['])).find_map(|(key, inner)| {
+        let is_list = FIELD_LISTS.iter().any(|end| key.to_ascii_lowercase().ends_with(end));
+        let mut path =
+            if is_list && typed_share(inner) >= Some(0.5) { Vec::new() } else { field_list(inner, depth - 1)? };
+        path.insert(0, key);
+        Some(path)
+    })
+}
+
+/// The share of a container's entries that name a type under a key such as `type` or `dataType`, and hold no value.
+fn typed_share(container: &str) -> Option<f32> {
+    let names_type = |(key, value): (&str, &str)| {
+        let is_type_name = |name: &str| among(&scan::word(name).0.to_ascii_lowercase(), COLUMN_TYPES);
+        key.to_ascii_lowercase().ends_with("type")
+            && string(value).is_some_and(|it| is_type_name(it) && !it.contains('/'))
+    };
+    let holds_value =
+        |(key, _): (&str, &str)| among(&key.to_ascii_lowercase(), "value values text data content answer");
+    let is_typed = |field| entries(field).any(names_type) && !entries(field).any(holds_value);
+    let (typed, all) =
+        entries(container).fold((0u8, 0u8), |(typed, all), it| (typed + u8::from(is_typed(it.1)), all + 1));
+    (all > 0).then(|| f32::from(typed) / f32::from(all))
 }
 
 /// A list of typed columns, bare or under `fields`.
@@ -91,7 +138,7 @@ fn is_whole_schema(value: &str) -> bool {
         Some(escaped) if escaped.starts_with('{') => {
             serde_json::from_str::<String>(&value[..escaped.len() + 2]).is_ok_and(|text| is_certain(&text))
         }
-        Some(escaped) => escaped.contains("syntax = \\\"proto"),
+        Some(escaped) => escaped.contains("syntax") && escaped.replace(' ', "").contains("syntax=\\\"proto"),
         None => value.starts_with('{') && is_certain(value),
     }
 }

@@ -17,6 +17,10 @@ pub fn extension(path: &str) -> String {
     path[without_extension(path).len()..].trim_start_matches('.').to_ascii_lowercase()
 }
 
+pub fn is_yaml(path: &str) -> bool {
+    among(&extension(path), "yaml yml")
+}
+
 pub fn format_by_extension(path: &str) -> Option<FormatId> {
     match extension(path).as_str() {
         "avsc" | "avdl" | "avpr" | "avro" => Some(FormatId::Avro),
@@ -41,6 +45,7 @@ pub fn is_clutter(path: &str) -> bool {
         among(name.split('.').next().unwrap_or_default(), "README LICENSE NOTICE CHANGELOG CODEOWNERS Makefile BUILD");
     is_hidden
         || is_about
+        || among(name, "buf.yaml buf.gen.yaml buf.work.yaml")
         || name.starts_with("._")
         || path.split('/').any(|it| it == ".git")
         || among(&extension(name), EXTENSIONS)

@@ -1,6 +1,6 @@
 //! The last step before the engine. It runs on every keystroke, so it parses only what is plainly wrapped.
 
-use skew_model::{EngineId, FormatId, Problem, Review, limits};
+use skew_model::{EngineId, FormatId, Problem, Review, Version, limits};
 
 use crate::{detect, lookalikes, recognise, records, review_file, sniff::sniff, terminal, tidy};
 
@@ -57,6 +57,11 @@ pub fn prepare_plain(review: &mut Review) -> Prepared {
     let stated = review.format.is_some();
     if !stated && problems.is_empty() {
         review.format = detect::detect(review, &sniffed).map_err(|problem| problems.push(problem)).ok();
+    }
+    if !stated && review.format == Some(FormatId::JsonSample) {
+        let lookalike = |(index, it): (usize, &Version)| Some(lookalikes::unknown_schema(&it.text)?.in_version(index));
+        problems.extend(review.versions.iter().enumerate().find_map(lookalike));
+        review.format = review.format.filter(|_| problems.is_empty());
     }
     if let Some(format) = review.format {
         for (index, &signs) in sniffed.iter().enumerate() {

@@ -48,6 +48,7 @@ pub struct Schema {
     pub deleted: Option<bool>,
     pub standing: Standing,
     pub metadata: BTreeMap<String, String>,
+    pub rule_set: Option<String>,
 }
 
 impl Schema {
@@ -173,9 +174,10 @@ fn text_of(value: &Value, key: &str) -> Option<String> {
     value[key].as_str().map(str::to_owned)
 }
 
-/// Some registries write a version's number as a string.
+/// Some registries write a version's number as a string, and some tools rewrite it as `10.0`.
 pub fn number_of(value: &Value) -> Option<i64> {
-    value.as_i64().or_else(|| value.as_str()?.parse().ok())
+    let whole = || value.as_f64().filter(|it| it.fract() == 0.0).map(|it| it as i64);
+    value.as_i64().or_else(whole).or_else(|| value.as_str()?.parse().ok())
 }
 
 /// A record of the topic. Returns whether it made sense.
@@ -227,12 +229,21 @@ fn unkeyed(mut value: Value, take: &mut dyn FnMut(Record)) -> bool {
         });
     }
     let is_pair = value.as_object().is_some_and(|it| it.len() == 2);
-    if let Some((subject, up_to)) = subject.zip(value["version"].as_i64()).filter(|_| is_pair) {
+    if let Some((subject, up_to)) = subject.zip(number_of(&value["version"])).filter(|_| is_pair) {
         take(Record::SoftDelete { subject, up_to });
         return true;
     }
     let is_other_setting = value.get("mode").is_some() || value.get("context").is_some();
     schema(value).map(|schema| take(Record::Schema(schema))).is_some() || has_config || is_other_setting
+}
+
+/// Registries spell "no rules" as nothing, as `null` or as empty lists.
+fn rule_set(value: &Value) -> Option<String> {
+    let has_rules = |(_, rules): &(&String, &Value)| rules.as_array().is_some_and(|it| !it.is_empty());
+    let mut lists: Value =
+        value.as_object()?.iter().filter(has_rules).map(|(key, it)| (key.clone(), it.clone())).collect();
+    lists.sort_all_objects();
+    Some(lists.to_string()).filter(|text| text != "{}")
 }
 
 fn subject_of(value: &Value) -> Option<String> {
@@ -273,6 +284,7 @@ fn schema(mut value: Value) -> Option<Schema> {
         references: value["references"].as_array().into_iter().flatten().filter_map(reference).collect(),
         deleted: value["deleted"].as_bool().or_else(|| Some(value["Status"].as_str()? == "DELETING")),
         standing,
+        rule_set: rule_set(&value["ruleSet"]),
         metadata: properties.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned()))).collect(),
     })
 }

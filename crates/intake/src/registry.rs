@@ -160,6 +160,7 @@ impl Registry {
             deleted: schema.is_deleted(),
             registered: schema.standing == Standing::Registered,
             metadata: schema.metadata,
+            rule_set: schema.rule_set,
             missing_references: missing.into_iter().collect(),
             ..Version::new(schema.text)
         };

@@ -8,7 +8,7 @@ use skew_model::{FormatId, InputFile};
 use crate::{
     needs::Needs,
     order::family,
-    paths::{base_name, extension, format_by_extension},
+    paths::{self, base_name, extension, format_by_extension, is_yaml, without_extension},
     recognise, review_file,
     scan::among,
     sniff::sniff,
@@ -76,17 +76,29 @@ pub fn among_files<'a>(files: &[&'a InputFile]) -> BTreeSet<&'a str> {
     doubtful.into_iter().map(|file| file.path).collect()
 }
 
-/// Most YAML is configuration. These are the YAML files that neither look like a schema nor are referred to.
-pub fn other_yaml(files: &[InputFile]) -> BTreeSet<&str> {
-    let is_other =
-        |file: &&InputFile| among(&extension(&file.path), "yaml yml") && sniff(text_of(file)).formats.is_empty();
-    let mut other: BTreeSet<&str> = files.iter().filter(is_other).map(|file| &*file.path).collect();
-    if !other.is_empty() {
+/// The files that can't be schemas by their names, and the `listed` YAML files that don't look like one, since most
+/// YAML is configuration. A file stays if it is referred to, or if it could be a version of a file that stays.
+pub fn clutter<'a>(files: &'a [InputFile], listed: &BTreeSet<String>) -> BTreeSet<&'a str> {
+    let is_clutter = |file: &&InputFile| {
+        let is_other_yaml = || is_yaml(&file.path) && sniff(text_of(file)).formats.is_empty();
+        files.len() > 1 && (paths::is_clutter(&file.path) || listed.contains(&file.path) && is_other_yaml())
+    };
+    let (mut clutter, kept): (Vec<_>, Vec<_>) = files.iter().partition(is_clutter);
+    if !clutter.is_empty() {
         let referred = files.iter().flat_map(|file| skew_documents::referenced_files(text_of(file)));
         let referred: BTreeSet<&str> = referred.map(base_name).collect();
-        other.retain(|path| !referred.contains(base_name(path)));
+        let stems: BTreeSet<&str> = kept.iter().map(|file| without_extension(&file.path)).collect();
+        let families: BTreeSet<String> = stems.iter().copied().map(family).collect();
+        clutter.retain(|InputFile { path, .. }| {
+            let stem = without_extension(path);
+            // `order.go` beside `order.proto` is generated from it, and is no version of it.
+            let is_version =
+                !base_name(path).starts_with('.') && !stems.contains(stem) && families.contains(&family(stem));
+            !(is_yaml(path) && referred.contains(base_name(path))
+                || is_version && (is_yaml(path) || !listed.contains(path)))
+        });
     }
-    other
+    clutter.into_iter().map(|file| &*file.path).collect()
 }
 
 fn text_of(file: &InputFile) -> &str {

@@ -176,6 +176,9 @@ pub struct Version {
     /// The properties that the registry stores beside it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub metadata: BTreeMap<String, String>,
+    /// The registry's `ruleSet` for it, as JSON. Skew runs no rules, and only notices that they changed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rule_set: Option<String>,
     /// Where the registry holds each reference that `files` lacks.
     #[serde(default, skip_serializing_if = "is_default")]
     pub missing_references: BTreeMap<String, SubjectVersion>,

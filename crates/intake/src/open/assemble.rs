@@ -9,7 +9,8 @@ use skew_model::{
 
 use super::Intake;
 use crate::{
-    config, files::Tree, identity::Identity, layout, paths, records::Schema, registry::common_format, summary::summary,
+    config, files::Tree, identity::Identity, layout, paths, records::Schema, registry::common_format, sniff::sniff,
+    summary::summary,
 };
 
 /// Schemas from a larger export stay on one line, so that an audit does not wait for their layout.
@@ -102,6 +103,9 @@ impl Intake {
             let mut versions = Vec::new();
             for (main, name) in &history.mains {
                 let (file, version) = (&self.files[*main], tree.version(*main, name));
+                if self.files.len() > 1 && paths::is_yaml(&file.path) && sniff(&file.text).formats.is_empty() {
+                    return Err(no_yaml_schema(&file.path));
+                }
                 bytes += version.bytes();
                 if bytes > limits::REVIEW_BYTES {
                     return Err(too_large());
@@ -188,6 +192,16 @@ fn by_number(mut answers: Vec<(usize, Schema)>) -> Vec<(usize, Schema)> {
         place.1 = schema;
     }
     answers
+}
+
+/// Its format's parser would only say that it is not JSON.
+fn no_yaml_schema(path: &str) -> Problem {
+    let message = format!(
+        "The file {} doesn't look like a schema. A schema in YAML has a key such as `type` or `properties` at the start \
+         of a line.",
+        code(path)
+    );
+    Problem { file: Some(path.into()), ..Problem::error(message) }
 }
 
 fn too_large() -> Problem {

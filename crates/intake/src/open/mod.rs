@@ -15,7 +15,7 @@ use crate::{
     config::Config,
     container, descriptor,
     files::TextFile,
-    layout, link, lookalikes, paths, recognise,
+    layout, link, lookalikes, recognise,
     records::Schema,
     registry::{EXPORT_BYTES, Registry},
     review_file,
@@ -110,10 +110,8 @@ struct Intake {
 
 impl Intake {
     fn take_all(&mut self, inputs: &[InputFile], listed: &BTreeSet<String>) -> Result<(), Problem> {
-        let other_yaml = strays::other_yaml(inputs);
-        let is_clutter = |input: &InputFile| {
-            inputs.len() > 1 && (paths::is_clutter(&input.path) || other_yaml.contains(&*input.path))
-        };
+        let clutter = strays::clutter(inputs, listed);
+        let is_clutter = |input: &InputFile| clutter.contains(&*input.path);
         let candidates: Vec<_> = inputs.iter().filter(|input| !is_clutter(input)).collect();
         if candidates.len() > MOST_FILES {
             return Err(Problem::error(format!(
@@ -125,10 +123,6 @@ impl Intake {
         let is_stray = |input: &InputFile| strays.contains(&*input.path) && listed.contains(&input.path);
         let (skipped, wanted): (Vec<_>, Vec<_>) = inputs.iter().partition(|it| is_clutter(it) || is_stray(it));
         self.skipped = skipped.iter().map(|input| code(&input.path)).collect();
-        for path in other_yaml.iter().filter(|&&path| inputs.len() > 1 && !listed.contains(path)) {
-            let message = format!("The file {} is left out, because it doesn't look like a schema.", code(path));
-            self.warnings.push(Problem::warning(message));
-        }
         for input in wanted {
             let label =
                 if input.path.is_empty() { "This text".into() } else { format!("The file {}", code(&input.path)) };

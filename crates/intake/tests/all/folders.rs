@@ -109,9 +109,35 @@ fn several_main_files_are_several_subjects() {
 fn clutter_is_skipped_and_named() {
     let opened = open(&[file("s/.DS_Store", [0xFF]), file("s/README.md", "# Orders"), file("s/v1.avsc", ORDER)]);
     assert_eq!(opened.understood, "Read 1 version in Avro from 1 file. Skipped `s/.DS_Store` and `s/README.md`.");
-    assert!(
-        open_files(&[("v1.json", JSON_SCHEMA), ("buf.yaml", "version: v2")]).problems[0].message.contains("buf.yaml")
-    );
+    let opened = open_files(&[("v1.json", JSON_SCHEMA), ("buf.yaml", "version: v2")]);
+    assert!(opened.understood.ends_with("Skipped `buf.yaml`."));
+}
+
+#[test]
+fn a_file_that_may_be_a_version_is_never_skipped() {
+    let schema = "type: object\nproperties:\n  a: {type: string}\n";
+    let open_as = |name: &str, bytes: &[u8], is_listed: bool| {
+        let listed = ["v1.yaml", name].into_iter().filter(|_| is_listed).map(String::from);
+        open_with(&[file("v1.yaml", schema), file(name, bytes)], &Options::default().listed(listed))
+    };
+    for (name, is_listed) in [("draft.yaml", false), ("v2.yaml", true)] {
+        for broken in ["", "404: Not Found", "typ: object\n"] {
+            assert_eq!(refusal(open_as(name, broken.as_bytes(), is_listed)).file.as_deref(), Some(name));
+        }
+        assert!(refusal(open_as(name, b"\xFF\xFEt\0y\0", is_listed)).message.contains("UTF-16"));
+        for wrapped in [format!("# Order\r{}", schema.replace('\n', "\r")), format!("```yaml\n{schema}```\n")] {
+            assert_eq!(only(open_as(name, wrapped.as_bytes(), is_listed)).versions.len(), 2);
+        }
+    }
+    assert_eq!(only(open_as("compose.yaml", b"services: {}", true)).versions.len(), 1);
+    assert_eq!(only(open_files(&[("v1.avsc", ORDER), ("v2.xml", ORDER), ("v1.java", "")])).versions.len(), 2);
+}
+
+#[test]
+fn a_version_is_not_taken_for_a_built_in_import_of_the_same_name() {
+    let importing = "syntax = \"proto3\";\nimport \"google/protobuf/empty.proto\";";
+    let versions = |text| only(open_files(&[("v1.proto", importing), ("empty.proto", text)])).versions.len();
+    assert_eq!([PROTO, "syntax = \"proto3\";\npackage google.protobuf;"].map(versions), [2, 1]);
 }
 
 #[test]

@@ -43,10 +43,29 @@ fn events_that_resemble_them_are_still_events() {
         r#"{"type": "struct", "size": 3, "colour": "red"}"#,
         r#"{"id": 1, "body": "{\"total\": 3}", "item": {"type": "string"}}"#,
         r#"{"type": "JSON", "version": 2, "data": "{\"total\": 3}"}"#,
+        r#"{"id": 1, "properties": {"file": {"contentType": "text/plain"}}, "fields": [{"type": "text", "text": "Hi"}]}"#,
         r#"{"openapi": "supported", "compatibility": "FULL"}"#,
         r#"{"error_code": 404, "message": "No such order", "order": 7}"#,
     ] {
         let (review, problems) = prepared(only(paste(text)));
         assert_eq!((review.format, problems), (Some(FormatId::JsonSample), vec![]), "{text}");
+    }
+}
+
+#[test]
+fn whatever_gives_types_to_fields_is_no_event() {
+    let typed = json!({"type": "object", "properties": {"a": {"type": "string"}}});
+    for (text, named) in [
+        (json!({"kind": "CRD", "spec": {"versions": [{"schema": {"openAPIV3Schema": typed}}]}}), "`spec.versions.0."),
+        (json!({"$jsonSchema": {"properties": {"a": {"bsonType": "string"}}}}), "`$jsonSchema.properties`"),
+        (json!({"properties": {"a": {"type": "int32"}}}), "`properties`"),
+        (json!({"mappings": {"properties": {"a": {"type": "keyword"}}}}), "`mappings.properties`"),
+        (json!({"Table": {"Storage": {"Columns": [{"Name": "a", "Type": "string"}]}}}), "`Table.Storage.Columns`"),
+        (json!({"dimensionFieldSpecs": [{"name": "a", "dataType": "STRING"}]}), "`dimensionFieldSpecs`"),
+        (json!({"id": {"type": "string"}, "n": {"type": "integer"}}), "each field."),
+        (json!({"name": "s", "definition": "syntax=\"proto3\"; message A {}"}), "`definition`"),
+    ] {
+        let (_, problems) = prepared(only(paste(text.to_string())));
+        assert!(matches!(&problems[..], [it] if it.is_error() && it.message.contains(named)), "{text}: {problems:?}");
     }
 }

@@ -318,3 +318,12 @@ fn a_list_that_may_hide_something_is_warned_of() {
     assert!(matches!(&paste(list(1000)).problems[..], [it] if it.message.contains("offset=1000")));
     assert_eq!(paste(list(999)).problems, []);
 }
+
+#[test]
+fn a_version_number_may_have_a_point_and_a_rule_set_is_kept() {
+    let entry = |version: f64, rules| serde_json::json!({"subject": "s", "version": version, "deleted": false, "schema": ORDER, "ruleSet": rules});
+    let list = [entry(10.0, json(r#"{"domainRules": [{"name": "c"}]}"#)), entry(9.0, json(r#"{"domainRules": []}"#))];
+    let review = only(paste(serde_json::to_string(&list).unwrap()));
+    assert_eq!(names(&review), ["v9", "v10"]);
+    assert_eq!(Vec::from_iter(review.versions.iter().map(|it| it.rule_set.is_some())), [false, true]);
+}
