@@ -11,8 +11,9 @@ use skew_model::{
 };
 
 use crate::{
+    api::uncompared,
     edit::carried_back,
-    translate::{Translation, needs_translation},
+    translate::{Translation, as_warning, needs_translation},
 };
 
 /// In an API document, `Settings::message` chooses the subject.
@@ -57,7 +58,16 @@ fn location<S>(side: Side<Schema<S>>, at: Option<Location>) -> Option<Location> 
     Some(translation.location(at?, side.source))
 }
 
-fn placed<S>(pair: &Pair<Schema<S>>, mut findings: Vec<Finding>) -> Vec<Finding> {
+/// No registry holds an OpenAPI document's schemas, so a mode goes by whether real messages fail.
+fn goes_by_messages<S>(pair: &Pair<Schema<S>>) -> bool {
+    [pair.reader, pair.writer].iter().all(|side| side.schema.translation.as_ref().is_some_and(|it| it.is_openapi))
+}
+
+fn placed<S>(pair: &Pair<Schema<S>>, reading: Reading, mut findings: Vec<Finding>) -> Vec<Finding> {
+    if reading == Reading::Whole && goes_by_messages(pair) {
+        findings.retain(|it| !it.refuses || it.wire != Wire::Safe);
+        findings.iter_mut().for_each(|it| (it.refuses, it.code) = (it.wire == Wire::Fails, None));
+    }
     for finding in &mut findings {
         finding.reader_at = location(pair.reader, finding.reader_at.take());
         finding.writer_at = location(pair.writer, finding.writer_at.take());
@@ -113,10 +123,9 @@ impl<F: Format> Format for WithDocuments<F> {
             Some(translation) => {
                 let parse = |settings: &Settings| self.0.parse(&translation.source, settings);
                 let parsed = with_settings(!translation.subjects.is_empty(), settings, parse);
-                Parsed {
-                    problems: parsed.problems.into_iter().map(|it| translation.problem(it, source)).collect(),
-                    ..parsed
-                }
+                let missing = translation.uncompared.missing.clone().map(as_warning);
+                let problems = parsed.problems.into_iter().map(|it| translation.problem(it, source));
+                Parsed { problems: problems.chain(missing).collect(), ..parsed }
             }
         };
         Parsed { schema: schema.map(|plain| Schema { plain, translation }), problems }
@@ -134,11 +143,11 @@ impl<F: Format> Format for WithDocuments<F> {
     }
 
     fn findings(&self, pair: &Pair<Self::Schema>, reading: Reading) -> Vec<Finding> {
-        placed(pair, with_pair(pair, |pair| self.0.findings(pair, reading)))
+        placed(pair, reading, with_pair(pair, |pair| self.0.findings(pair, reading)))
     }
 
     fn findings_in_words(&self, pair: &Pair<Self::Schema>, reading: Reading) -> Option<Vec<Finding>> {
-        Some(placed(pair, with_pair(pair, |pair| self.0.findings_in_words(pair, reading))?))
+        Some(placed(pair, reading, with_pair(pair, |pair| self.0.findings_in_words(pair, reading))?))
     }
 
     fn outline(&self, side: Side<Self::Schema>, settings: &Settings) -> Vec<Field> {
@@ -148,6 +157,9 @@ impl<F: Format> Format for WithDocuments<F> {
                 .iter_mut()
                 .filter(|it| !it.span.range().is_empty())
                 .for_each(|it| it.span = translation.span(it.span));
+            let own = fields.len();
+            let after_own = |it: &Field| Field { parent: it.parent.map(|parent| own + parent), ..it.clone() };
+            fields.extend(translation.uncompared.entries.iter().map(after_own));
         }
         fields
     }
@@ -210,7 +222,10 @@ impl<F: Format> Format for WithDocuments<F> {
     }
 
     fn registry(&self, pair: &Pair<Self::Schema>) -> Result<bool, String> {
-        with_pair(pair, |pair| self.0.registry(pair))
+        match goes_by_messages(pair) {
+            true => Ok(self.wire(pair, Reading::Whole) != Wire::Fails),
+            false => with_pair(pair, |pair| self.0.registry(pair)),
+        }
     }
 
     fn wire(&self, pair: &Pair<Self::Schema>, reading: Reading) -> Wire {
@@ -230,7 +245,7 @@ impl<F: Format> Format for WithDocuments<F> {
     }
 
     fn scrutiny(&self, edit: Edit, settings: &Settings) -> Scrutiny {
-        self.0.scrutiny(edit, settings)
+        uncompared::scrutiny(edit).unwrap_or_else(|| self.0.scrutiny(edit, settings))
     }
 
     fn has_registry(&self) -> bool {

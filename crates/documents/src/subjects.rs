@@ -2,16 +2,16 @@
 
 use indexmap::IndexMap;
 use skew_model::{
-    FormatId, Problem, Review, Source, limits,
+    FormatId, Problem, Review, Source, Span, limits,
     text::{code, count},
 };
 
 use crate::{
     Syntax,
-    api::Api,
+    api::{Api, REST, uncompared::Uncompared},
     files::Files,
     syntax,
-    translate::{Draft, Translation, names, no_such_subject},
+    translate::{Draft, PICK, Translation, as_warning, names, no_such_subject},
 };
 
 /// One review for each subject of the newest document.
@@ -38,6 +38,7 @@ fn warning(verb: &str, subjects: &[String]) -> Option<Problem> {
 struct Contents {
     subjects: IndexMap<String, Summary>,
     scope: &'static str,
+    rest: Uncompared,
 }
 
 struct Summary {
@@ -45,6 +46,9 @@ struct Summary {
     format: Option<FormatId>,
     /// Its plain texts, if they were asked for, or why it can't be read.
     texts: Option<Result<String, Problem>>,
+    /// The rest of its message, if the texts were asked for.
+    around: Uncompared,
+    schema_span: Span,
 }
 
 impl Contents {
@@ -64,9 +68,12 @@ impl Contents {
                 Err(problem) => Err(problem.in_version(index)),
             };
             let format = subject.schema.as_ref().ok().map(|(_, language)| language.format());
-            (subject.name.clone(), Summary { format, texts: with_texts.then(texts) })
+            let around = if with_texts { api.around(&files, subject) } else { Uncompared::default() };
+            let schema_span = subject.schema.as_ref().map(|(schema, _)| schema.span).unwrap_or_default();
+            (subject.name.clone(), Summary { format, texts: with_texts.then(texts), around, schema_span })
         });
-        Some(Ok(Contents { subjects: subjects.collect(), scope: api.scope }))
+        let rest = Uncompared::of_document(&files, &api);
+        Some(Ok(Contents { subjects: subjects.collect(), scope: api.scope(), rest }))
     }
 
     fn names(&self) -> Vec<String> {
@@ -106,12 +113,34 @@ pub fn settle(review: &mut Review) -> Vec<Problem> {
     let earlier = previous.and_then(|index| Contents::of(review, index, must_compare)?.ok());
     let mut problems = vec![Problem::warning(contents.scope)];
     let picked = contents.picked(review);
+    // Without such a file, a change in it would go unseen.
+    for (index, version) in [(Some(newest), Some(&contents)), (previous, earlier.as_ref())] {
+        let missing = version.and_then(|it| it.rest.missing.clone()).filter(|_| picked.is_none());
+        problems.extend(missing.zip(index).map(|(problem, index)| as_warning(problem).in_version(index)));
+    }
     problems.extend(earlier.iter().filter(|_| picked.is_none()).filter_map(|it| warning("adds", &contents.not_in(it))));
     match picked.map_or_else(|| only_changed(&contents, earlier.as_ref()), Ok) {
+        Ok(name) if name == REST && !contents.subjects.contains_key(REST) => {
+            (review.format, review.message) = (Some(FormatId::JsonSchema), Some(name));
+        }
         Ok(name) if !contents.subjects.contains_key(&name) => {
             problems.insert(0, no_such_subject(&name, &contents.names()).in_version(newest));
         }
-        Ok(name) => (review.format, review.message) = (contents.subjects[&name].format.or(review.format), Some(name)),
+        Ok(name) => {
+            let (now, was) =
+                (&contents.subjects[&name], earlier.as_ref().and_then(|it| it.subjects.get(&name)?.format));
+            if let Some((was, is)) = was.zip(now.format).filter(|(was, is)| was != is) {
+                let (version, name, was, is) = (&review.versions[newest], code(&name), was.label(), is.label());
+                let error = Problem::error(format!(
+                    "The payload of {name} changed from {was} to {is}. Skew can't compare those."
+                ));
+                problems.insert(
+                    0,
+                    error.at(&Source::new(&version.text, &version.files), now.schema_span).in_version(newest),
+                );
+            }
+            (review.format, review.message) = (now.format.or(review.format), Some(name));
+        }
         Err(problem) => problems.insert(0, problem),
     }
     problems
@@ -120,24 +149,28 @@ pub fn settle(review: &mut Review) -> Vec<Problem> {
 /// One subject can stand for the document only if all the others are known to be as they were.
 fn only_changed(newest: &Contents, previous: Option<&Contents>) -> Result<String, Problem> {
     let first = newest.subjects.keys().next().cloned().unwrap_or_default();
-    let Some(previous) = previous.filter(|it| it.subjects.len() + newest.subjects.len() > 2) else { return Ok(first) };
+    let is_rest_changed = previous.is_some_and(|it| newest.rest.differs_from(&it.rest));
+    let has_choice = |it: &&Contents| is_rest_changed || it.subjects.len() + newest.subjects.len() > 2;
+    let Some(previous) = previous.filter(has_choice) else { return Ok(first) };
     let (mut kept, mut changed) = (Vec::new(), Vec::new());
     for (name, was) in &previous.subjects {
         let Some(now) = newest.subjects.get(name) else {
-            let advice = "Check who still uses it, and pick another subject with `message`.";
+            let advice = format!("Check who still uses it, and pick another subject with {PICK}.");
             return Err(Problem::error(format!("The subject {} was removed. {advice}", code(name))));
         };
-        let is_same = was.texts.clone().transpose()? == now.texts.clone().transpose()?;
+        let is_same =
+            was.texts.clone().transpose()? == now.texts.clone().transpose()? && !now.around.differs_from(&was.around);
         if is_same { &mut kept } else { &mut changed }.push(name.clone());
     }
+    changed.extend(is_rest_changed.then(|| REST.into()));
     if changed.len() > 1 {
         let (subjects, names) = (count(changed.len(), "subject"), names(&changed));
-        return Err(Problem::error(format!("{subjects} changed: {names}. Pick one with `message`.")));
+        return Err(Problem::error(format!("{subjects} changed: {names}. Pick one with {PICK}.")));
     }
     Ok(changed.into_iter().chain(kept).next().unwrap_or(first))
 }
 
-/// `None` unless the review holds API documents with several subjects, and names none of them.
+/// `None` unless the review holds API documents with more to report than one subject, and names none.
 pub fn split(review: &Review) -> Option<Split> {
     let (newest, previous) = last_two(review);
     let all: Vec<Option<Contents>> =
@@ -146,8 +179,16 @@ pub fn split(review: &Review) -> Option<Split> {
     let earlier = previous.and_then(|index| all[index].as_ref());
     let (added, removed) = earlier.map(|it| (contents.not_in(it), it.not_in(contents))).unwrap_or_default();
     let bytes: usize = review.versions.iter().map(|version| version.bytes()).sum();
+    let rest = earlier.filter(|it| contents.rest.differs_from(&it.rest)).map(|_| Review {
+        subject: Some(REST.into()),
+        message: Some(REST.into()),
+        format: Some(FormatId::JsonSchema),
+        services: Vec::new(),
+        ..review.clone()
+    });
+    let is_single = contents.subjects.len() == 1 && removed.is_empty() && rest.is_none();
     // Each review has its own copy of the documents.
-    if contents.subjects.len() == 1 || bytes.saturating_mul(contents.subjects.len()) > 4 * limits::REVIEW_BYTES {
+    if is_single || bytes.saturating_mul(contents.subjects.len()) > 4 * limits::REVIEW_BYTES {
         return None;
     }
     let review_of = |(name, Summary { format, .. }): (&String, &Summary)| {
@@ -157,5 +198,5 @@ pub fn split(review: &Review) -> Option<Split> {
         review.versions.retain(|_| has_it.next().unwrap_or(true));
         review
     };
-    Some(Split { reviews: contents.subjects.iter().map(review_of).collect(), added, removed })
+    Some(Split { reviews: contents.subjects.iter().map(review_of).chain(rest).collect(), added, removed })
 }

@@ -5,18 +5,21 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use skew_json_text::Node;
 use skew_model::{
-    FormatId, Location, Problem, ServiceRole, Source, Span,
+    FormatId, Location, Problem, ServiceRole, Severity, Source, Span,
     text::{code, list},
 };
 
 use crate::{
     Syntax,
-    api::{Api, Language, Subject},
+    api::{Api, Language, REST, Subject, uncompared::Uncompared},
     bundle,
     files::{Files, reference_in},
     generated::Generated,
     syntax,
 };
+
+/// How a user names a subject.
+pub(crate) const PICK: &str = "`--subject`, or `message` in a review";
 
 /// One plain text, before it is printed.
 pub(crate) enum Plain<'a> {
@@ -36,6 +39,8 @@ pub(crate) struct Draft<'a> {
     pub references: FxHashMap<String, String>,
     pub subjects: Vec<String>,
     pub operations: Vec<(String, ServiceRole)>,
+    pub uncompared: Uncompared,
+    pub is_openapi: bool,
 }
 
 pub(crate) fn needs_translation(source: &Source) -> bool {
@@ -53,12 +58,19 @@ impl<'a> Draft<'a> {
         if syntax(source.main()) == Some(Syntax::Api) {
             let api = Api::read(files)?;
             let subjects: Vec<String> = api.subjects.iter().map(|it| it.name.clone()).collect();
+            let is_openapi = api.is_openapi;
             let subject = match (wanted, &api.subjects[..]) {
+                (Some(REST), _) if api.subject(REST).is_none() => {
+                    let texts = vec![Plain::Text("{}".into(), api.root.span)];
+                    let uncompared = Uncompared::of_document(files, &api);
+                    return Ok(Draft { texts, subjects, uncompared, is_openapi, ..Draft::default() });
+                }
                 (Some(name), _) => api.subject(name).ok_or_else(|| no_such_subject(name, &subjects))?,
                 (None, [only]) => only,
-                (None, _) => return Err(Problem::error(format!("Pick one with `message`: {}.", names(&subjects)))),
+                (None, _) => return Err(Problem::error(format!("Pick one with {PICK}: {}.", names(&subjects)))),
             };
-            return Ok(Draft { subjects, ..Draft::of_subject(files, subject, Some(format))? });
+            let uncompared = api.around(files, subject);
+            return Ok(Draft { subjects, uncompared, is_openapi, ..Draft::of_subject(files, subject, Some(format))? });
         }
         let plain = |(file, name, text)| {
             Ok(if is_yaml(name, text) { Plain::Tree(files.tree(file)?.clone()) } else { Plain::File(file) })
@@ -106,6 +118,10 @@ fn protobuf<'a>(files: &Files<'a>, schema: &Node<'a>) -> Result<Plain<'a>, Probl
     Ok(Plain::Text(text.into(), schema.span))
 }
 
+pub(crate) fn as_warning(problem: Problem) -> Problem {
+    Problem { severity: Severity::Warning, ..problem }
+}
+
 pub(crate) fn names(subjects: &[String]) -> String {
     list(subjects.iter().map(code))
 }
@@ -124,6 +140,8 @@ pub(crate) struct Translation {
     pub references: FxHashMap<String, String>,
     pub subjects: Vec<String>,
     pub operations: Vec<(String, ServiceRole)>,
+    pub uncompared: Uncompared,
+    pub is_openapi: bool,
 }
 
 enum Origin {
@@ -139,7 +157,10 @@ impl Translation {
         })
     }
 
-    pub fn of(Draft { texts, references, subjects, operations }: Draft, written: &Source) -> Self {
+    pub fn of(
+        Draft { texts, references, subjects, operations, uncompared, is_openapi }: Draft,
+        written: &Source,
+    ) -> Self {
         // The other files keep their names, and so their order.
         let file_name = |(index, plain): (u32, &Plain)| {
             written.file_name(if let Plain::File(file) = plain { *file } else { index })
@@ -163,6 +184,8 @@ impl Translation {
             references,
             subjects,
             operations,
+            uncompared,
+            is_openapi,
         }
     }
 

@@ -42,6 +42,18 @@ fn a_removed_subject_needs_review() {
 }
 
 #[test]
+fn a_removal_is_reported_when_one_subject_remains() {
+    let sandbox = Sandbox::new();
+    sandbox.write("v1.yaml", api(&BEFORE)).write("v2.yaml", api(&BEFORE[..1]));
+    sandbox
+        .skew("check v1.yaml v2.yaml")
+        .exits(0)
+        .says("Needs review. Check that nobody still uses `User` and `Quiet`.");
+    sandbox.write("v2.yaml", api(&[("Order", "integer")]));
+    sandbox.skew("check v1.yaml v2.yaml").exits(1).says("`User` was removed");
+}
+
+#[test]
 fn init_finds_a_document_and_git_supplies_its_versions() {
     let repo = Sandbox::repository();
     repo.write("api/openapi.yaml", api(&BEFORE)).write("compose.yaml", "services:\n  web:\n    image: web\n");

@@ -106,7 +106,8 @@ impl<'n, 'a> Messages<'n, 'a> {
             let mut names = names.chain((2..).map(|number| format!("{place}-{number}")));
             let name = names.find(|name| self.names.insert(name.clone())).unwrap_or_default();
             let schema = self.schema(message, payload);
-            self.subjects.insert(message.span, Subject { name, schema, operations: Vec::new() });
+            self.subjects
+                .insert(message.span, Subject { name, schema, message: Some(message), operations: Vec::new() });
         }
         Ok(self.subjects.get_mut(&message.span))
     }

@@ -1,16 +1,23 @@
 //! The subjects of an API document: AsyncAPI's message payloads, and OpenAPI's component schemas.
 
 mod asyncapi;
+pub(crate) mod uncompared;
 
 use skew_json_text::{Member, Node};
 use skew_model::{FormatId, Problem, ServiceRole};
 
+use self::uncompared::Uncompared;
 use crate::files::Files;
+
+/// The subject that stands for all that belongs to no other. It has no schema, and is listed only when it changes.
+pub(crate) const REST: &str = "rest-of-document";
 
 pub(crate) struct Subject<'n, 'a> {
     pub name: String,
     /// The schema as it is written, which may be a `$ref`, or why it can't be read.
     pub schema: Result<(&'n Node<'a>, Language), Problem>,
+    /// The AsyncAPI message whose payload it is.
+    pub message: Option<&'n Node<'a>>,
     /// The operations that send or receive it.
     pub operations: Vec<(String, ServiceRole)>,
 }
@@ -40,31 +47,40 @@ impl Language {
 pub(crate) struct Api<'n, 'a> {
     /// In the document's order.
     pub subjects: Vec<Subject<'n, 'a>>,
-    /// What is compared of this kind of document, and what is not.
-    pub scope: &'static str,
+    pub root: &'n Node<'a>,
+    pub is_openapi: bool,
 }
 
 impl<'n, 'a> Api<'n, 'a> {
     pub fn read(files: &'n Files<'a>) -> Result<Self, Problem> {
         let root = files.tree(0)?;
-        let (api, lacking) = match root.get("asyncapi") {
-            Some(version) => {
-                let scope =
-                    "Skew compares only the messages' payloads. It doesn't compare channels, headers or bindings.";
-                (Api { subjects: asyncapi::subjects(files, root, version)?, scope }, "no message with a `payload`")
-            }
-            None => {
-                let scope = "Skew compares only the named schemas. It doesn't compare paths or parameters.";
-                (Api { subjects: openapi_subjects(root), scope }, "nothing under `components.schemas`")
-            }
+        let (subjects, lacking) = match root.get("asyncapi") {
+            Some(version) => (asyncapi::subjects(files, root, version)?, "no message with a `payload`"),
+            None => (openapi_subjects(root), "nothing under `components.schemas`"),
         };
-        if api.subjects.is_empty() {
-            return Err(Problem::error(format!(
-                "This document has {lacking}, so there is nothing to check. {}",
-                api.scope
-            )));
+        if subjects.is_empty() {
+            return Err(Problem::error(format!("This document has {lacking}, so there is no schema to check.")));
         }
-        Ok(api)
+        Ok(Api { subjects, root, is_openapi: root.get("asyncapi").is_none() })
+    }
+
+    /// What is judged of this kind of document, and what is not.
+    pub fn scope(&self) -> &'static str {
+        match self.is_openapi {
+            true => {
+                "Skew judges only the named schemas, and by real messages, since no registry holds them. Changes to \
+                 paths and parameters are listed for review, as the subject `rest-of-document`."
+            }
+            false => {
+                "Skew judges only the messages' payloads. Changes to a message's headers or bindings are listed for \
+                 review with it, and changes to channels as the subject `rest-of-document`."
+            }
+        }
+    }
+
+    /// What an AsyncAPI message says besides the subject's schema.
+    pub fn around(&self, files: &'n Files<'a>, subject: &Subject<'n, 'a>) -> Uncompared {
+        subject.message.map(|message| Uncompared::of_message(files, self, message)).unwrap_or_default()
     }
 
     pub fn subject(&self, name: &str) -> Option<&Subject<'n, 'a>> {
@@ -79,6 +95,7 @@ fn openapi_subjects<'n, 'a>(root: &'n Node<'a>) -> Vec<Subject<'n, 'a>> {
     let subject = |member: &'n Member<'a>| Subject {
         name: member.key.to_string(),
         schema: Ok((&member.value, language)),
+        message: None,
         operations: Vec::new(),
     };
     members(schemas).iter().map(subject).collect()

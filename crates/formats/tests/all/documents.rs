@@ -209,3 +209,81 @@ fn a_subject_that_needs_a_file_asks_for_it_before_one_is_picked() {
     let document = openapi("3.1.0", r#""A": {}, "B": {"$ref": "money.json"}"#);
     assert_eq!(pasted(&document, &document).err().unwrap().missing_file.as_deref(), Some("money.json"));
 }
+
+/// Each subject that is not safe after an edit to `old`, with the path of its worst change.
+fn concerns(old: &str, (from, to): (&str, &str)) -> Vec<String> {
+    assert!(old.contains(from), "{from}");
+    let reports = open(&[("v1.yaml", old), ("v2.yaml", &old.replace(from, to))]).reviews.into_iter().map(|review| {
+        let engine = loaded(review).unwrap();
+        (engine.review().message.clone().unwrap(), engine.report())
+    });
+    let concerns = reports.filter(|(_, report)| report.assessment.status != Status::Safe);
+    concerns.map(|(name, it)| format!("{name} {:?} {}", it.assessment.status, it.changes[0].path)).collect()
+}
+
+const SHOP: &str = "openapi: 3.0.3
+info: {title: Shop}
+paths:
+  /orders:
+    get:
+      summary: Lists
+      parameters: [{name: q, in: query}]
+      responses:
+        '200': {schema: {$ref: '#/components/schemas/Order'}}
+        '400': {$ref: '#/components/responses/Bad'}
+components:
+  responses:
+    Bad: {schema: {properties: {description: {type: boolean}}}}
+  schemas:
+    Order: {type: object, properties: {id: {type: string}}}
+    User: {type: integer}
+";
+
+#[test]
+fn a_change_outside_the_schemas_needs_review_and_says_where() {
+    for (edit, place) in [
+        (("/orders", "/sales"), "paths./orders"),
+        (("in: query", "in: query, required: true"), "paths./orders.get.parameters.query.q"),
+        (("[{name", "[{name: r, in: query, required: true}, {name"), "paths./orders.get.parameters.query.r"),
+        (("schemas/Order", "schemas/User"), "paths./orders.get.responses.200.schema"),
+        (("boolean", "number"), "#/components/responses/Bad.schema.properties.description"),
+    ] {
+        assert_eq!(concerns(SHOP, edit), [format!("rest-of-document NeedsReview {place}")]);
+    }
+    let events = asyncapi_3("number", "string");
+    let headers = ("    Placed:\n", "    Placed:\n      headers: {type: object}\n");
+    assert_eq!(concerns(&events, headers), ["Placed NeedsReview message.headers"]);
+    let address = ("  orders:\n", "  orders:\n    address: sales\n");
+    assert_eq!(concerns(&events, address), ["rest-of-document NeedsReview channels.orders"]);
+    let moved = pasted(&events, &events.replace(address.0, address.1)).unwrap();
+    assert_eq!(moved.assessment().status, Status::NeedsReview);
+}
+
+#[test]
+fn ordinary_edits_to_an_openapi_document_are_safe() {
+    for edit in [
+        ("Shop", "Store"),
+        ("Lists", "Finds"),
+        ("3.0.3", "3.1.0"),
+        ("paths:\n", "paths:\n  /users: {get: {responses: {}}}\n"),
+        ("    get:\n", "    delete: {responses: {}}\n    get:\n"),
+        ("[{name", "[{name: page, in: query}, {name"),
+        ("{id:", "{note: {type: string}, id:"),
+    ] {
+        assert_eq!(concerns(SHOP, edit), [""; 0], "{edit:?}");
+    }
+    assert_eq!(concerns(SHOP, ("{type: string}", "{type: number}")), ["Order Rejected id"]);
+}
+
+#[test]
+fn the_last_subject_is_checked_although_the_others_were_removed() {
+    let edit = ("{type: string}}}\n    User: {type: integer}", "{type: number}}}");
+    assert_eq!(concerns(SHOP, edit), ["Order Rejected id"]);
+}
+
+#[test]
+fn a_payload_that_changes_its_format_is_an_error_in_the_new_version() {
+    let [old, new] =
+        ["application/schema+json", "application/vnd.apache.avro"].map(|it| asyncapi_2(it, "{type: string}"));
+    assert_eq!(pasted(&old, &new).err().unwrap().version, Some(1));
+}
