@@ -96,3 +96,20 @@ fn a_chain_of_imports_is_followed_to_its_end() {
         sandbox.write("m30.proto", "syntax = \"proto3\";\nmessage M30 {}").skew("link --review m0.proto").json();
     assert_eq!(saved["versions"][0]["files"].as_object().unwrap().len(), 30);
 }
+
+#[test]
+fn a_proposal_gets_the_exports_references_unless_a_file_supplies_them() {
+    let record = |name: &str, kind: &str| {
+        serde_json::json!({"type": "record", "name": name, "fields": [{"name": "a", "type": kind}]}).to_string()
+    };
+    let export = serde_json::json!([
+        {"subject": "money", "version": 1, "schema": record("Money", "int")},
+        {"subject": "orders", "version": 1, "schema": record("Order", "Money"),
+         "references": [{"name": "Money", "subject": "money", "version": 1}]},
+    ]);
+    let sandbox = Sandbox::new();
+    sandbox.write("export.json", export.to_string()).write("new.avsc", record("Order", "Money"));
+    sandbox.skew("check --subject orders export.json new.avsc").exits(0);
+    sandbox.write("Money.avsc", record("Money", "string"));
+    sandbox.skew("check --subject orders export.json new.avsc").exits(1);
+}
