@@ -108,6 +108,24 @@ impl<'n> Definitions<'n> {
         used
     }
 
+    /// For each of `all`, whether one of these types or fields holds it, directly or not.
+    pub fn reached<'t>(&self, starts: impl IntoIterator<Item = &'t Node<'t>>, namespace: &str) -> Vec<bool> {
+        let (mut reached, mut pending) = (vec![false; self.all.len()], Vec::new());
+        let mut nodes = Vec::from_iter(starts);
+        while let Some(node) = nodes.pop() {
+            match self.position(node, namespace) {
+                Some(position) => pending.push(position),
+                None => nodes.extend(parts(node)),
+            }
+        }
+        while let Some(position) = pending.pop() {
+            if !std::mem::replace(&mut reached[position], true) {
+                pending.extend(self.used_by(&self.all[position]));
+            }
+        }
+        reached
+    }
+
     /// A type, with every named type in it given by its full name alone.
     pub fn mention(&self, node: &Node, namespace: &str) -> Value {
         match (self.position(node, namespace), &node.kind) {

@@ -12,6 +12,7 @@ mod document;
 mod edit;
 mod lexer;
 mod linked;
+mod outside;
 mod parser;
 mod root;
 mod translate;
@@ -36,6 +37,8 @@ pub struct AvroIdl {
 pub struct Schema {
     avro: skew_avro::Schema,
     roots: Vec<String>,
+    /// The outline of what the followed type doesn't hold.
+    outside: Vec<Field>,
 }
 
 fn avro_side(side: Side<'_, Schema>) -> Side<'_, skew_avro::Schema> {
@@ -94,11 +97,13 @@ impl Format for AvroIdl {
     }
 
     fn outline(&self, side: Side<Schema>, settings: &Settings) -> Vec<Field> {
-        self.avro.outline(avro_side(side), settings)
+        let mut entries = self.avro.outline(avro_side(side), settings);
+        entries.extend_from_slice(&side.schema.outside);
+        entries
     }
 
     fn scrutiny(&self, edit: Edit, settings: &Settings) -> Scrutiny {
-        self.avro.scrutiny(edit, settings)
+        outside::scrutiny(edit).unwrap_or_else(|| self.avro.scrutiny(edit, settings))
     }
 
     fn has_path(&self, schema: &Schema, settings: &Settings, path: &str) -> bool {

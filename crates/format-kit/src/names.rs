@@ -58,6 +58,14 @@ pub fn stem(name: &str) -> String {
     stem
 }
 
+/// The same for a name and its regular plural, as in `tag`, `tags` and `tag_list`. It need not be a word.
+pub fn singular(name: &str) -> String {
+    let spelling = spelling(name);
+    let stem = spelling.strip_suffix("list").filter(|it| !it.is_empty()).unwrap_or(&spelling);
+    let short = stem.trim_end_matches(['s', 'e', 'i', 'y']);
+    if short.len() < 2 { stem } else { short }.into()
+}
+
 /// `name_v2`, or the first later such name that is free.
 pub fn next_version(name: &str, is_free: impl Fn(&str) -> bool) -> String {
     (2..).map(|number| format!("{name}_v{number}")).find(|name| is_free(name)).unwrap_or_default()

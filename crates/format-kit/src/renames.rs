@@ -24,7 +24,7 @@ pub enum Evidence {
     Spelling,
     /// The names differ only in a unit at the end.
     Stem,
-    /// Only the type and the position agree.
+    /// Only the position and the sort of type agree, or one name is the other's plural.
     Position,
 }
 
@@ -53,9 +53,19 @@ pub fn find(lost: &[Candidate], gained: &[Candidate]) -> Vec<Rename> {
     let mut renames = matcher.by_alias();
     renames.extend(matcher.by_key(Evidence::Spelling, |it| names::spelling(it.name)));
     renames.extend(matcher.by_key(Evidence::Stem, |it| names::stem(it.name)));
+    renames.extend(matcher.by_key(Evidence::Position, |it| names::singular(it.name)));
     let is_only_swap = matcher.lost.len() == 1 && matcher.gained.len() == 1;
     renames.extend(matcher.by_key(Evidence::Position, |it| (it.kind.as_str(), (!is_only_swap).then_some(it.position))));
+    renames.extend(matcher.by_key(Evidence::Position, |it| (type_family(&it.kind), it.position)));
     renames
+}
+
+/// The same for types that a field keeps its values in when it is widened or made optional.
+pub fn type_family(kind: &str) -> &str {
+    match kind.trim_start_matches("optional ").trim_start_matches("null or ").trim_end_matches(" or null") {
+        "int" | "long" | "float" | "double" | "integer" => "number",
+        other => other,
+    }
 }
 
 /// The candidates that are still unpaired, with their indexes.
@@ -147,6 +157,13 @@ mod tests {
     #[test]
     fn an_alias_wins_over_a_likeness() {
         assert_eq!(found("zip:int:0", "ZIP:int:0 postal_code:string:3:zip"), [(0, 1, Evidence::Alias)]);
+    }
+
+    #[test]
+    fn a_wider_type_in_the_same_place_or_a_plural_makes_a_guess() {
+        assert_eq!(found("qty:int:1", "quantity:long:1"), [(0, 0, Evidence::Position)]);
+        assert_eq!(found("qty:int:1", "weight:double:3"), []);
+        assert_eq!(found("category:string:0", "categories:array:2"), [(0, 0, Evidence::Position)]);
     }
 
     #[test]

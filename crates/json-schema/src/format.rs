@@ -95,6 +95,11 @@ impl Format for JsonSchema {
             let message = "This schema rejects every message, because its keywords contradict each other. For example, \
                            a closed object may require a property that it doesn't list.";
             outcome.problems.push(Problem::warning(message).at(source, graph[ROOT].span));
+        } else if let Some(graph) = outcome.loaded.as_ref().map(|it| &it.graph)
+            && let Some(id) = analysis::impossible_part(graph)
+        {
+            let message = "No value fits here, because these keywords contradict each other.";
+            outcome.problems.push(Problem::warning(message).at(source, graph[id].place()));
         }
         let schema = outcome.loaded.map(|loaded| Schema { loaded: loaded.into(), stored: Default::default() });
         Parsed { schema, problems: outcome.problems }

@@ -17,7 +17,7 @@ fn each_library_has_its_own_answer() {
         ("a: bytes", "a: string", [Misreads, Fails, Fails, Misreads, Fails]),
         ("a: int", r#"b: "int", "aliases": ["a"]"#, [Safe, Safe, Fails, Safe, Fails]),
         ("a: int", r#"b: "int", "aliases": ["a"] = 0"#, [Safe, Safe, Misreads, Safe, Misreads]),
-        ("a: int", "b: double = 0", [Safe, Safe, Fails, Safe, Safe]),
+        ("a: string", "b: double = 0", [Safe, Safe, Fails, Safe, Safe]),
         ("a: int", r#"b: ["string", "null"] = null"#, [Safe, Safe, Fails, Fails, Fails]),
         (&symbols(", \"B\""), &symbols(""), [Lossy, Lossy, Fails, Lossy, Lossy]),
         (&time("millis"), &time("micros"), [Misreads, Safe, Safe, Misreads, Fails]),

@@ -56,7 +56,8 @@ fn a_rename_is_real_by_its_spelling_and_else_a_guess() {
         renames(&["a_id: int", "b_id: int"], &["note: int = 0", "B_ID: long = 0", "aId: int = 0"]),
         ["B_ID", "aId"]
     );
-    assert!(renames(&["price: long"], &["amount: int = 0"]).is_empty());
+    assert_eq!(renames(&["price: long"], &["amount: int = 0"]), ["amount? price"]);
+    assert!(renames(&["price: string"], &["amount: int = 0"]).is_empty());
     // A field that an alias joins doesn't count towards a position.
     let joined = r#"b: "string", "aliases": ["a"]"#;
     let reader = ["amount: long = 0", joined, "id: int", "note: long = 0"];

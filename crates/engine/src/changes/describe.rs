@@ -54,11 +54,33 @@ fn detail(edit: &Edit) -> Vec<String> {
         }
         Edit::Members { old, new } => members(old, new),
         Edit::Trait { name, old, new } => vec![match (old.trait_value(name), new.trait_value(name)) {
-            (Some(was), Some(now)) => format!("{name} changed from {} to {}", value(was), value(now)),
-            (Some(was), None) => format!("{name} {} was removed", value(was)),
-            (None, now) => format!("{name} {} was added", value(now.unwrap_or_default())),
+            (Some(was), Some(now)) => format!("{name} changed from {} to {}", trait_value(was), trait_value(now)),
+            (Some(was), None) => whole_trait(name, was, "removed"),
+            (None, now) => whole_trait(name, now.unwrap_or_default(), "added"),
         }],
         _ => Vec::new(),
+    }
+}
+
+/// An outline counts the schemas that a keyword holds, as in "2 schemas", and doesn't quote them.
+fn is_count(text: &str) -> bool {
+    let is_number = |word: &str| word == "a" || word.parse::<u32>().is_ok();
+    text.split_once(' ').is_some_and(|(number, noun)| is_number(number) && matches!(noun, "schema" | "schemas"))
+}
+
+fn trait_value(text: &str) -> String {
+    if is_count(text) { text.into() } else { value(text) }
+}
+
+fn whole_trait(name: &str, text: &str, what_happened: &str) -> String {
+    match name {
+        Field::ALIASES if text.contains(", ") => {
+            format!("the aliases {} were {what_happened}", list(text.split(", ").map(value)))
+        }
+        Field::ALIASES => format!("the alias {} was {what_happened}", value(text)),
+        _ if name.ends_with('`') => format!("{name} was {what_happened} ({})", value(text)),
+        _ if is_count(text) => format!("{name} with {text} was {what_happened}"),
+        _ => format!("{name} {} was {what_happened}", value(text)),
     }
 }
 

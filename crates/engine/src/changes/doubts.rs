@@ -9,6 +9,7 @@ use skew_model::{
 use super::{
     describe::{doc, value},
     matching::{Difference, name},
+    rows::Row,
 };
 use crate::Engine;
 
@@ -43,6 +44,19 @@ impl Engine {
         Scrutinised { doubts, question, not_followed: false }
     }
 
+    /// A proposal that states no rules inherits those of the version before it.
+    pub(super) fn changed_rule_set(&self, old: usize, new: usize) -> Option<Row> {
+        let (was, now) = (&self.review.versions[old], &self.review.versions[new]);
+        if was.rule_set == now.rule_set || now.rule_set.is_none() && !now.registered {
+            return None;
+        }
+        let mut row = Row::new("ruleSet", "The registry's `ruleSet` for this subject changed.".into(), new, None);
+        row.digest = crc32fast::hash(now.rule_set.as_deref().unwrap_or_default().as_bytes());
+        let doubt = "Skew doesn't run these rules. They can reject or rewrite messages that the schema allows.";
+        row.scrutinised.doubts.push(doubt.into());
+        Some(row)
+    }
+
     /// A default is the value of every message that was written before the field existed.
     fn changed_default(&self, edit: &Edit, old_version: usize) -> Option<String> {
         let Edit::Trait { name: Field::DEFAULT, old, new } = *edit else { return None };
@@ -64,8 +78,12 @@ fn unjudged(edit: &Edit) -> String {
     }
 }
 
+/// A name that gains a unit usually just says what was always true.
 fn changed_unit(old: &Field, new: &Field) -> Option<String> {
-    let (was, now) = (code(names::unit(name(old))?), code(names::unit(name(new))?));
+    let was = code(names::unit(name(old))?);
+    let Some(now) = names::unit(name(new)).map(code) else {
+        return Some(format!("The name no longer says {was}. If the unit changed, nothing converts the values."));
+    };
     (was != now).then(|| format!("The unit in the name changed from {was} to {now}, but nothing converts the values."))
 }
 

@@ -3,7 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use skew_model::{Edit, Field};
 
-use super::renamed::{Siblings, take_renames};
+use super::{
+    moved::{Unmatched, join_moves},
+    renamed::{Siblings, take_renames},
+};
 
 pub(super) enum Difference<'a> {
     Added {
@@ -102,6 +105,7 @@ pub(super) fn differences<'a>(
 ) -> Vec<Difference<'a>> {
     let (before, after) = (Tree::new(old), Tree::new(new));
     let mut differences = Vec::new();
+    let mut unpaired = [old, new].map(|fields| Unmatched { fields, entries: Vec::new() });
     let mut parents = vec![(old.len(), new.len())];
     while let Some((old_parent, new_parent)) = parents.pop() {
         let mut unmatched: FxHashMap<&str, usize> =
@@ -136,6 +140,8 @@ pub(super) fn differences<'a>(
             (&[was], &[_]) if old[was].is_field && !declared.contains_key(old[was].path.as_str()) => Some(&old[was]),
             _ => None,
         };
+        unpaired[0].entries.extend(lost.iter().map(|&index| (index, new_parent)));
+        unpaired[1].entries.extend(gained.iter().map(|&index| (index, old_parent)));
         differences.extend(lost.iter().map(|&index| Difference::Removed(&old[index])));
         differences.extend(gained.iter().map(|&index| Difference::Added { new: &new[index], instead_of }));
         differences.extend(matched.iter().map(|&(was, is, rename)| Difference::Kept {
@@ -151,5 +157,6 @@ pub(super) fn differences<'a>(
         };
         parents.extend(matched.iter().rev().map(|&(was, is, _)| (was, is)).filter(|pair| !reshaped(pair)));
     }
+    join_moves(&mut differences, unpaired, declared);
     differences
 }

@@ -5,6 +5,7 @@ mod doubts;
 mod harms;
 mod judged;
 mod matching;
+mod moved;
 mod renamed;
 mod rows;
 
@@ -72,6 +73,7 @@ impl Engine {
                 rows.all.push(Row::new(path, message, new, self.place_of(new, path)));
             }
         }
+        rows.all.extend(self.changed_rule_set(old, new));
         let needs = || self.review.services.iter().flat_map(|service| &service.needs);
         rows.drop_idle_questions(|path| needs().any(|need| lies_within(need, path)));
         let mut changes: Vec<JudgedChange> = rows.all.into_iter().map(|row| self.judged(row, old, new)).collect();

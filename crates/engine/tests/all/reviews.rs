@@ -57,7 +57,7 @@ fn a_mode_that_forbids_the_migration_gets_the_new_topic_route() {
 
 #[test]
 fn a_declared_rename_is_lost_even_where_none_would_be_guessed() {
-    let old = avro(json!([{"name": "price", "type": "int", "default": 0}]));
+    let old = avro(json!([{"name": "price", "type": "string", "default": ""}]));
     let new = avro(json!([{"name": "amount", "type": "long", "default": 0}]));
     let mut engine = open(json!({"versions": [{"text": old}, {"text": new}]}));
     assert_eq!(engine.report().transitions[0].order, Order::Any);

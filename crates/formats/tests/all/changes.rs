@@ -65,3 +65,19 @@ fn fields_with_one_path_in_two_branches_each_get_their_own_consequence() {
     let outcomes = Vec::from_iter(changes.iter().map(|it| (it.path.as_str(), it.new_reads_old, it.old_reads_new)));
     assert_eq!(outcomes, [("body.at", Wire::Fails, Wire::Fails), ("body.at", Wire::Safe, Wire::Fails)]);
 }
+
+#[test]
+fn a_change_reads_as_a_sentence() {
+    let said = |format: &str, old: &str, new: &str| changes([old, new], json!({"format": format})).remove(0).message;
+    let field = |aliases| avro(json!([{"name": "title", "type": "int", "aliases": aliases}]));
+    assert_eq!(said("avro", &field(json!([])), &field(json!(["name"]))), "`title`: the alias `name` was added.");
+    assert_eq!(
+        said("json-schema", "{}", r#"{"oneOf": [{"minimum": 1}, {"minLength": 1}]}"#),
+        "The schema: oneOf with 2 schemas was added."
+    );
+    let library = |kind: &str| json!({"$defs": {"M": {"type": kind}}}).to_string();
+    assert_eq!(
+        said("json-schema", &library("string"), &library("null")),
+        "`#/$defs/M`: `type` changed from `\"string\"` to `\"null\"`."
+    );
+}

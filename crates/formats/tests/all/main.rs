@@ -6,3 +6,4 @@ mod contract;
 mod documents;
 mod mutations;
 mod support;
+mod unjudged;

@@ -23,7 +23,7 @@ use crate::{
         graph::Id,
         route::{self, Step},
     },
-    schema::{Graph, ROOT},
+    schema::{Graph, Keyword, ROOT},
     solve::{Claim, Doubt, Goal, Outcome, Solver},
     validator::validate_counting,
 };
@@ -190,6 +190,22 @@ fn any_breaking(pair: &Graphs, solver: &Solver) -> Outcome {
 pub fn accepts_nothing(schema: &Graph) -> bool {
     Solver::new(schema, schema, &Settings::default()).sending_undeclared().find(&Goal::of([Claim::writer(ROOT)]))
         == Ok(None)
+}
+
+/// The first inner schema whose bounds or listed values leave no value. Only those that are quick to solve are tried.
+pub fn impossible_part(schema: &Graph) -> Option<Id> {
+    let is_suspect = |&id: &Id| {
+        let has = |is_wanted: fn(&Keyword) -> bool| schema[id].assertions().any(is_wanted);
+        let is_plain = schema[id].children().is_empty() && !has(|it| it.word == "pattern");
+        let is_bounded =
+            has(|it| it.is_bound() && it.is_upper_bound()) && has(|it| it.is_bound() && !it.is_upper_bound());
+        (is_bounded || has(|it| it.word == "enum") && has(|it| it.word != "enum")) && is_plain
+    };
+    let mut suspects = (ROOT + 1..schema.nodes.len()).filter(is_suspect).peekable();
+    suspects.peek()?;
+    let settings = Settings::default();
+    let solver = Solver::new(schema, schema, &settings).sending_undeclared();
+    suspects.find(|&id| solver.find(&Goal::of([Claim::writer(id)])) == Ok(None))
 }
 
 fn rejections(pair: &Graphs, focus: &str) -> Vec<Issue> {

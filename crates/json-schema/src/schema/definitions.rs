@@ -3,7 +3,7 @@
 use serde_json::Value;
 use skew_format_kit::pointer;
 use skew_json_text::{Member, Node as Json};
-use skew_model::{Field, Source};
+use skew_model::{Field, Source, text::code};
 
 use super::{Graph, Keyword};
 
@@ -35,9 +35,11 @@ pub fn unreached(schema: &Graph, source: &Source) -> Vec<Field> {
     };
     let mut entries = indexmap::IndexMap::new();
     for definition in definitions(root).filter(|it| !is_reached(it)) {
-        let (path, mut traits) = (format!("#{}", definition.key), Vec::new());
+        let is_modern = root.get("$defs").is_some_and(|it| it.span.range().contains(&definition.span.range().start));
+        let path = pointer::child(if is_modern { "#/$defs" } else { "#/definitions" }, &definition.key);
+        let mut traits = Vec::new();
         flatten(&definition.value.to_value(), "", &mut traits);
-        let (key, kind, span) = (path.clone(), kind.into(), definition.span);
+        let (key, kind, span) = (format!("#{}", definition.key), kind.into(), definition.span);
         entries.insert(&definition.key, Field { path, key, kind, traits, span, ..Field::default() });
     }
     entries.into_values().collect()
@@ -55,6 +57,7 @@ fn flatten(value: &Value, at: &str, traits: &mut Vec<(String, String)>) {
         Value::Array(items) if items.iter().any(Value::is_object) => {
             items.iter().enumerate().for_each(|(index, item)| flatten(item, &below(&index.to_string()), traits));
         }
-        _ => traits.push((format!("/{}", at.trim_start_matches('/')), value.to_string())),
+        _ if at.is_empty() => traits.push(("the schema".into(), value.to_string())),
+        _ => traits.push((code(at.trim_start_matches('/')), value.to_string())),
     }
 }

@@ -155,7 +155,12 @@ fn traits(schema: &Graph, source: &Source, own: &[Id], all: &[Id]) -> Vec<(Strin
         let (node, start) = (&schema[id], if own.contains(&id) { "" } else { OF_ELEMENTS });
         let counted = node.written.iter().filter(|it| !is_tested || it.keyword.word == "format");
         let counted = counted.map(|it| (it.keyword.word.to_owned(), said(schema, source, node, it)));
-        let ignored = node.ignored.iter().map(|(key, value)| (format!("{IGNORED}{key}"), compact(source, *value)));
+        // Like `$schema`, this key only chooses the dialect, whose effects show elsewhere.
+        let ignored = node
+            .ignored
+            .iter()
+            .filter(|(key, _)| &**key != "openapi")
+            .map(|(key, value)| (format!("{IGNORED}{key}"), compact(source, *value)));
         for (name, text) in counted.chain(ignored).filter_map(|(name, text)| Some((name, text?))) {
             found.entry(format!("{start}{name}")).or_default().insert(text);
         }
@@ -172,6 +177,10 @@ fn said(schema: &Graph, source: &Source, node: &Node, written: &Written) -> Opti
         _ if SHOWN_ELSEWHERE.contains(&word) => None,
         (_, Form::Schemas) | ("items", _) if !is_literal => node.list(word).map(|listed| count(listed.len(), "schema")),
         ("additionalProperties", _) if !is_literal => Some("a schema".into()),
+        // The solver knows that such an object may hold anything.
+        ("additionalProperties", _) if node.properties.is_empty() && source.slice(written.value) == "true" => {
+            Some("true (free-form)".into())
+        }
         ("patternProperties", _) => Some(node.patterns.iter().map(|it| &*it.0.source).collect::<Vec<_>>().join(", ")),
         _ => compact(source, written.value),
     }

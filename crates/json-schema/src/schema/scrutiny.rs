@@ -11,6 +11,9 @@ use super::{
 };
 use crate::validator::Formats;
 
+/// How the names of Kafka Connect's and Debezium's logical types start.
+const CONNECT_TYPES: [&str; 2] = ["org.apache.kafka.connect.data.", "io.debezium."];
+
 pub fn scrutiny(edit: Edit, settings: &Settings) -> Scrutiny {
     let field = match edit {
         Edit::Added(field) | Edit::Removed(field) => field,
@@ -40,14 +43,15 @@ fn of_trait(name: &str, [old, new]: [&Field; 2], settings: &Settings) -> Scrutin
         let sentence = format!("Validators ignore {key_text} here, so Skew can't tell whether this change matters.");
         return if ignored::is_harmless(key) { Scrutiny::Judged } else { question(&sentence) };
     }
-    let formats = || [old, new].into_iter().filter_map(|it| it.trait_value(name)).flat_map(|it| it.split(", "));
+    let values = || [old, new].into_iter().filter_map(|it| it.trait_value(name)).flat_map(|it| it.split(", "));
     let is_set = |field: &Field| field.trait_value(name).is_some_and(|it| it.contains("true"));
+    let is_limited = |field: &Field| field.trait_value(name).is_some_and(|it| !it.starts_with("true"));
     match word {
         "format" if !settings.enforce_format => question(
             "The `format` changed. Skew doesn't enforce it unless you set `enforce_format`, but a consumer that \
              validates or parses the value may fail.",
         ),
-        "format" if !formats().all(|it| Formats::knows(it.trim_matches('"'))) => {
+        "format" if !values().all(|it| Formats::knows(it.trim_matches('"'))) => {
             question("Skew doesn't know this `format`. Check that consumers can still parse the value.")
         }
         // Where it counts, the type changes with it.
@@ -59,6 +63,26 @@ fn of_trait(name: &str, [old, new]: [&Field; 2], settings: &Settings) -> Scrutin
         }
         "readOnly" | "writeOnly" => {
             question("This may change which messages hold the property. No validator checks it.")
+        }
+        "title" if values().any(|it| CONNECT_TYPES.iter().any(|start| it.trim_matches('"').starts_with(start))) => {
+            question(
+                "Kafka Connect writes a value's logical type in `title`. Skew can't tell whether stored values mean the same \
+             under the new one.",
+            )
+        }
+        "default"
+            if old.kind.starts_with("optional ") && [old, new].iter().all(|it| it.trait_value(name).is_some()) =>
+        {
+            question(
+                "A message may leave this property out. A consumer that fills in defaults now reads another value.",
+            )
+        }
+        "additionalProperties"
+            if !settings.undeclared_properties && old.trait_value(name) == Some("true") && is_limited(new) =>
+        {
+            question(
+                "The old version expressly allowed other properties. If a producer sends one, it may now be rejected.",
+            )
         }
         "title" | "default" | "examples" | "deprecated" | "nullable" | DECLARATIONS => Scrutiny::Judged,
         _ if Keyword::named(word).is_some_and(Keyword::asserts) => Scrutiny::Judged,

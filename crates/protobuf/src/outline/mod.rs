@@ -17,7 +17,7 @@ use crate::{
         to_json::{Names, Printer},
     },
     roots,
-    schema::{Declaration, Enum, Field, Message, Origin, Reservation, Schema, Service, qualify},
+    schema::{Declaration, Enum, Field, Kind, Message, Origin, Reservation, Schema, Service, qualify},
 };
 
 /// Of an enum that many fields share, later uses list no more values than this in all.
@@ -138,10 +138,22 @@ fn add_file(entries: &mut Vec<Entry>, schema: &Schema) {
         ..Entry::default()
     };
     let syntax = [(traits::SYNTAX, Some(main.syntax.to_string()))];
-    entries.push(entry("syntax", "file", main.syntax_span, traits_of(syntax, &main.options)));
+    entries.push(entry("syntax", "file", main.syntax_span, traits_of(syntax, [])));
+    // Options keep no place in the text.
+    let utf8 = [(traits::UTF8, utf8_check(schema))];
+    entries.push(entry("file options", "file", Span::default(), traits_of(utf8, &main.options)));
     if !main.package.is_empty() {
         entries.push(entry("package", "package", main.package_span, vec![(Entry::NAME.into(), main.package.clone())]));
     }
+}
+
+/// What the syntax and the file's options make of the main file's strings, if it has any that don't choose themselves.
+fn utf8_check(schema: &Schema) -> Option<String> {
+    let own = schema.messages.iter().filter(|it| it.head.file == 0 && !it.is_entry()).flat_map(|it| &it.fields);
+    let chooses = |field: &Field| field.options.iter().any(|(name, _)| name == "features.utf8_validation");
+    let string =
+        own.filter(|it| !chooses(it)).map(|it| schema.held_by(it)).find(|it| matches!(it.kind, Kind::String))?;
+    Some(if string.checks_utf8 { "on" } else { "off" }.into())
 }
 
 fn add_service(entries: &mut Vec<Entry>, service: &Service) {

@@ -25,6 +25,7 @@ pub(crate) mod traits {
     pub const RESERVED: &str = "reserved";
     pub const EXTENSIONS: &str = "extensions";
     pub const SYNTAX: &str = "the version";
+    pub const UTF8: &str = "the check for UTF-8";
     pub const REQUEST: &str = "the request";
     pub const RESPONSE: &str = "the response";
 }

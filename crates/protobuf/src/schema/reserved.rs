@@ -40,6 +40,12 @@ impl Ranges {
         self.0.iter()
     }
 
+    /// Neighbouring ranges may cover it between them.
+    pub fn covers(&self, range: &RangeInclusive<i32>) -> bool {
+        let next = |held: &&RangeInclusive<i32>| self.holding(held.end().checked_add(1)?);
+        std::iter::successors(self.holding(*range.start()), next).any(|held| held.end() >= range.end())
+    }
+
     pub fn holding(&self, number: i32) -> Option<&RangeInclusive<i32>> {
         self.0.get(self.0.partition_point(|range| *range.end() < number)).filter(|range| range.contains(&number))
     }

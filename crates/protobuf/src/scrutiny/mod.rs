@@ -2,6 +2,7 @@
 
 mod likeness;
 mod options;
+mod reserved;
 
 use rustc_hash::FxHashMap;
 use skew_model::{
@@ -41,7 +42,16 @@ pub(crate) fn of(edit: Edit, settings: &Settings) -> Scrutiny {
 
 fn followed(edit: Edit) -> Scrutiny {
     match edit {
-        Edit::Added(_) => Judged,
+        Edit::Added(new) => added(new),
+        Edit::Trait { name: traits::RESERVED, old, new } => reserved::changed(old, new),
+        Edit::Trait { name: traits::UTF8, old, new }
+            if [old, new].iter().all(|it| it.trait_value(traits::UTF8).is_some()) =>
+        {
+            options::changed_utf8()
+        }
+        Edit::Trait { name: options::UTF8, new, .. } if new.trait_value(Entry::NUMBER).is_some() => {
+            options::changed_utf8()
+        }
         Edit::Removed(old) => removed(old),
         Edit::Renamed { old, new } if new.trait_value(Entry::NUMBER).is_some() => renamed_field(old, new),
         Edit::Renamed { old, .. } => removed(old),
@@ -55,7 +65,7 @@ fn followed(edit: Edit) -> Scrutiny {
                 | Entry::DEFAULT
                 | traits::JSON_NAME
                 | traits::ONEOF
-                | traits::RESERVED
+                | traits::UTF8
                 | traits::EXTENSIONS
                 | traits::SYNTAX
                 | traits::REQUEST
@@ -71,9 +81,11 @@ fn followed(edit: Edit) -> Scrutiny {
 fn unused(edit: Edit, entry: &Entry) -> Scrutiny {
     let is_plain_field = |it: &Entry| it.trait_value(Entry::NUMBER).is_some() && !it.kind.starts_with("required ");
     let is_harmless = match edit {
+        Edit::Added(new) if added(new) != Judged => return added(new),
         Edit::Added(new) => new.parent.is_none() || is_plain_field(new) && new.trait_value(traits::ONEOF).is_none(),
         Edit::Removed(old) => is_plain_field(old),
-        Edit::Trait { name: traits::RESERVED | traits::EXTENSIONS, .. } => true,
+        Edit::Trait { name: traits::RESERVED, old, new } => return reserved::changed(old, new),
+        Edit::Trait { name: traits::EXTENSIONS, .. } => true,
         Edit::Trait { name, .. } => options::is_harmless(name),
         _ => false,
     };
@@ -98,6 +110,21 @@ fn name(entry: &Entry) -> &str {
 /// The type without its label.
 fn type_name(entry: &Entry) -> &str {
     entry.kind.rsplit(' ').next().unwrap_or_default().trim_end_matches('>')
+}
+
+/// Old messages lack a new field, so they fail a validation rule that its absence or its zero breaks.
+fn added(new: &Entry) -> Scrutiny {
+    let reads_as_zero = new.kind.starts_with("repeated ") || new.kind.starts_with("map<") || is_implicit_scalar(new);
+    match options::rule_against_absence(&new.traits, reads_as_zero).filter(|_| new.trait_value(Entry::NUMBER).is_some())
+    {
+        Some(rule) => Question(format!(
+            "Old messages have no {}, and Skew doesn't run validation rules such as {}. Does a message without the \
+             field pass them?",
+            subject(new),
+            code(rule)
+        )),
+        None => Judged,
+    }
 }
 
 /// Whether anyone still sends or calls it is in no schema.
@@ -127,11 +154,15 @@ fn renamed_field(old: &Entry, new: &Entry) -> Scrutiny {
     ))
 }
 
+/// Whether it is a single value that can't tell "not set" from zero.
+fn is_implicit_scalar(entry: &Entry) -> bool {
+    let is_scalar = SCALARS.contains(&type_name(entry)) || !entry.members.is_empty();
+    is_scalar && !entry.kind.contains(' ') && entry.trait_value(traits::ONEOF).is_none()
+}
+
 fn lost_presence(old: &Entry, new: &Entry) -> Scrutiny {
-    let is_scalar = |it: &Entry| SCALARS.contains(&type_name(it)) || !it.members.is_empty();
-    let is_implicit = |it: &Entry| !it.kind.contains(' ') && it.trait_value(traits::ONEOF).is_none();
     let had_presence = old.kind.starts_with("optional ") || old.trait_value(traits::ONEOF).is_some();
-    if !(had_presence && is_scalar(new) && is_implicit(new)) {
+    if !(had_presence && is_implicit_scalar(new)) {
         return Judged;
     }
     Question(format!(

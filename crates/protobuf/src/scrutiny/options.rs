@@ -49,6 +49,31 @@ const JUDGED: &[&str] = &["packed", "allow_alias"];
 
 const VALIDATION: &[&str] = &["(buf.validate.", "(validate."];
 
+/// Parts of the names of the validation rules that a zero or an empty value always passes.
+const PASSED_BY_ZERO: &[&str] = &[".max_", ".defined_only", ".unique", ".items.", ".keys.", ".values.", ".example"];
+
+pub(super) const UTF8: &str = "features.utf8_validation";
+
+/// The first of a field's options that may reject a message without the field.
+pub(super) fn rule_against_absence(options: &[(String, String)], reads_as_zero: bool) -> Option<&str> {
+    let rules = || options.iter().filter(|(name, _)| VALIDATION.iter().any(|start| name.starts_with(start)));
+    let mentions =
+        |(name, value): &(String, String), word| name.contains(word) && value != "false" || value.contains(word);
+    let checks_zero = reads_as_zero && !rules().any(|it| mentions(it, "ignore"));
+    let may_fail = |rule: &&(String, String)| {
+        mentions(rule, "required")
+            || checks_zero && rule.1 != "false" && !PASSED_BY_ZERO.iter().any(|it| rule.0.contains(it))
+    };
+    rules().find(may_fail).map(|(name, _)| name.as_str())
+}
+
+pub(super) fn changed_utf8() -> Scrutiny {
+    Scrutiny::Question(
+        "One version fails on a string that is not UTF-8, and the other may write one. Do all producers write only UTF-8?"
+            .into(),
+    )
+}
+
 pub(super) fn is_harmless(name: &str) -> bool {
     CODE_ONLY.contains(&name)
 }
