@@ -22,7 +22,7 @@ const PREAMBLE: &str = "openapi asyncapi swagger info id jsonSchemaDialect compo
 const PAYLOAD: &str = "payload schemaFormat name messageId";
 /// Keys whose own keys are names that the author chose.
 const BY_NAME: &str = "properties patternProperties paths webhooks channels operations messages parameters servers \
-    securitySchemes variables mapping scopes";
+    securitySchemes responses variables mapping scopes";
 /// Keys whose value is data.
 const DATA: &str = "const default enum";
 const OPERATIONS: &str = "get put post delete options head patch trace publish subscribe";

@@ -71,10 +71,7 @@ fn a_change_reads_as_a_sentence() {
     let said = |format: &str, old: &str, new: &str| changes([old, new], json!({"format": format})).remove(0).message;
     let field = |aliases| avro(json!([{"name": "title", "type": "int", "aliases": aliases}]));
     assert_eq!(said("avro", &field(json!([])), &field(json!(["name"]))), "`title`: the alias `name` was added.");
-    assert_eq!(
-        said("json-schema", "{}", r#"{"oneOf": [{"minimum": 1}, {"minLength": 1}]}"#),
-        "The schema: oneOf with 2 schemas was added."
-    );
+    assert_eq!(said("json-schema", "{}", r#"{"anyOf": [{}, {}]}"#), "The schema: anyOf with 2 schemas was added.");
     let library = |kind: &str| json!({"$defs": {"M": {"type": kind}}}).to_string();
     assert_eq!(
         said("json-schema", &library("string"), &library("null")),

@@ -230,7 +230,7 @@ paths:
       parameters: [{name: q, in: query}]
       responses:
         '200': {schema: {$ref: '#/components/schemas/Order'}}
-        '400': {$ref: '#/components/responses/Bad'}
+        default: {$ref: '#/components/responses/Bad'}
 components:
   responses:
     Bad: {schema: {properties: {description: {type: boolean}}}}
