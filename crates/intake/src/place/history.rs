@@ -80,7 +80,7 @@ impl History {
         let old = &mut slot.version;
         if new.registered {
             (old.registered, old.deleted, old.metadata) = (true, new.deleted, new.metadata);
-            old.missing_references = new.missing_references;
+            (old.rule_set, old.missing_references) = (new.rule_set, new.missing_references);
         }
         (old.text, old.name) = (new.text, new.name.or(old.name.take()));
         old.files.extend(new.files);
