@@ -187,7 +187,10 @@ fn other_answer(answer: &Value) -> Option<String> {
     let is_exception = answer["name"].as_str().is_some_and(|name| name.ends_with("Exception"));
     if (is_failure || is_exception) && has_only("error_code message detail name title status causes") {
         let said = answer["message"].as_str().or(answer["title"].as_str())?;
-        Some(format!("This is an error from the registry, not a schema: {}.", code(clip(said, 200))))
+        Some(format!(
+            "This is an error from the registry, not a schema: {}.",
+            code(clip(said.trim_end_matches('.'), 200))
+        ))
     } else if answer["is_compatible"].is_boolean() && has_only("is_compatible messages") {
         Some("This is the registry's verdict on a schema. Skew needs the schemas themselves.".into())
     } else if answer["artifactId"].is_string() && answer["artifactType"].is_string() {

@@ -148,7 +148,8 @@ impl State {
         let Snapshot { document, selection } = self.snapshot();
         let mut review = Review::clone(&document.review);
         change(&mut review);
-        (review != *document.review).then(|| {
+        // Nearly every edit is to the newest version, and looking there first spares comparing a long history.
+        (review.versions.last() != document.review.versions.last() || review != *document.review).then(|| {
             let selection = selection.after_edit(&document.review, &review);
             self.swap(Snapshot { document: Document { review: Arc::new(review), ..document }, selection })
         })

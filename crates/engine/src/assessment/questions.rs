@@ -100,8 +100,13 @@ impl Proposal<'_> {
         let writer = if reader == self.new { self.old } else { self.new };
         let ground = |JudgedChange { change, key, .. }: &JudgedChange| {
             let what = the_change(change);
-            let (kind, advice) = match wire {
-                Wire::Lossy => (ReasonKind::Lossy, format!("Decide whether you accept the loss that {what} causes.")),
+            let (kind, advice) = match (wire, self.missing_file()) {
+                (Wire::Lossy, _) => {
+                    (ReasonKind::Lossy, format!("Decide whether you accept the loss that {what} causes."))
+                }
+                (_, Some(file)) => {
+                    (ReasonKind::Unproven, format!("Add {}, so that Skew can check all of the schema.", code(file)))
+                }
                 _ => (ReasonKind::Unproven, format!("Check {what} yourself: Skew can't prove that it is safe.")),
             };
             let message = change.consequence.as_ref().unwrap_or(&change.message);
@@ -115,6 +120,12 @@ impl Proposal<'_> {
             ground.shown_by(reader, writer)
         };
         self.open_changes(reader, wire).map(ground).collect()
+    }
+
+    /// An import that either version parses without.
+    fn missing_file(&self) -> Option<&str> {
+        let problems = [self.new, self.old].into_iter().flat_map(|it| &self.engine.parsed[it].problems);
+        problems.filter_map(|it| it.missing_file.as_deref()).next()
     }
 
     /// `ground` with an answer of its own, unless that was given. The answer lapses when the newest version is edited.

@@ -104,6 +104,9 @@ impl Proposal<'_> {
                     "Choose another mode, or soft-delete old versions: {mode} already fails between {other} and {old}."
                 )
             }
+            _ if change.is_some_and(|it| it.change.not_followed) => {
+                format!("Revise {what}: the registry rejects it, even outside the message that Skew follows.")
+            }
             Some(Wire::Safe | Wire::Lossy) if engine.wire(reader, writer).and_then(Wire::can_read) == Some(true) => {
                 format!("Revise {what}: the registry rejects it, although real messages would still be read.")
             }

@@ -62,7 +62,7 @@ impl Engine {
             effect: effects.join("; "),
             consequence: (!consequences.is_empty()).then(|| consequences.join(" ")),
             findings: findings.map(Into::into).collect(),
-            not_followed: row.scrutinised.not_followed && class == ChangeClass::Safe,
+            not_followed: row.scrutinised.not_followed && class != ChangeClass::Breaking,
             guessed_from: row.renamed_from.filter(|it| it.1 != Likelihood::TakenAsReal).map(|it| it.0),
             question,
             answers,

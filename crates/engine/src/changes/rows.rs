@@ -43,6 +43,8 @@ pub(super) struct Rows {
     pub all: Vec<Row>,
     /// Several branches of a union may each have a field with one path.
     by_path: FxHashMap<String, Vec<usize>>,
+    /// The rows of findings that no difference accounts for, by path and rule. Both directions share one.
+    by_finding: FxHashMap<(String, String), usize>,
 }
 
 impl Rows {
@@ -67,17 +69,21 @@ impl Rows {
 
     /// A finding that no difference accounts for gets its own line: nothing is safe by omission.
     pub fn add_finding(&mut self, finding: &Finding, new: usize) {
-        let index = self.index_of(finding).unwrap_or_else(|| {
-            let (version, at) = finding.place().map_or((new, None), |(version, at)| (version, Some(at.clone())));
-            let digest = crc32fast::hash(finding.rule.as_bytes());
-            self.all.push(Row { digest, ..Row::new(&finding.path, finding.message.clone(), version, at) });
-            self.all.len() - 1
-        });
+        let index = self.index_of(finding).unwrap_or_else(|| self.own_row(finding, new));
         let row = &mut self.all[index];
         if let Some(written) = finding.guessed_from.as_ref().filter(|_| finding.reader == new) {
             row.renamed_from = Some((written.clone(), Likelihood::Guessed));
         }
         row.findings.push(Finding { witness: None, ..finding.clone() });
+    }
+
+    fn own_row(&mut self, finding: &Finding, new: usize) -> usize {
+        *self.by_finding.entry((finding.path.clone(), finding.rule.to_string())).or_insert_with(|| {
+            let (version, at) = finding.place().map_or((new, None), |(version, at)| (version, Some(at.clone())));
+            let digest = crc32fast::hash(finding.rule.as_bytes());
+            self.all.push(Row { digest, ..Row::new(&finding.path, finding.message.clone(), version, at) });
+            self.all.len() - 1
+        })
     }
 
     /// A rename that is merely possible is worth a question only if losing the old field does harm.

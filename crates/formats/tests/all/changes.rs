@@ -78,3 +78,28 @@ fn a_change_reads_as_a_sentence() {
         "`#/$defs/M`: `type` changed from `\"string\"` to `\"null\"`."
     );
 }
+
+#[test]
+fn a_finding_that_no_edit_accounts_for_is_listed_once_for_both_directions() {
+    let order = proto(r#"import "money.proto"; message Order { Money total = 1; }"#);
+    let money =
+        |kind: &str| json!({"files": {"money.proto": proto(&format!("message Money {{ {kind} units = 1; }}"))}});
+    let listed =
+        changes([&order, &order], json!({"format": "protobuf", "versions": [money("int64"), money("double")]}));
+    let listed: Vec<_> = listed.iter().map(|it| (it.path.as_str(), it.class)).collect();
+    assert_eq!(listed, [("total.units", ChangeClass::Breaking), ("total", ChangeClass::Risky)]);
+
+    let edited = order.replace("= 1;", "= 1; string note = 2;");
+    let report = load(review(&[&order, &edited], json!({"format": "protobuf"}))).report();
+    assert_eq!(report.changes.iter().filter(|it| it.path == "total").count(), 1);
+    assert!(report.assessment.summary.starts_with("Add `money.proto`"), "{}", report.assessment.summary);
+}
+
+#[test]
+fn a_rejected_change_outside_the_followed_message_claims_nothing_about_real_messages() {
+    let text = |kind: &str| proto(&format!("message A {{ string a = 1; }} message B {{ {kind} b = 1; }}"));
+    let report =
+        load(review(&[&text("string"), &text("int32")], json!({"format": "protobuf", "message": "A"}))).report();
+    assert_eq!((report.assessment.status, report.changes[0].not_followed), (Status::Rejected, true));
+    assert!(report.assessment.summary.ends_with("outside the message that Skew follows."));
+}
