@@ -94,6 +94,7 @@ need_trunk() {
     from_cargo "$folder" trunk "$TRUNK_VERSION" --locked
 }
 
+# Its own lock file can't always be resolved, so it is built without `--locked`.
 need_wasm_bindgen() {
   local version
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
@@ -120,6 +121,16 @@ need_mdbook() {
   use_cached "$folder" || have mdbook || from_conda "$folder" "mdbook=$MDBOOK_VERSION" ||
     from_release "$folder" mdbook rust-lang/mdBook "v$MDBOOK_VERSION" "mdbook-v$MDBOOK_VERSION-$(rust_platform).tar.gz" ||
     from_cargo "$folder" mdbook "$MDBOOK_VERSION" --locked
+}
+
+need_python_linters() {
+  local folder=ruff-$RUFF_VERSION-mypy-$MYPY_VERSION
+  if [ ! -x "$CACHE/$folder/bin/mypy" ]; then
+    say "Installing ruff and mypy into $CACHE/$folder"
+    python3 -m venv "$CACHE/$folder"
+    "$CACHE/$folder/bin/pip" install --quiet "ruff==$RUFF_VERSION" "mypy==$MYPY_VERSION" >&2
+  fi
+  use_cached "$folder"
 }
 
 # from_apt PACKAGE: fails if there is no apt-get, or if it has no such package.

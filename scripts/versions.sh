@@ -4,6 +4,8 @@ TRUNK_VERSION=0.21.14
 BINARYEN_VERSION=121
 MDBOOK_VERSION=0.5.2
 NODE_VERSION=20
+RUFF_VERSION=0.17.8
+MYPY_VERSION=2.5.0
 
 # The peers that ./dev bench measures beside Skew. PySpark is only where Java Avro's jars come from.
 PYSPARK_VERSION=4.3.0

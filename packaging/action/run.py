@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from pack import released_platform, wheel_name, workspace_value  # noqa: E402
+from pack import released_platform, wheel_name, workspace_value
 
 PAGE = 100
 UNUSABLE = 2

@@ -8,8 +8,8 @@ export type EditKind = "edit" | "more-typing" | "paste-over-all" | "paste-at-cur
 
 export interface Listeners {
   /** `inserted` is what the edit put in. */
-  edited(text: string, kind: EditKind, inserted: string): void;
-  undo(isRedo: boolean): void;
+  edited: (text: string, kind: EditKind, inserted: string) => void;
+  undo: (isRedo: boolean) => void;
 }
 
 /** Typing that follows a longer pause is a new undo step. */

@@ -50,7 +50,7 @@ def shown(value: Any) -> Any:
 def outcome(library: Callable[[str, str], Decoder], case: dict[str, Any], message: str) -> dict[str, Any]:
     try:
         return {"read": shown(library(case["writer"], case["reader"])(io.BytesIO(bytes.fromhex(message))))}
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - whatever a library raises is its answer
         return {"error": repr(error)[:200]}
 
 
