@@ -78,14 +78,18 @@ export async function answers(page: Page, count: number): Promise<void> {
   }, count);
 }
 
-/** The start of a line that names a field, up to the name's first letter. The second such line is used. */
-export const FIELD_NAME = { avro: /^.*?"name"\s*:\s*"\w/, jsonSchema: /^\s*"\w(?=\w*": \{)/ };
+/** Where to type: in the second line that matches `start`, which ends at the first letter of a field's name. */
+export const FIELD_NAME = {
+  avro: { start: /^.*?"name"\s*:\s*"\w/, isAtTop: true },
+  // Near the top there are only definitions, and renaming one just makes the schema invalid.
+  jsonSchema: { start: /^\s*"\w(?=[a-z]*_\w*": \{)/, isAtTop: false },
+};
 
 /** Puts the cursor inside a field's name in the newest version, where every key changes what the schema means. */
-export async function enterFieldName(page: Page, start = FIELD_NAME.avro): Promise<void> {
+export async function enterFieldName(page: Page, { start, isAtTop } = FIELD_NAME.avro): Promise<void> {
   const editor = page.locator(".cm-content").last();
   // A long text opens at its first change, and only the lines in sight exist.
-  await editor.press("ControlOrMeta+Home");
+  if (isAtTop) await editor.press("ControlOrMeta+Home");
   await page.waitForTimeout(500);
   const lines = editor.locator(".cm-line");
   const named = (await lines.allInnerTexts()).flatMap((text, index) => (start.test(text) ? [index] : []));
@@ -97,7 +101,8 @@ export async function enterFieldName(page: Page, start = FIELD_NAME.avro): Promi
   for (let left = upToName.length; left > 0; left--) await page.keyboard.press("ArrowRight");
   await page.keyboard.press("z");
   await answers(page, 1);
-  if (!(await line.innerText()).includes(`${upToName}z`)) throw new Error("The cursor is not in a field's name.");
+  if (!(await editor.innerText()).includes(`${upToName}z`)) throw new Error("The cursor is not in a field's name.");
+  if (await page.locator("[data-verdict=invalid]").count()) throw new Error("Typing there makes the schema invalid.");
   await page.evaluate(() => (probe.waits.length = 0));
 }
 

@@ -65,7 +65,7 @@ export async function typing(bench: Bench): Promise<Row[]> {
 /** CI checks these too, so its script does the measuring. */
 export function sizes(): Row[] {
   const { stdout, stderr } = run(["jiti", "tests/sizes.ts"]);
-  const totals = [...stdout.matchAll(/^(\S.*): ([\d.]+) KB, ceiling (\d+)/gm)];
+  const totals = [...stdout.matchAll(/^(\S.*): ([\d.]+) KB, target (\d+)/gm)];
   if (totals.length === 0) throw new Error(stderr);
   return totals.map(([, what, size, most]) => ({
     what: `Download, brotli: ${what}`,

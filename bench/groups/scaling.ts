@@ -40,7 +40,7 @@ function chainedReferences(bench: Bench, length: number): string[] {
 }
 
 export function scaling(bench: Bench): Row[] {
-  const [fields, versions, links] = bench.isQuick ? [20, 3, 3] : [1000, 50, 40];
+  const [fields, versions, links] = bench.isQuick ? [20, 3, 3] : [1000, 50, 100];
   const check = (extension: string, texts: string[]) => ["check", ...saved(bench, "scaling", extension, texts).files];
   return [
     ...Object.entries(FORMATS).map(([name, extension]) =>

@@ -19,6 +19,7 @@ use crate::{
     migration::Offer,
     pair_report::Proof,
     registration::Registration,
+    rollout::Outlook,
     rules,
 };
 
@@ -41,6 +42,7 @@ pub struct Engine {
     /// See [`Engine::as_planned`].
     pub(crate) without_guesses: OnceCell<Option<Box<Engine>>>,
     pub(crate) consumer_harms: OnceCell<Vec<ConsumerHarm>>,
+    pub(crate) outlook: OnceCell<Outlook>,
     pub(crate) migration: OnceCell<Option<Box<Offer>>>,
     pub(crate) registrations: PerRegistry<OnceCell<Vec<Registration>>>,
     /// The versions that declare a rename, oldest first.
@@ -95,6 +97,7 @@ impl Engine {
             assessment: OnceCell::new(),
             without_guesses: OnceCell::new(),
             consumer_harms: OnceCell::new(),
+            outlook: OnceCell::new(),
             migration: OnceCell::new(),
             refusal: limits::exceeded_by(&review).or_else(|| review.versions.is_empty().then(empty)),
             parsed: Vec::new(),

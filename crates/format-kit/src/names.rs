@@ -38,10 +38,8 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// The name without regard to case or separators.
 pub fn spelling(name: &str) -> String {
-    let mut spelling = name.to_lowercase();
-    if spelling.contains(SEPARATORS) {
-        spelling.retain(|character| !SEPARATORS.contains(&character));
-    }
+    let mut spelling = if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase() };
+    spelling.retain(|character| !SEPARATORS.contains(&character));
     spelling
 }
 
@@ -51,19 +49,32 @@ pub fn unit(name: &str) -> Option<String> {
     words.next().map(str::to_lowercase).filter(|last| IS_UNIT.contains(last.as_str()) && words.next().is_some())
 }
 
-/// The name's [`spelling`] without its unit.
-pub fn stem(name: &str) -> String {
-    let mut stem = spelling(name);
-    stem.truncate(stem.len() - unit(name).map_or(0, |unit| unit.len()));
-    stem
+/// A name, and the looser forms that it may share with another name for the same field.
+pub struct Spelled<'a> {
+    name: &'a str,
+    spelling: String,
 }
 
-/// The same for a name and its regular plural, as in `tag`, `tags` and `tag_list`. It need not be a word.
-pub fn singular(name: &str) -> String {
-    let spelling = spelling(name);
-    let stem = spelling.strip_suffix("list").filter(|it| !it.is_empty()).unwrap_or(&spelling);
-    let short = stem.trim_end_matches(['s', 'e', 'i', 'y']);
-    if short.len() < 2 { stem } else { short }.into()
+impl<'a> Spelled<'a> {
+    pub fn new(name: &'a str) -> Self {
+        Spelled { name, spelling: spelling(name) }
+    }
+
+    pub fn spelling(&self) -> &str {
+        &self.spelling
+    }
+
+    /// The spelling without its unit.
+    pub fn stem(&self) -> &str {
+        unit(self.name).and_then(|unit| self.spelling.strip_suffix(&unit)).unwrap_or(&self.spelling)
+    }
+
+    /// The same for a name and its regular plural, as in `tag`, `tags` and `tag_list`. It need not be a word.
+    pub fn singular(&self) -> &str {
+        let stem = self.spelling.strip_suffix("list").filter(|it| !it.is_empty()).unwrap_or(&self.spelling);
+        let short = stem.trim_end_matches(['s', 'e', 'i', 'y']);
+        if short.len() < 2 { stem } else { short }
+    }
 }
 
 /// `name_v2`, or the first later such name that is free.
@@ -74,6 +85,10 @@ pub fn next_version(name: &str, is_free: impl Fn(&str) -> bool) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn stem(name: &str) -> String {
+        Spelled::new(name).stem().into()
+    }
 
     #[test]
     fn a_unit_is_a_last_word_of_its_own() {

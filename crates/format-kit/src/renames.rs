@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::names;
+use crate::names::Spelled;
 
 /// A field that only one of two versions of a record has.
 #[derive(Clone, Debug)]
@@ -49,40 +49,46 @@ pub fn find(lost: &[Candidate], gained: &[Candidate]) -> Vec<Rename> {
     if lost.is_empty() || gained.is_empty() {
         return Vec::new();
     }
+    let [lost, gained] = [lost, gained].map(|side| Vec::from_iter(side.iter().map(|it| (it, Spelled::new(it.name)))));
     let mut matcher = Matcher { lost: lost.iter().enumerate().collect(), gained: gained.iter().enumerate().collect() };
     let mut renames = matcher.by_alias();
-    renames.extend(matcher.by_key(Evidence::Spelling, |it| names::spelling(it.name)));
-    renames.extend(matcher.by_key(Evidence::Stem, |it| names::stem(it.name)));
-    renames.extend(matcher.by_key(Evidence::Position, |it| names::singular(it.name)));
+    renames.extend(matcher.by_key(Evidence::Spelling, |(_, name)| name.spelling()));
+    renames.extend(matcher.by_key(Evidence::Stem, |(_, name)| name.stem()));
+    renames.extend(matcher.by_key(Evidence::Position, |(_, name)| name.singular()));
     let is_only_swap = matcher.lost.len() == 1 && matcher.gained.len() == 1;
-    renames.extend(matcher.by_key(Evidence::Position, |it| (it.kind.as_str(), (!is_only_swap).then_some(it.position))));
-    renames.extend(matcher.by_key(Evidence::Position, |it| (type_family(&it.kind), it.position)));
+    renames.extend(
+        matcher.by_key(Evidence::Position, |(it, _)| (it.kind.as_str(), (!is_only_swap).then_some(it.position))),
+    );
+    renames.extend(matcher.by_key(Evidence::Position, |(it, _)| (type_family(&it.kind), it.position)));
     renames
 }
 
 /// The same for types that a field keeps its values in when it is widened or made optional.
 pub fn type_family(kind: &str) -> &str {
-    match kind.trim_start_matches("optional ").trim_start_matches("null or ").trim_end_matches(" or null") {
+    let required = kind.strip_prefix("optional ").or(kind.strip_prefix("null or ")).or(kind.strip_suffix(" or null"));
+    match required.unwrap_or(kind) {
         "int" | "long" | "float" | "double" | "integer" => "number",
         other => other,
     }
 }
 
+type Entry<'a> = (&'a Candidate<'a>, Spelled<'a>);
+
 /// The candidates that are still unpaired, with their indexes.
 struct Matcher<'a> {
-    lost: Vec<(usize, &'a Candidate<'a>)>,
-    gained: Vec<(usize, &'a Candidate<'a>)>,
+    lost: Vec<(usize, &'a Entry<'a>)>,
+    gained: Vec<(usize, &'a Entry<'a>)>,
 }
 
 impl<'a> Matcher<'a> {
     fn by_alias(&mut self) -> Vec<Rename> {
-        let claims = |claimants: &[(usize, &Candidate)], named: &[(usize, &Candidate)]| -> Vec<(usize, usize)> {
-            if claimants.iter().all(|(_, it)| it.aliases.is_empty()) {
+        let claims = |claimants: &[(usize, &Entry)], named: &[(usize, &Entry)]| -> Vec<(usize, usize)> {
+            if claimants.iter().all(|(_, (it, _))| it.aliases.is_empty()) {
                 return Vec::new();
             }
-            let by_name: FxHashMap<&str, usize> = named.iter().map(|&(index, it)| (it.name, index)).collect();
+            let by_name: FxHashMap<&str, usize> = named.iter().map(|&(index, (it, _))| (it.name, index)).collect();
             let claim = |it: &Candidate| it.aliases.iter().find_map(|alias| by_name.get(alias).copied());
-            claimants.iter().filter_map(|&(index, it)| Some((index, claim(it)?))).collect()
+            claimants.iter().filter_map(|&(index, (it, _))| Some((index, claim(it)?))).collect()
         };
         let mut pairs = claims(&self.lost, &self.gained);
         pairs.extend(claims(&self.gained, &self.lost).into_iter().map(|(gained, lost)| (lost, gained)));
@@ -90,7 +96,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Fields with an equal key pair off in order, provided that each side has as many.
-    fn by_key<K: Eq + Hash>(&mut self, evidence: Evidence, key: impl Fn(&'a Candidate) -> K) -> Vec<Rename> {
+    fn by_key<K: Eq + Hash>(&mut self, evidence: Evidence, key: impl Fn(&'a Entry<'a>) -> K) -> Vec<Rename> {
         // Usually one side has few fields, and only their keys can match.
         let is_swapped = self.gained.len() < self.lost.len();
         let (few, many) = if is_swapped { (&self.gained, &self.lost) } else { (&self.lost, &self.gained) };

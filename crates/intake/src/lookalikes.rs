@@ -154,7 +154,8 @@ pub fn no_schema(text: &str) -> Option<Problem> {
         "This is an address, and Skew doesn't download it. Open it yourself, and give Skew what it shows.".into()
     } else if opening.starts_with("<!doctype html") || opening.starts_with("<html") {
         "This is a web page, not a schema. The registry may have answered with a login page or an error.".into()
-    } else if text.len() > 64 * 1024 {
+    } else if text.len() > 64 * 1024 || get(text, "type").is_some() {
+        // No such answer has a `type`. Most schemas start with one, and so are spared the parse.
         return None;
     } else {
         match serde_json::from_str(text).ok()? {

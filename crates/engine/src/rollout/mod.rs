@@ -103,7 +103,12 @@ impl Fleet<'_> {
         if outlook.feasible && !blockers.is_empty() { Outlook { blockers, ..Outlook::default() } } else { outlook }
     }
 
+    /// The assessment, the plan and the migration all ask, so the search runs once.
     pub(crate) fn outlook(&self) -> Outlook {
+        self.engine.outlook.get_or_init(|| self.search()).clone()
+    }
+
+    fn search(&self) -> Outlook {
         let blocked = |blockers| Outlook { blockers, ..Outlook::default() };
         let mut at_the_end = self.blocked_at_the_end();
         at_the_end.blockers.splice(0..0, self.unregistrable());
