@@ -305,3 +305,16 @@ for (const colorScheme of ["light", "dark"] as const) {
     await expectAccessible(page.locator(".rollout"), "Step through");
   });
 }
+
+test("after Insert, a new service starts before the migration, and the history fits a phone", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await visit(page, { skew: 1, versions: versions([{ name: "price", type: "double" }], [{ name: "price", type: "string" }]) });
+  await openTab(page, "Rollout plan");
+  await press(page, "Insert v2-expand and v2");
+  await settled(page);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await openTab(page, "Services");
+  await settled(page);
+  const form = await addService(page, "shop");
+  await expect(form.getByLabel("Runs").locator("option:checked")).toHaveText("v1");
+});

@@ -140,7 +140,7 @@ impl Engine {
         };
         let mut seen = FxHashSet::default();
         let fields = self.outline(index).iter().filter(|field| field.is_field && seen.insert(&field.path));
-        let (named, runs) = (self.format.services(side.schema).into_iter(), &self.names[previous.unwrap_or(index)]);
+        let (named, runs) = (self.format.services(side.schema).into_iter(), &self.names[self.running_before(index)]);
         let is_unlisted = |(name, _): &(String, _)| self.review.services.iter().all(|it| it.name != *name);
         VersionReport {
             previous,
@@ -149,6 +149,7 @@ impl Engine {
             paths: fields.map(|field| field.path.clone()).collect(),
             roots: self.format.roots(side.schema),
             services: named.filter(is_unlisted).map(|(name, role)| Service::new(name, role, runs)).collect(),
+            deployed: self.newest().map(|newest| self.running_before(newest)),
             conversions: self.format.conversions(side.schema),
         }
     }

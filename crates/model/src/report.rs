@@ -218,6 +218,9 @@ pub struct VersionReport {
     /// The services that its text names, such as an AsyncAPI document's operations, and that the review doesn't list.
     #[serde(default)]
     pub services: Vec<Service>,
+    /// The version that a newly listed service most likely runs: the one before the newest, or before its migration.
+    #[serde(default)]
+    pub deployed: Option<usize>,
     /// For sample events, the inferred schema in each format that can take over from them.
     pub conversions: Vec<Conversion>,
 }

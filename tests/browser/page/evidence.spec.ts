@@ -85,9 +85,10 @@ test("many messages are counted for each consumer, from text and from a file, an
   const panel = await openTab(page, "Try messages");
   await panel.getByRole("textbox").fill('{"state": "HELD"}');
   await expect(panel.getByRole("heading").first()).toHaveText("billing ✕ fails");
-  await panel.getByRole("textbox").fill('{"state": "NEW"}\n{"state": "HELD"}\n{"state": 7}');
+  await panel.getByRole("textbox").fill('{"state": "NEW"}\n{"state": "HELD"}\n{"state": 7}\noops');
   await expect(panel).toContainText("1 of 2 messages fails for billing");
   await expect(panel).toContainText("No version fits line 3");
+  await expect(panel).toContainText("No version fits line 4: It isn't JSON");
 
   const lines = Array.from({ length: 10_000 }, (_, index) => JSON.stringify({ state: index < 37 ? "HELD" : "NEW" }));
   await panel.getByLabel("Read a file").setInputFiles({ name: "topic.jsonl", mimeType: "text/plain", buffer: Buffer.from(lines.join("\n")) });
@@ -98,6 +99,8 @@ test("many messages are counted for each consumer, from text and from a file, an
   await expect(panel).toContainText("10,000");
   await expect(panel).not.toContainText("fail");
 
+  await panel.getByLabel("Read a file").setInputFiles({ name: "empty.jsonl", mimeType: "text/plain", buffer: Buffer.from("") });
+  await expect(panel).toContainText("That file is empty.");
   await panel.getByLabel("Read a file").setInputFiles({ name: "one.bin", mimeType: "application/octet-stream", buffer: Buffer.from([2]) });
   await expect(panel.getByRole("textbox")).toHaveValue("02");
   await expect(panel.locator(".side").first()).toContainText("HELD");

@@ -116,6 +116,22 @@ test("typing in the newest registered version starts a proposal, and a second tr
   await press(notice(page), "Replace it");
   await expect(editor(page)).toContainText("second");
   await expect(tabs(page)).toHaveCount(3);
+
+  await olderEditor(page).press("x");
+  await expect(notice(page)).toContainText("the text that the registry holds as v2");
+});
+
+test("a second API document stays in its editor when its list of subjects is closed", async ({ page }) => {
+  const api = (type: string) =>
+    `openapi: 3.1.0\ninfo: {title: Shop, version: "1"}\ncomponents:\n  schemas:\n    Count: {type: ${type}}\n    Name: {type: string}\n`;
+  await visit(page);
+  await press(page, "New");
+  await paste(page, api("integer"), olderEditor(page));
+  await paste(page, api("boolean"));
+  await expect(dialog(page)).toContainText("Count");
+  await page.keyboard.press("Escape");
+  await expect(editor(page)).toContainText("boolean");
+  await expectVerdict(page, "refused");
 });
 
 test("the answer that the page asks for becomes the reference, and not a version", async ({ page }) => {

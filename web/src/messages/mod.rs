@@ -111,7 +111,7 @@ fn ChosenFile() -> impl IntoView {
     let name = Signal::derive(move || draft.file.get().map(|it| code(it.name())).unwrap_or_default());
     view! {
         <p>
-            "Reading the file " <Sentence text=name /> ". "
+            "The messages are from " <Sentence text=name /> ". "
             <button type="button" class="link" on:click=move |_| draft.file.set(None)>"Paste messages instead"</button>
         </p>
     }

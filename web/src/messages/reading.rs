@@ -59,6 +59,9 @@ impl Run {
 
     async fn read(&self, draft: Draft) -> Result<Reading, String> {
         let start = self.part(0.0, limits::VERSION_BYTES as f64 + 1.0).await?;
+        if start.bytes.trim_ascii().is_empty() {
+            return Err("That file is empty.".into());
+        }
         if self.state.ask(Request::HoldsManyMessages { start: start.clone(), framing: self.framing }).await? {
             return self.feed().await;
         }

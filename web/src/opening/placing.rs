@@ -153,6 +153,11 @@ impl Placer {
         if placement.landing == Landing::AsPasted || placement.landing == Landing::Question && !input.at_cursor {
             return self.ask_about_paste(placement, paste);
         }
+        // A document's subjects are parts of the two texts, which must stay if the list is closed with none picked.
+        if matches!(&placement.landing, Landing::Subjects(opened) if opened.reviews.iter().all(|it| it.message.is_some()))
+        {
+            return self.carry_out(placement, input);
+        }
         if self.revision() == paste.revision {
             state.retract();
         } else {

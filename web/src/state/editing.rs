@@ -42,7 +42,17 @@ impl State {
     pub fn type_or_propose(self, edit: TextEdit) {
         let Selection { file, supplying, .. } = self.selection.get_untracked();
         let proposal = self.peek(|review| proposal_after(review, edit.version)).filter(|_| supplying.is_empty());
-        let Some(mut proposal) = proposal else { return self.type_text(edit) };
+        let Some(mut proposal) = proposal else {
+            let version = edit.version;
+            self.type_text(edit);
+            if supplying.is_empty() && self.peek(|review| review.versions.get(version).is_some_and(|it| it.registered))
+            {
+                let name = code(untrack(|| self.name(version)));
+                self.tell(Tone::Warning, format!("You are changing the text that the registry holds as {name}."));
+                self.offer("Undo", move || self.undo());
+            }
+            return;
+        };
         match &file {
             None => proposal.text = edit.text,
             Some(file) => _ = proposal.files.insert(file.clone(), edit.text),

@@ -57,7 +57,8 @@ impl Engine {
 
     /// Every transition that some service has still to make, or else the last.
     fn record_changes(&self, document: &mut Document, plan: &Plan, newest: usize) {
-        let oldest_running = plan.outcomes.iter().map(|outcome| outcome.runs).min().unwrap_or(newest);
+        let oldest_running =
+            plan.outcomes.iter().map(|outcome| outcome.runs).min().unwrap_or(self.running_before(newest));
         for new in self.live().filter(|&new| new > oldest_running || new == newest).rev() {
             let Some(old) = self.previous(new) else { continue };
             document.heading(2, &format!("Changes from {} to {}", self.labels[old], self.labels[new]));

@@ -200,7 +200,11 @@ impl Run<'_> {
             }
         }
         let is_raw = candidates.iter().any(|candidate| candidate.notation == Notation::Raw);
-        self.tally.add_misfits(first_misfit.filter(|_| !is_raw).unwrap_or_else(|| misfit(CUT_BINARY)), 1);
+        // A stray word is valid base64, and what is wrong with those bytes would only mislead.
+        let is_unusual = candidates.iter().all(|candidate| !self.tally.notations.contains(&candidate.notation));
+        let usual = self.tally.notations.first().filter(|_| is_unusual);
+        let stray = usual.map(|usual| misfit(&format!("It isn't {}, as the lines before it are.", usual.name())));
+        self.tally.add_misfits(stray.or(first_misfit).filter(|_| !is_raw).unwrap_or_else(|| misfit(CUT_BINARY)), 1);
     }
 
     fn deliver(&mut self, candidate: &Candidate, writer: usize, message: &Message) {

@@ -151,6 +151,14 @@ fn the_record_shows_a_migrations_schemas_and_rollbacks() {
 }
 
 #[test]
+fn an_inserted_migration_is_recorded_and_planned_from_before_its_first_step() {
+    let engine = migrated(&open(json!({"versions": [price("price", false), price("price", true)]})));
+    assert_eq!(engine.version(2).deployed, Some(0));
+    let record = engine.record("", "", Markup::Markdown);
+    assert_eq!(record.matches("\n## Changes from").count(), 2, "{record}");
+}
+
+#[test]
 fn a_field_of_a_type_with_many_uses_is_written_twice_at_each() {
     let uses = String::from_iter((1..=300).map(|number| format!("Leaf f{number} = {number}; ")));
     let text = |kind| format!("{}message Leaf {{ {kind} value = 1; }}", crate::written::proto(&uses));

@@ -1,6 +1,6 @@
 //! What was meant by a paste at a cursor. People often forget to select the old text first.
 
-use skew_model::{FormatId, Opened, Review};
+use skew_model::{Arrival, FormatId, Opened};
 
 use crate::{identity::Identity, scan, sniff::sniff};
 
@@ -13,7 +13,7 @@ pub enum Paste {
     OtherInput,
 }
 
-pub fn meaning(review: &Review, index: usize, opened: &Opened) -> Paste {
+pub fn meaning(Arrival { review, files, .. }: &Arrival, index: usize, opened: &Opened) -> Paste {
     let mut versions = opened.reviews.iter().flat_map(|it| &it.versions);
     if opened.is_review || versions.clone().any(|it| it.registered) {
         return Paste::OtherInput;
@@ -21,7 +21,13 @@ pub fn meaning(review: &Review, index: usize, opened: &Opened) -> Paste {
     let target = &review.versions[index].text;
     let holds_events =
         review.format.or_else(|| sniff(target).formats.first().copied()).is_none_or(|it| it == FormatId::JsonSample);
-    let Some(text) = versions.next().map(|it| &it.text).filter(|_| !holds_events) else { return Paste::Part };
+    let text = match versions.next() {
+        _ if holds_events => return Paste::Part,
+        Some(version) => &version.text,
+        // An object that is no schema, such as a registry's error. An address or a list may well be a part.
+        None if files.iter().all(|file| file.bytes.trim_ascii().starts_with(b"{")) => return Paste::OtherInput,
+        None => return Paste::Part,
+    };
     let identity = Identity::of(text);
     let is_file = is_whole_protobuf_file(text, &identity);
     // JSON has no header to tell a whole schema by, but a nested type never resembles the one that holds it.

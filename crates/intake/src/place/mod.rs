@@ -35,7 +35,7 @@ pub fn place(mut arrival: Arrival) -> Placement {
         return configure(arrival, &config);
     }
     if let Some(index) = arrival.over.filter(|_| arrival.at_cursor) {
-        match cursor::meaning(&arrival.review, index, &opened) {
+        match cursor::meaning(&arrival, index, &opened) {
             cursor::Paste::Part => return Placement::new(Landing::AsPasted, ""),
             cursor::Paste::NewText => {}
             cursor::Paste::OtherInput => arrival.over = None,

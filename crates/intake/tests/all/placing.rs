@@ -249,6 +249,7 @@ fn a_whole_input_pasted_at_a_cursor_is_not_glued_on() {
         (at_cursor(1, registered(), &edited("c")), "edit orders v1=a* v3=c* proposed=c", &[KeepHere]),
         (at_cursor(1, registered(), &answer("orders", 2, "b")), "edit orders v1=a* v2=b* v3=c*", &[]),
         (at_cursor(1, registered(), r#"{"compatibilityLevel": "FULL"}"#), "edit orders v1=a* v3=c*", &[]),
+        (at_cursor(1, registered(), r#"{"error_code": 40401, "message": "Subject not found."}"#), "Rejected", &[]),
         (at_cursor(1, protos(), &proto("int64")), "edit v1=p v2=p", &[]),
         (at_cursor(1, own(&["a", "b"]), &proto("int64")), "Question", &[NewReview]),
     ]);
@@ -261,6 +262,9 @@ fn a_part_pasted_at_a_cursor_stays_there() {
     assert_table(vec![
         (at_cursor(1, own(&["a", "b"]), r#"{"name": "note", "type": "string"},"#), "AsPasted", &[]),
         (at_cursor(1, own(&["a", "b"]), &record("Address", "b")), "AsPasted", &[]),
+        (at_cursor(1, own(&["a", "b"]), r#"["orders-key", "orders-value"]"#), "AsPasted", &[]),
+        (at_cursor(1, own(&["a", "b"]), r#"{"name": "note", "type": "str"#), "AsPasted", &[]),
+        (at_cursor(1, own(&["a", "b"]), r#"{"type": "array", "items": "string"}"#), "AsPasted", &[]),
         (at_cursor(1, own(&["a", "b"]), "https://docs.example/orders"), "AsPasted", &[]),
         (at_cursor(0, review_of(&[proto]), "message Order { int32 id = 1; }"), "AsPasted", &[]),
         (at_cursor(0, review_of(&[proto]), "syntax = \"proto3\";"), "AsPasted", &[]),

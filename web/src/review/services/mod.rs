@@ -19,6 +19,7 @@ use self::{
 };
 use super::{newest_name, use_plan};
 use crate::{
+    details::use_details,
     state::use_state,
     ui::{Dialog, Look, Pager, Prose, Sentence, ShowMore, Sign, Table},
 };
@@ -35,8 +36,10 @@ pub fn Services() -> impl IntoView {
         editing.set((position, is_new));
         open.set(true);
     };
+    let report = use_details().version;
     let add = move |_| {
-        state.edit(add_service);
+        let deployed = report.get().filter(|_| report.is_current()).and_then(|it| it.deployed);
+        state.edit(|review| add_service(review, deployed));
         edit(all.read_untracked().len() - 1, true);
     };
     let problems = move || {
@@ -86,12 +89,12 @@ fn Suggestions() -> impl IntoView {
     move || services.get().into_iter().take(SUGGESTIONS).map(button).collect_view()
 }
 
-/// The first is a producer. Each starts on the version before the one under review.
-fn add_service(review: &mut Review) {
+/// The first is a producer. Each starts on `deployed`, or else on the version before the one under review.
+fn add_service(review: &mut Review, deployed: Option<usize>) {
     let has_producer = review.services.iter().any(|it| it.role == ServiceRole::Producer);
     let role = if has_producer { ServiceRole::Consumer } else { ServiceRole::Producer };
     let mut live = (0..review.versions.len()).rev().filter(|&index| !review.versions[index].deleted);
-    let version = review.name_of(live.clone().nth(1).or(live.next()).unwrap_or_default());
+    let version = review.name_of(deployed.or(live.clone().nth(1)).or(live.next()).unwrap_or_default());
     let mut names = (1..).map(|number| format!("service-{number}"));
     let name = names.find(|name| review.services.iter().all(|it| it.name != *name)).unwrap_or_default();
     review.services.push(Service::new(name, role, version));
