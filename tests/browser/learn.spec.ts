@@ -359,6 +359,7 @@ test.describe("on a phone", () => {
 
   test("the table's header never hides the focused answer", async ({ page }) => {
     await page.goto("#changes/avro");
+    await expect(page.locator(".table-answer").first()).toBeVisible();
     await expect(page.getByText("Checking…")).toHaveCount(0);
     await page.locator(".table-answer").last().focus();
     for (let presses = 0; presses < 60; presses++) {
