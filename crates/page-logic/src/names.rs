@@ -28,6 +28,22 @@ pub fn proposal_after(review: &Review, index: usize) -> Option<Version> {
     Some(Version { name: Some(name), files: registered.files.clone(), ..Version::new(&registered.text) })
 }
 
+/// The word beside a version's name: what it is to the change under review.
+pub fn role_of(review: &Review, index: usize) -> Option<&'static str> {
+    let (version, name) = (review.versions.get(index)?, review.name_of(index));
+    let live: Vec<usize> = (0..review.versions.len()).filter(|&it| !review.versions[it].deleted).collect();
+    let is_deployed = || review.services.iter().any(|it| it.version == name);
+    match live[..] {
+        _ if ["current", "proposed"].contains(&name.as_str()) => None,
+        _ if version.registered => Some("registered"),
+        [.., _, newest] if newest == index => Some("proposed"),
+        // It may be a step that hasn't shipped either, such as the first half of a migration.
+        [.., _, previous, _] if previous == index && !is_deployed() => Some("previous"),
+        [.., previous, _] if previous == index => Some("current"),
+        _ => None,
+    }
+}
+
 /// Labels of at most `most` characters that still tell the versions apart. What the long names start with goes first.
 pub fn short_names(names: &[String], most: usize) -> Vec<String> {
     let long = || names.iter().filter(|it| it.chars().count() > most);
@@ -67,7 +83,7 @@ fn common_words<'a>(one: &'a str, other: &'a str) -> &'a str {
 
 #[cfg(test)]
 mod tests {
-    use skew_model::Version;
+    use skew_model::{Service, ServiceRole, Version};
 
     use super::*;
 
@@ -81,6 +97,17 @@ mod tests {
         assert_eq!(short(&["orders-v1-final-draft", "orders-v2-final-draft"]), ["…v1-fi…draft", "…v2-fi…draft"]);
         assert_eq!(short(&["OrderPickedEvent1", "OrderPickedEvent2"]), ["OrderP…vent1", "OrderP…vent2"]);
         assert_eq!(short(&["OrderPickedAEvents", "OrderPickedBEvents"]), ["1: OrderP…v…", "2: OrderP…v…"]);
+    }
+
+    #[test]
+    fn only_a_version_that_has_shipped_is_called_current() {
+        let roles = |review: &Review| (0..review.versions.len()).map(|it| role_of(review, it)).collect::<Vec<_>>();
+        assert_eq!(roles(&Review::new(vec![Version::default(); 2])), [Some("current"), Some("proposed")]);
+        let mut review = Review::new(vec![Version::default(); 3]);
+        assert_eq!(roles(&review), [None, Some("previous"), Some("proposed")]);
+        review.services.push(Service::new("orders", ServiceRole::Producer, "v2"));
+        review.versions[0].registered = true;
+        assert_eq!(roles(&review), [Some("registered"), Some("current"), Some("proposed")]);
     }
 
     #[test]

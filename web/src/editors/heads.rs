@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use skew_model::FormatId;
+use skew_page_logic::names::role_of;
 
 use super::version_menu::VersionMenu;
 use crate::{
@@ -47,19 +48,7 @@ fn Head(
         (Some(Side::New), Some(old)) if old < chosen && old + 1 != state.selected() => state.compare(old, chosen),
         _ => state.select(chosen),
     };
-    let role = move || {
-        let role = state.with(|review| {
-            let mut live = (0..review.versions.len()).rev().filter(|&index| !review.versions[index].deleted);
-            match (live.next(), live.next()) {
-                _ if review.versions.get(version.get()).is_some_and(|it| it.registered) => "registered",
-                (newest, Some(_)) if newest == Some(version.get()) => "proposed",
-                (_, previous) if previous == Some(version.get()) => "current",
-                _ => "",
-            }
-        });
-        // A version that is named after a role needs no other.
-        if ["current", "proposed"].contains(&state.name(version.get()).as_str()) { "" } else { role }
-    };
+    let role = move || state.with(|review| role_of(review, version.get()));
     let label = side.map_or("Version", |it| if it == Side::Old { "Older version" } else { "Newer version" });
     view! {
         <Select label options value=version on_change=choose hide_label=true quiet=true />
