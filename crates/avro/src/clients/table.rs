@@ -55,7 +55,14 @@ static FASTAVRO: Library = Library {
     has_only_doubles: false,
     checks_up_front: false,
     defaults: DefaultUse::OnDemand { fails_on: &[DefaultAfterOther], misreads: &[LogicalDefault, UnknownSymbol] },
-    rejects: &[UseBeforeDefinition, NameOutsideNamespace, SecondDefinition, NameInObject, InvalidDefault],
+    rejects: &[
+        UseBeforeDefinition,
+        NameOutsideNamespace,
+        EmptiedNameInNamespace,
+        SecondDefinition,
+        NameInObject,
+        InvalidDefault,
+    ],
 };
 
 static PYTHON_AVRO: Library = Library {
@@ -94,7 +101,14 @@ static PYTHON_AVRO: Library = Library {
         ],
         misreads: &[NonAsciiBytes, NonAsciiFixed, LogicalDefault, UnknownSymbol],
     },
-    rejects: &[UseBeforeDefinition, NameOutsideNamespace, SecondDefinition, NameInObject, InvalidName],
+    rejects: &[
+        UseBeforeDefinition,
+        NameOutsideNamespace,
+        EmptiedNameWithoutNamespace,
+        SecondDefinition,
+        NameInObject,
+        InvalidName,
+    ],
 };
 
 static AVSC: Library = Library {
@@ -117,6 +131,7 @@ static AVSC: Library = Library {
     rejects: &[
         UseBeforeDefinition,
         NameOutsideNamespace,
+        EmptiedNameInNamespace,
         SecondDefinition,
         NonAsciiFieldName,
         InvalidName,
@@ -156,6 +171,7 @@ static RUST: Library = Library {
     rejects: &[
         UseBeforeDefinition,
         NameOutsideNamespace,
+        EmptiedNameInNamespace,
         SecondDefinition,
         ErrorRecord,
         AliasOfSibling,

@@ -30,13 +30,20 @@ impl Parser<'_> {
             Some(namespace) => format!("{namespace}.{spelled}").into(),
             None => spelled.into(),
         };
+        if self.emptied.contains_key(&full) {
+            self.note_layout(Quirk::EmptiedNameWithoutNamespace, span);
+        }
         if let Some(&id) = self.defined.get(&full) {
             return id;
         }
         if let Some(&id) =
             self.defined.get(spelled).filter(|&&id| span.file == 0 || self.types[id].span.file == span.file)
         {
-            self.note_layout(Quirk::NameOutsideNamespace, span);
+            let is_emptied = self.emptied.get(spelled) == Some(&full);
+            self.note_layout(
+                if is_emptied { Quirk::EmptiedNameInNamespace } else { Quirk::NameOutsideNamespace },
+                span,
+            );
             return id;
         }
         let names_enclosing_record = self.open.contains(&full);

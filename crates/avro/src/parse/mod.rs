@@ -55,6 +55,9 @@ struct Parser<'a> {
     defined: FxHashMap<Rc<str>, TypeId>,
     /// The records whose definitions enclose the current place.
     open: Vec<Rc<str>>,
+    /// The types that have `"namespace": ""` inside a namespace, with the name that Python's `avro` gives each: it
+    /// leaves them in that namespace.
+    emptied: FxHashMap<Rc<str>, Rc<str>>,
     mentions: Vec<link::Mention>,
     /// Second definitions, each with the first.
     repeats: Vec<(TypeId, TypeId)>,
@@ -73,6 +76,7 @@ impl<'a> Parser<'a> {
             types: Vec::new(),
             defined: FxHashMap::default(),
             open: Vec::new(),
+            emptied: FxHashMap::default(),
             mentions: Vec::new(),
             repeats: Vec::new(),
             early_defaults: Default::default(),

@@ -67,6 +67,9 @@ impl Parser<'_> {
         if Kind::primitive(&full).is_some() {
             return self.fail(span, &format!("The name {} is taken by a primitive type.", code(&full)));
         }
+        if around == Some("") && enclosing.is_some() && !spelled.contains('.') {
+            self.emptied.insert(full.clone(), qualify(spelled, enclosing));
+        }
         let mut name = Name::new(full, span);
         name.doc = doc(node);
         if let Some(space) = name.namespace().filter(|&it| Some(it) != enclosing && !it.split('.').all(is_strict)) {

@@ -40,6 +40,7 @@ static KARAPACE: Behaviour = Behaviour {
         Comment,
         UseBeforeDefinition,
         NameOutsideNamespace,
+        EmptiedNameInNamespace,
         SecondDefinition,
         NameInObject,
         UpperCaseOrder,

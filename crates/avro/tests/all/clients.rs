@@ -40,6 +40,18 @@ fn each_library_has_its_own_answer() {
 }
 
 #[test]
+fn pythons_avro_cannot_find_a_type_that_left_its_namespace() {
+    let node = r#"{"type": "record", "name": "Node", "namespace": "", "fields": [{"name": "next", "type": ["null", "Node"]}]}"#;
+    for (outer, expected) in [("shop.Order", Fails), ("Order", Safe)] {
+        let text = record(outer, &[&format!("first: {node}")]);
+        let mut case = Case::new(&text, &text);
+        assert_eq!(case.wire(Reading::Whole), Safe);
+        case.settings.client = Some(Client::PythonAvro);
+        assert_eq!(case.wire(Reading::Whole), expected);
+    }
+}
+
+#[test]
 fn an_alias_is_not_offered_to_a_library_that_ignores_it() {
     let mut case = Case::new(&order(&["zip: string"]), &order(&["ZIP: string"]));
     for (client, is_offered) in [(Client::Fastavro, true), (Client::PythonAvro, false)] {

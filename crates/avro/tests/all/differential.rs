@@ -39,7 +39,6 @@ fn trials(client: Client) -> Vec<Trial> {
         let examples = examples.chain(case.avro.example(&case.pair(), None));
         messages.extend(examples.map(|example| hex::decode(example.hex.unwrap()).unwrap()));
     }
-    trials.retain(|trial| recorded::is_modelled(&trial.case));
     trials
 }
 

@@ -17,13 +17,6 @@ pub fn case_of(line: &Value) -> Case {
     Case::new(line["writer"].as_str().unwrap(), line["reader"].as_str().unwrap())
 }
 
-/// Python's avro takes an empty namespace for the enclosing one in some places, and Skew doesn't model where.
-pub fn is_modelled(case: &Case) -> bool {
-    let has_empty_namespace =
-        [&case.writer, &case.reader].iter().any(|it| it.source.main().contains(r#""namespace":"""#));
-    !(case.settings.client == Some(Client::PythonAvro) && has_empty_namespace)
-}
-
 #[test]
 fn the_registry_answer_is_that_of_javas_check() {
     for line in lines(JAVA) {
@@ -75,7 +68,7 @@ fn a_pair_fails_in_the_libraries_that_failed_on_it() {
             let fails = case.avro.wire(&case.pair(), Reading::Whole) == Wire::Fails;
             if line[client.word()] == "reads" {
                 (reads, stricter) = (reads + 1, stricter + usize::from(fails));
-            } else if !fails && is_modelled(&case) {
+            } else if !fails {
                 missed.push(format!("{} in {client}", line["id"]));
             }
         }
