@@ -43,6 +43,17 @@ fn every_way_to_give_a_message_reads_alike() {
 }
 
 #[test]
+fn a_hidden_rename_loses_nothing_from_a_message_that_holds_the_default() {
+    let schema = |name: &str| order(&[&format!(r#"{name}: ["null", "string"] = null"#)]);
+    let case = Case::new(&schema("coupon"), &schema("COUPON"));
+    let outcome = |text| send(&case, Payload::Json(text)).unwrap().outcome();
+    assert_eq!(
+        [r#"{"coupon": null}"#, r#"{"coupon": "A"}"#].map(outcome),
+        [skew_model::Wire::Safe, skew_model::Wire::Misreads]
+    );
+}
+
+#[test]
 fn a_misfit_names_its_path_and_its_reason() {
     for (payload, path, reason) in [
         (Payload::Json(r#"{"total": 1}"#), "id", "missing"),

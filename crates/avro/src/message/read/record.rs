@@ -12,7 +12,7 @@ use crate::{
     issue::{Inspection, Issue, Step, join},
     message::{Datum, Pointer, render},
     rules::{aliases, defaults, fields},
-    schema::{Ty, defaults::Fallback, quirks::Quirk},
+    schema::{Kind, Ty, defaults::Fallback, quirks::Quirk},
 };
 
 fn pointer_to(parent: &Pointer, key: &str) -> Option<String> {
@@ -137,7 +137,15 @@ impl<'a> Reader<'a> {
         };
         let (path, shown) = (code(join(&self.path, &field.name)), render::brief(&value));
         let read = pointer_to(&self.read, &field.name);
+        // A message may happen to hold what the reader fills in. A field of type null can show nothing else.
+        let is_as_written = |&(writer, source, datum): &(Ty, usize, &Datum)| {
+            let ty = writer.field_type(source);
+            !matches!(ty.kind, Kind::Null) && render::json(ty, datum) == value
+        };
         match lost {
+            Some(written) if is_as_written(&written) => {
+                self.mark(MarkKind::Defaulted, None, read, format!("{path} got its default, {shown}"));
+            }
             Some((writer, source, datum)) => {
                 let name = &writer.fields()[source].declared;
                 let written = render::brief(&render::json(writer.field_type(source), datum));
