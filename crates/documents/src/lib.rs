@@ -20,4 +20,4 @@ mod yaml;
 
 pub use format::WithDocuments;
 pub use subjects::{Split, settle, split};
-pub use syntax::{Syntax, referenced_files, syntax};
+pub use syntax::{Syntax, is_openapi, referenced_files, syntax};

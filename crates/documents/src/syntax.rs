@@ -18,11 +18,11 @@ const QUOTES: [char; 2] = ['"', '\''];
 /// `None` for a text that its format reads as it is.
 pub fn syntax(text: &str) -> Option<Syntax> {
     if is_json(text) {
-        return is_json_api(text).then_some(Syntax::Api);
+        return names_version(text, &API_KEYS).then_some(Syntax::Api);
     }
     let entries: Vec<(&str, &str)> = top_level_entries(text).collect();
     let has = |is_sign: fn(&str, &str) -> bool| entries.iter().any(|(key, value)| is_sign(key, value));
-    if has(|key, value| API_KEYS.contains(&key) && is_version(value)) {
+    if names_version(text, &API_KEYS) {
         Some(Syntax::Api)
     } else if has(|key, value| key == "type" && ["record", "enum", "fixed"].contains(&value)) {
         Some(Syntax::Yaml(FormatId::Avro))
@@ -34,6 +34,10 @@ pub fn syntax(text: &str) -> Option<Syntax> {
         });
         is_json_schema.then_some(Syntax::Yaml(FormatId::JsonSchema))
     }
+}
+
+pub fn is_openapi(text: &str) -> bool {
+    names_version(text, &["openapi", "swagger"])
 }
 
 /// The files that a YAML text's `$ref`s name.
@@ -52,10 +56,14 @@ fn is_version(value: &str) -> bool {
     value.starts_with(|first: char| first.is_ascii_digit())
 }
 
-fn is_json_api(text: &str) -> bool {
+/// Whether one of these top-level keys holds a version number.
+fn names_version(text: &str, keys: &[&str]) -> bool {
+    if !is_json(text) {
+        return top_level_entries(text).any(|(key, value)| keys.contains(&key) && is_version(value));
+    }
     // Most texts are spared the parse.
     let version = |key| skew_json_text::parse(text, 0).ok()?.root.get(key)?.as_str().map(is_version);
-    API_KEYS.into_iter().any(|key| text.contains(key) && version(key) == Some(true))
+    keys.iter().any(|key| text.contains(key) && version(key) == Some(true))
 }
 
 /// The `key: value` lines that are indented as the first one is. Empty unless the text starts with such a line.

@@ -233,7 +233,8 @@ impl Engine {
         entries.map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn has_path(&self, index: usize, path: &str) -> bool {
+    #[doc(hidden)]
+    pub fn has_path(&self, index: usize, path: &str) -> bool {
         self.side(index).is_some_and(|side| self.format.has_path(side.schema, self.settings(), path))
     }
 }

@@ -98,7 +98,7 @@ pub fn has_schema_extension(path: &Path) -> bool {
 }
 
 /// Empty for a file that is unreadable, or too large to be a schema.
-fn small_text(path: &Path) -> String {
+pub fn small_text(path: &Path) -> String {
     let is_small = path.metadata().is_ok_and(|about| about.len() <= limits::VERSION_BYTES as u64);
     is_small.then(|| fs::read_to_string(path).ok()).flatten().unwrap_or_default()
 }

@@ -1,5 +1,7 @@
 //! An AsyncAPI or OpenAPI document holds several subjects, which are checked one by one.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use skew_documents::Syntax;
 use skew_model::Review;
@@ -37,9 +39,10 @@ pub fn parts(whole: &Subject) -> Result<Option<Parts>> {
         (part.search, part.is_saved_review) = (whole.search.clone(), whole.is_saved_review);
         part.document = Some(whole.name());
         imports::load_with_imports(&mut part)?;
-        part.ignore_rewording();
         subjects.push(part);
     }
+    share_out_needs(&mut subjects);
+    subjects.iter_mut().for_each(Subject::ignore_rewording);
     // The document's own warnings go with one subject, and are shown even if no subject has changed.
     let speaker = subjects.iter().position(|part| part.first_new < part.origins.len()).unwrap_or(0);
     if let Some(part) = subjects.get_mut(speaker) {
@@ -47,4 +50,22 @@ pub fn parts(whole: &Subject) -> Result<Option<Parts>> {
         part.is_edited = is_touched || whole.is_edited;
     }
     Ok(Some(Parts { subjects, removed: if is_touched { split.removed } else { Vec::new() } }))
+}
+
+/// A consumer of the whole document lists its fields once, and each subject gets those that it has. One that no subject
+/// has stays, and is reported as the mistake that it is.
+fn share_out_needs(parts: &mut [Subject]) {
+    let has = |part: &Subject, path: &str| {
+        part.engine().is_some_and(|engine| (0..part.review.versions.len()).any(|it| engine.has_path(it, path)))
+    };
+    let needs = |part: &Subject| Vec::from_iter(part.review.services.iter().flat_map(|it| it.needs.clone()));
+    let known: BTreeSet<String> =
+        parts.iter().flat_map(|part| needs(part).into_iter().filter(|path| has(part, path))).collect();
+    for part in parts {
+        let foreign: Vec<String> = needs(part).into_iter().filter(|it| known.contains(it) && !has(part, it)).collect();
+        if !foreign.is_empty() {
+            part.review.services.iter_mut().for_each(|it| it.needs.retain(|path| !foreign.contains(path)));
+            part.load();
+        }
+    }
 }

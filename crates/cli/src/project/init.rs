@@ -70,6 +70,10 @@ pub fn draft(given: &Path) -> Result<(String, usize)> {
                 "# Its file's name is not unique. To check it against a registry, rename it to its subject there.\n";
         }
         writeln!(text, "[subjects.{}]\n{key} = {}", toml_key(&subject.name), toml_string(value))?;
+        if skew_documents::is_openapi(&catalog::small_text(&folder.join(&subject.file))) {
+            text += "# Servers read requests and clients read responses, so both directions are checked.\n";
+            text += "mode = \"FULL\"\n";
+        }
         if let Some(owner) = owners.of(&folder.join(&subject.file)) {
             writeln!(text, "owner = {}", toml_string(&owner))?;
         }

@@ -157,7 +157,10 @@ impl Project {
                 "There is nothing to check: no subject in {} has `versions` or a `history`, and no file matches `schemas`.",
                 paths::shown(&self.path)
             ),
-            Some(wanted) if chosen.is_empty() => bail!("There is no subject {} to check, only {names}.", code(wanted)),
+            Some(wanted) if chosen.is_empty() => bail!(
+                "There is no subject {} to check, only {names}. A whole API document counts as one.",
+                code(wanted)
+            ),
             _ => Ok(chosen),
         }
     }

@@ -66,6 +66,26 @@ fn init_finds_a_document_and_git_supplies_its_versions() {
 }
 
 #[test]
+fn init_checks_an_openapi_document_in_both_directions() {
+    let repo = Sandbox::repository();
+    repo.write("openapi.yaml", api(&BEFORE) + "      required: [id]\n").commit().skew("init").exits(0);
+    repo.write("openapi.yaml", api(&BEFORE)).skew("check").exits(1).says("FULL");
+}
+
+#[test]
+fn a_need_applies_to_the_subjects_that_have_it() {
+    let repo = Sandbox::repository();
+    let config = |need: &str| {
+        let service = format!(r#"{{name = "app", role = "consumer", version = "v1", needs = ["{need}"]}}"#);
+        format!("skew = 1\n[subjects.api]\nhistory = \"api.yaml\"\nservices = [{service}]\n")
+    };
+    repo.write("api.yaml", api(&BEFORE) + "        url: {type: string}\n").write("skew.toml", config("url")).commit();
+    repo.skew("check").exits(0);
+    repo.write("api.yaml", api(&BEFORE)).skew("check").exits(1).says("`app`");
+    repo.write("skew.toml", config("uri")).skew("check").exits(2).says("no version has that field");
+}
+
+#[test]
 fn with_no_subject_changed_there_is_still_an_assessment_and_the_warnings() {
     let sandbox = Sandbox::new();
     sandbox.write("v1.yaml", api(&BEFORE)).write("v2.yaml", api(&BEFORE) + "# The same\n");
