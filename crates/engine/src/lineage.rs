@@ -239,6 +239,24 @@ impl Engine {
         paths.into_iter().map(spans).collect()
     }
 
+    /// `path` as the outline spells it, which is how renames and changes of meaning name a field. Protobuf also takes
+    /// a path with or without its root's name, and one without it may fit several roots.
+    pub(crate) fn outlined_paths(&self, version: usize, path: &str) -> Vec<String> {
+        if self.field_at(version, path).is_some() || !self.has_path(version, path) {
+            return vec![path.into()];
+        }
+        let below = |root: &Field| {
+            let name = root.trait_value(Field::NAME).unwrap_or(&root.path).rsplit('.').next()?;
+            let mut rest = path.split('.').skip_while(|&it| it != name).skip(1).peekable();
+            let steps: Vec<&str> = if rest.peek().is_some() { rest.collect() } else { vec![path] };
+            let outlined = format!("{}.{}", root.path, steps.join(".")).trim_start_matches('.').to_owned();
+            self.field_at(version, &outlined).map(|_| outlined)
+        };
+        let found: Vec<String> =
+            self.outline(version).iter().filter(|it| it.parent.is_none()).filter_map(below).collect();
+        if found.is_empty() { vec![path.into()] } else { found }
+    }
+
     pub(crate) fn field_at(&self, version: usize, path: &str) -> Option<&Field> {
         self.entries_at(version, path).first().map(|&position| &self.outline(version)[position])
     }

@@ -90,7 +90,7 @@ impl Engine {
         };
         let repeat = registration.repeats.map(|earlier| {
             let (later, earlier) = (&self.labels[to], &self.labels[earlier]);
-            format!("The registry accepts {later} without a check, because it is the same as {earlier}.")
+            format!("The registry accepts {later} without a check, because it sees the same schema as in {earlier}.")
         });
         let others = Registry::ALL.iter().filter(|&&other| other != self.review.registry && self.has_registry());
         let elsewhere = others.filter_map(|&other| self.other_registry_note(other, index, judgement.accepted?));

@@ -8,6 +8,8 @@ const UNITS: &str = "ns nanos nanoseconds us micros microseconds ms millis milli
     minutes h hours days weeks months years cents pence dollars euros eur usd gbp minor bytes kb kib mb mib gb gib mm cm m \
     km metres meters miles ft mg g grams kg lb lbs pct percent bps celsius fahrenheit utc";
 
+const ALSO_NOUNS: [&str; 2] = ["bytes", "minor"];
+
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
 static IS_UNIT: LazyLock<FxHashSet<&str>> = LazyLock::new(|| UNITS.split(' ').collect());
@@ -49,6 +51,13 @@ pub fn unit(name: &str) -> Option<String> {
     words.next().map(str::to_lowercase).filter(|last| IS_UNIT.contains(last.as_str()) && words.next().is_some())
 }
 
+/// As [`unit`], or the whole name if it can be little but a unit, as `cents` is and `min` or `bytes` is not.
+pub fn stated_unit(name: &str) -> Option<String> {
+    let is_plain_unit =
+        |it: &String| it.len() > 3 && IS_UNIT.contains(it.as_str()) && !ALSO_NOUNS.contains(&it.as_str());
+    unit(name).or_else(|| Some(name.to_lowercase()).filter(is_plain_unit))
+}
+
 /// A name, and the looser forms that it may share with another name for the same field.
 pub struct Spelled<'a> {
     name: &'a str,
@@ -67,6 +76,12 @@ impl<'a> Spelled<'a> {
     /// The spelling without its unit.
     pub fn stem(&self) -> &str {
         unit(self.name).and_then(|unit| self.spelling.strip_suffix(&unit)).unwrap_or(&self.spelling)
+    }
+
+    pub fn shares_a_word(&self, other: &Spelled) -> bool {
+        let singulars = |name| words_backwards(name).map(|word| Spelled::new(word).singular().to_owned());
+        let own: FxHashSet<String> = singulars(self.name).collect();
+        singulars(other.name).any(|word| own.contains(&word))
     }
 
     /// The same for a name and its regular plural, as in `tag`, `tags` and `tag_list`. It need not be a word.

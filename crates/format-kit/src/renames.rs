@@ -24,6 +24,8 @@ pub enum Evidence {
     Spelling,
     /// The names differ only in a unit at the end.
     Stem,
+    /// The only field that left and the only one that came have one type, and a word in common.
+    Word,
     /// Only the position and the sort of type agree, or one name is the other's plural.
     Position,
 }
@@ -31,7 +33,7 @@ pub enum Evidence {
 impl Evidence {
     /// A guess is a question for the user. The others are taken as real.
     pub fn is_guess(self) -> bool {
-        matches!(self, Evidence::Stem | Evidence::Position)
+        matches!(self, Evidence::Stem | Evidence::Word | Evidence::Position)
     }
 }
 
@@ -54,6 +56,7 @@ pub fn find(lost: &[Candidate], gained: &[Candidate]) -> Vec<Rename> {
     let mut renames = matcher.by_alias();
     renames.extend(matcher.by_key(Evidence::Spelling, |(_, name)| name.spelling()));
     renames.extend(matcher.by_key(Evidence::Stem, |(_, name)| name.stem()));
+    renames.extend(matcher.by_word());
     renames.extend(matcher.by_key(Evidence::Position, |(_, name)| name.singular()));
     let is_only_swap = matcher.lost.len() == 1 && matcher.gained.len() == 1;
     renames.extend(
@@ -93,6 +96,14 @@ impl<'a> Matcher<'a> {
         let mut pairs = claims(&self.lost, &self.gained);
         pairs.extend(claims(&self.gained, &self.lost).into_iter().map(|(gained, lost)| (lost, gained)));
         self.take(Evidence::Alias, pairs)
+    }
+
+    fn by_word(&mut self) -> Vec<Rename> {
+        let (&[(lost, (was, old_name))], &[(gained, (now, new_name))]) = (&self.lost[..], &self.gained[..]) else {
+            return Vec::new();
+        };
+        let is_like = was.kind == now.kind && old_name.shares_a_word(new_name);
+        self.take(Evidence::Word, Vec::from_iter(is_like.then_some((lost, gained))))
     }
 
     /// Fields with an equal key pair off in order, provided that each side has as many.
@@ -170,6 +181,12 @@ mod tests {
         assert_eq!(found("qty:int:1", "quantity:long:1"), [(0, 0, Evidence::Position)]);
         assert_eq!(found("qty:int:1", "weight:double:3"), []);
         assert_eq!(found("category:string:0", "categories:array:2"), [(0, 0, Evidence::Position)]);
+    }
+
+    #[test]
+    fn a_word_in_common_makes_a_guess_where_one_field_replaces_one() {
+        assert_eq!(found("email:string:1", "contactEmails:string:4"), [(0, 0, Evidence::Word)]);
+        assert_eq!(found("email:string:1", "email_verified:boolean:4"), []);
     }
 
     #[test]

@@ -56,6 +56,11 @@ impl Proposal<'_> {
     fn rejected_history(&self) -> Option<String> {
         let rejected = Some(self.rejected_earlier()).filter(|it| !it.is_empty() && self.engine.proposal().is_none())?;
         let (mode, names, old) = (self.engine.review.mode, self.engine.name_runs(&rejected), self.old_name());
+        if self.is_first_step(&rejected) {
+            return Some(format!(
+                "{mode} rejects {names}, the first step of this migration. Relax the mode while you register it."
+            ));
+        }
         let retry = rejected.contains(&self.old).then(|| format!(" If this change replaces {old}, remove {old}."));
         Some(format!(
             "Earlier in the history, {mode} rejects {names}. That is not this change.{}",

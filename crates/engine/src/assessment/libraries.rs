@@ -49,7 +49,7 @@ impl Proposal<'_> {
             (text::list(users.map(|it| text::code(&it.name))), differing.iter().map(|it| it.label()));
         (!differing.is_empty()).then(|| {
             format!(
-                "The change list and its findings are for {}. The status follows the library of {users}, {}, which \
+                "The history and the change list are for {}. The status follows the library of {users}, {}, which \
                  reads this change differently.",
                 usual.label(),
                 libraries.collect::<Vec<_>>().join(" or ")

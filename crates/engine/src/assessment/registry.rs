@@ -1,6 +1,6 @@
 //! Whether the chosen mode accepts the newest version.
 
-use skew_model::{Admission, Mode, ReasonKind, Statement, Status, Tone, Wire, text::code};
+use skew_model::{Admission, Finding, Mode, ReasonKind, Statement, Status, Tone, Wire, text::code};
 
 use super::{Ground, Proposal};
 use crate::{
@@ -47,8 +47,18 @@ impl Proposal<'_> {
         let (mode, names, new) = (self.engine.review.mode, self.engine.name_runs(&rejected), self.new_name());
         let message =
             format!("The answer for {new} assumes that {names} would be registered first, which {mode} rejects.");
-        let advice = format!("Fix or remove {names}, which comes before {new} and which {mode} rejects.");
+        let advice = match self.is_first_step(&rejected) {
+            true => {
+                format!("Relax the mode while you register {names}: {mode} rejects the first step of this migration.")
+            }
+            false => format!("Fix or remove {names}, which comes before {new} and which {mode} rejects."),
+        };
         Some(Ground::new(ReasonKind::Unproven, Status::NeedsReview, message, advice))
+    }
+
+    /// Whether these versions are just the first half of the migration that the newest version finishes.
+    pub(super) fn is_first_step(&self, versions: &[usize]) -> bool {
+        matches!(*versions, [only] if self.engine.is_expand_step(only, self.new))
     }
 
     fn judgement(&self) -> Judgement {
@@ -92,7 +102,9 @@ impl Proposal<'_> {
             _ => name.to_owned(),
         };
         let other = &engine.labels[reader.min(writer)];
-        let advice = match cause.map(|it| it.wire).or(engine.wire(reader, writer)) {
+        let proved =
+            |it: &Finding| if it.guessed_from.is_some() && it.wire != Wire::Fails { Wire::Unknown } else { it.wire };
+        let advice = match cause.map(proved).or(engine.wire(reader, writer)) {
             _ if can_roll_out && cause.is_some_and(|it| engine.is_migrated(self.new, &it.path)) => format!(
                 "Relax the mode while you register {name}, or stay on {}: {} rejects the last step of this migration.",
                 self.old_name(),

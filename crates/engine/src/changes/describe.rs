@@ -47,8 +47,14 @@ fn summary(field: &Field) -> String {
     field.kind.clone() + &default.unwrap_or_default()
 }
 
+fn is_optional_form(optional: &Field, plain: &Field) -> bool {
+    optional.kind.strip_prefix("optional ") == Some(&plain.kind)
+}
+
 fn detail(edit: &Edit) -> Vec<String> {
     match *edit {
+        Edit::Retyped { old, new } if is_optional_form(old, new) => vec!["it is no longer optional".into()],
+        Edit::Retyped { old, new } if is_optional_form(new, old) => vec!["it became optional".into()],
         Edit::Retyped { old, new } => {
             vec![format!("the type changed from {} to {}", value(&old.kind), value(&new.kind))]
         }

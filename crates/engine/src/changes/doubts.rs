@@ -80,9 +80,11 @@ fn unjudged(edit: &Edit) -> String {
 
 /// A name that gains a unit usually just says what was always true.
 fn changed_unit(old: &Field, new: &Field) -> Option<String> {
-    let was = code(names::unit(name(old))?);
-    let Some(now) = names::unit(name(new)).map(code) else {
-        return Some(format!("The name no longer says {was}. If the unit changed, nothing converts the values."));
+    let unit = names::stated_unit(name(old))?;
+    let was = code(&unit);
+    let Some(now) = names::stated_unit(name(new)).map(code) else {
+        return (!names::words(name(new)).contains(&unit))
+            .then(|| format!("The name no longer says {was}. If the unit changed, nothing converts the values."));
     };
     (was != now).then(|| format!("The unit in the name changed from {was} to {now}, but nothing converts the values."))
 }
@@ -90,7 +92,7 @@ fn changed_unit(old: &Field, new: &Field) -> Option<String> {
 fn meaning_question(old: &Field, new: &Field) -> Option<String> {
     let subject = if new.path.is_empty() { "the message".into() } else { code(&new.path) };
     let is_reworded = old.doc != new.doc && doc(old).zip(doc(new)).is_some_and(|(was, now)| was != now);
-    match (names::unit(name(old)), names::unit(name(new))) {
+    match (names::stated_unit(name(old)), names::stated_unit(name(new))) {
         (was, now) if was != now => Some(format!("Does {subject} still hold the same unit?")),
         (Some(unit), _) if old.kind != new.kind => Some(format!("Is {subject} still in {}?", code(unit))),
         _ => is_reworded.then(|| format!("Does {subject} still mean the same?")),

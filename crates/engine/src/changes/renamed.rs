@@ -52,7 +52,7 @@ pub(super) fn take_renames(
             Evidence::Spelling => Rename::Respelled,
             // Where numbers identify fields, renaming keeps the number, so a new name with a new number is a new field.
             Evidence::Position if is_numbered(&new.fields[is]) => return None,
-            Evidence::Stem | Evidence::Position => Rename::Guessed,
+            Evidence::Stem | Evidence::Word | Evidence::Position => Rename::Guessed,
         };
         Some((was, is, Some(rename)))
     }));

@@ -40,7 +40,7 @@ impl Engine {
         }
         let name = &self.labels[newest];
         let proposal = match plan.assessment.status {
-            Status::Safe | Status::Ordered if relaxes_mode(plan) => {
+            Status::Safe | Status::Ordered if self.overrides_registry(plan) => {
                 format!("do not ship {name} until the registry accepts the versions before it")
             }
             Status::Safe => format!("ship {name}"),
@@ -95,9 +95,18 @@ impl Engine {
         }
     }
 
+    /// Whether the plan registers a version that the mode rejects, other than the first step of a migration.
+    fn overrides_registry(&self, plan: &Plan) -> bool {
+        let registers = plan.steps.iter().filter(|step| step.what.action == Action::Register);
+        registers.filter_map(|step| self.review.index_of(step.what.version.as_ref()?)).any(|version| {
+            self.registration_of(version).is_some_and(|it| it.accepted(self, self.review.mode) == Some(false))
+                && self.newest().is_none_or(|newest| !self.is_expand_step(version, newest))
+        })
+    }
+
     /// Steps that get around the registry are recorded only for a team that has made a decision of its own.
     fn record_rollout(&self, document: &mut Document, plan: &Plan) {
-        let is_ruled_out = plan.assessment.status == Status::Rejected || relaxes_mode(plan);
+        let is_ruled_out = plan.assessment.status == Status::Rejected || self.overrides_registry(plan);
         if plan.feasible && is_ruled_out && self.review.decision.is_none() {
             return;
         }
@@ -115,10 +124,6 @@ fn with_rollback(step: &Step) -> String {
         Some(rollback) => format!("{} You {}.", step.text, rollback.text),
         None => step.text.clone(),
     }
-}
-
-fn relaxes_mode(plan: &Plan) -> bool {
-    plan.steps.iter().any(|step| step.what.action == Action::SetMode)
 }
 
 fn record_assessment(document: &mut Document, assessment: &Assessment) {

@@ -68,7 +68,9 @@ impl Fleet<'_> {
 
     fn listed_needs(&mut self, decoder: usize, paths: &[String], runs: usize) -> Vec<usize> {
         let (reader, mut needs) = (self.view(decoder).reader(runs), Vec::new());
-        for path in paths {
+        let engine = self.view(decoder).engine;
+        let paths: Vec<String> = paths.iter().flat_map(|path| engine.outlined_paths(reader, path)).collect();
+        for path in &paths {
             let need = self.need(decoder, path, reader, Dependence::Listed);
             needs.push(need);
             // To depend on a record is to depend on the fields that the consumer knows in it.

@@ -46,6 +46,45 @@ fn a_loss_that_an_order_avoids_needs_only_that_order() {
     assert!(assessment.order.unwrap().text.starts_with("Consumers first"));
 }
 
+fn open_object(properties: Value, required: Value) -> String {
+    json!({"type": "object", "properties": properties, "required": required}).to_string()
+}
+
+#[test]
+fn a_rejection_does_not_state_a_guessed_loss_as_a_fact() {
+    let text = |name: &str| open_object(json!({"id": {"type": "string"}, name: {"type": "string"}}), json!(["id"]));
+    let summary = assess(&[&text("zip"), &text("postal_code")], json!({"format": "json-schema"})).summary;
+    assert_eq!(summary, "Revise the new field `postal_code`: the registry finds it incompatible with v1.");
+}
+
+#[test]
+fn a_rejected_first_step_stays_part_of_its_migration() {
+    let text = |kind| open_object(json!({"id": {"type": "string"}, "total": {"type": kind}}), json!(["id", "total"]));
+    let mut review = review(&[&text("integer"), &text("string")], json!({"format": "json-schema"}));
+    let migration = load(review.clone()).migration().unwrap();
+    review.versions.splice(1.., migration.versions);
+    let record = load(review).record("", "", skew_engine::Markup::Markdown);
+    for words in ["the first step of this migration", "ship v2, in the order below", "## Rollout"] {
+        assert!(record.contains(words), "{record}");
+    }
+}
+
+#[test]
+fn a_protobuf_need_is_followed_with_or_without_its_roots_name() {
+    for (other_root, outlined) in [("", "note"), ("message Refund { int32 n = 1; }", "Order.note")] {
+        let text = |name: &str| proto(&format!("package shop; message Order {{ string {name} = 1; }} {other_root}"));
+        for need in ["note", "Order.note", "shop.Order.note"] {
+            let status = |new: &str, declared: Value| {
+                let services = [shop(), service("web", "consumer", "v1", json!({"needs": [need]}))];
+                let keys = json!({"format": "protobuf", "services": services, "versions": [{}, declared]});
+                assess(&[&text("note"), &text(new)], keys).status
+            };
+            assert_eq!(status("remark", json!({})), Status::Safe, "{need}");
+            assert_eq!(status("note", json!({"meaning_changed": [outlined]})), Status::Unsafe, "{need}");
+        }
+    }
+}
+
 #[test]
 fn an_old_break_is_no_verdict_on_a_harmless_proposal() {
     let texts =

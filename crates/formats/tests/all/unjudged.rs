@@ -74,6 +74,22 @@ fn a_new_field_asks_about_a_rule_that_old_messages_may_fail() {
 fn a_name_that_loses_its_unit_asks_and_one_that_gains_it_stays_safe() {
     asks_only_of("int64 price_cents = 2;", &["int64 price = 2;"], &[], message);
     asks_only_of("int64 price = 2;", &[], &["int64 price_cents = 2;"], message);
+    let harmless = ["int64 price_cents = 2;", "int64 cents_due = 2;"];
+    asks_only_of("int64 cents = 2;", &["int64 micros = 2;", "int64 amount = 2;"], &harmless, message);
+    asks_only_of("bytes bytes = 2;", &[], &["bytes payload = 2;"], message);
+}
+
+#[test]
+fn a_field_that_gives_way_to_one_with_a_like_name_and_a_new_number_asks() {
+    let doubtful = ["string email_address = 3;", "string contact_email = 3;", "string emails = 3;"];
+    asks_only_of("string email = 2;", &doubtful, &["string phone = 3;", "bool email_verified = 3;"], message);
+}
+
+#[test]
+fn a_number_that_gets_a_contrasting_name_asks() {
+    let harmless = ["int64 lowest_price = 2;", "int64 floor = 2;"];
+    asks_only_of("int64 min_price = 2;", &["int64 max_price = 2;", "int64 priceMaximum = 2;"], &harmless, message);
+    asks_only_of("int64 buyer_id = 2;", &["int64 merchant_id = 2;"], &["int64 customer_id = 2;"], message);
 }
 
 #[test]

@@ -8,6 +8,23 @@ const BOOLEAN_PREFIXES: [&str; 2] = ["is", "has"];
 /// The usual names for an enum's zero.
 const NO_VALUE: [&str; 4] = ["unspecified", "unknown", "unset", "undefined"];
 
+/// Each group lists roles that a name can play, with the spellings of one role joined by `/`.
+const CONTRASTS: [&str; 13] = [
+    "min/minimum/lowest max/maximum/highest",
+    "start/started/begin/opened end/ended/finish/finished/closed",
+    "first last",
+    "old/previous/prev/before new/next/after",
+    "created/creation updated/modified deleted expires/expiry",
+    "from/source/src/origin/sender to/target/destination/dest/dst/recipient/receiver",
+    "buyer/customer/payer seller/merchant/payee",
+    "gross net",
+    "debit credit",
+    "billing shipping/delivery",
+    "parent child",
+    "lat/latitude lon/lng/longitude",
+    "width height",
+];
+
 fn words(name: &str) -> Vec<String> {
     names::words(name).into_iter().filter(|word| !RETIREMENT_WORDS.contains(&word.as_str())).collect()
 }
@@ -25,6 +42,18 @@ pub(super) fn of_booleans(one: &str, other: &str) -> bool {
         spelling(&words[usize::from(words.first().is_some_and(|it| BOOLEAN_PREFIXES.contains(&it.as_str())))..])
     };
     meaning(one) == meaning(other)
+}
+
+/// A word of each name that says the opposite of the other, as `min` and `max` do.
+pub(super) fn contrast(one: &str, other: &str) -> Option<(String, String)> {
+    let (one, other) = (words(one), words(other));
+    CONTRASTS.into_iter().find_map(|group| {
+        let role = |word: &String| group.split(' ').position(|role| role.split('/').any(|it| it == word));
+        let own_word = |words: &[String], others: &[String]| {
+            words.iter().find(|it| role(it).is_some() && others.iter().all(|other| role(other) != role(it))).cloned()
+        };
+        own_word(&one, &other).zip(own_word(&other, &one))
+    })
 }
 
 /// The names of one enum's values, which by convention start with the enum's own.

@@ -37,7 +37,11 @@ fn only_in<'a>(
     is_wanted: impl Fn(&'a Field) -> bool,
 ) -> (Vec<&'a Field>, Vec<Candidate<'a>>) {
     let is_absent = |field: &Field| other.field(field.number).is_none() && other.named(&field.name).is_none();
-    let candidate =
-        |field: &'a Field| Candidate { name: &field.name, aliases: Vec::new(), kind: String::new(), position: 0 };
+    let candidate = |field: &'a Field| Candidate {
+        name: &field.name,
+        aliases: Vec::new(),
+        kind: format!("{}{}", field.label.prefix(), field.type_name),
+        position: 0,
+    };
     one.fields.iter().filter(|it| is_absent(it) && is_wanted(it)).map(|field| (field, candidate(field))).unzip()
 }
