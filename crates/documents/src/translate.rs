@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// How a user names a subject.
-pub(crate) const PICK: &str = "`--subject`, or `message` in a review";
+pub(crate) const PICK: &str = "the page's Subjects button, `--subject`, or a review's `message`";
 
 /// One plain text, before it is printed.
 pub(crate) enum Plain<'a> {

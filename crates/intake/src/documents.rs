@@ -19,7 +19,8 @@ pub fn split_subjects(mut opened: Opened) -> Opened {
             opened.reviews.push(review);
             continue;
         };
-        opened.understood += &format!(" The newest document has {}.", count(split.reviews.len(), "subject"));
+        let subjects = count(split.reviews.len(), "subject");
+        opened.understood = format!("{} The newest document has {subjects}.", opened.understood).trim_start().into();
         opened.problems.extend(split.warnings());
         opened.reviews.extend(split.reviews);
     }
@@ -39,7 +40,7 @@ pub fn place_subjects(arrival: Arrival) -> Placement {
     };
     let has_two = |review: &Review| review.versions.iter().filter(|it| !it.text.trim().is_empty()).count() > 1;
     let reviews = Vec::from_iter(review.filter(has_two));
-    let opened = split_subjects(Opened { reviews, understood: "Read API documents.".into(), ..Opened::default() });
+    let opened = split_subjects(Opened { reviews, ..Opened::default() });
     if opened.reviews.len() < 2 && opened.problems.is_empty() {
         return placement;
     }

@@ -24,6 +24,12 @@ impl Intake {
         reads_documents: false,
     };
 
+    /// Fails with the build to ask instead.
+    pub(crate) fn subjects_of(&self, review: Review) -> Result<Opened, EngineId> {
+        let opened = Opened { reviews: vec![review], ..Opened::default() };
+        self.reads_documents.then(|| (self.split_subjects)(opened)).ok_or(EngineId::JsonSchema)
+    }
+
     /// The build to ask instead, if this one can't open these files.
     pub(crate) fn better_for(&self, files: &[InputFile]) -> Option<EngineId> {
         (!self.reads_documents && skew_intake::holds_api_document(files)).then_some(EngineId::JsonSchema)

@@ -86,6 +86,7 @@ impl Session {
                 let options = skew_intake::Options::default().subject(Some(&subject));
                 done((self.intake_for(&files)?.split_subjects)(skew_intake::open_with(&files, &options)))
             }
+            Request::Subjects(review) => done(self.intake.subjects_of(*review).map_err(Unanswered::Needs)?),
             Request::Place(arrival) => done((self.intake_for(&arrival.files)?.place)(*arrival)),
             Request::More => done(self.more()?),
             Request::FullReport => done(self.loaded()?.report(Engine::report)),

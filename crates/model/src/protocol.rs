@@ -52,6 +52,8 @@ pub enum Request {
     Open(Vec<InputFile>),
     /// As `Open`, where plain schemas beside an export of several subjects belong to this one.
     OpenSubject { files: Vec<InputFile>, subject: String },
+    /// Needs no loaded review. Answers [`Opened`](crate::Opened), with the subjects of this review's API documents.
+    Subjects(Box<Review>),
     /// Needs no loaded review. Answers [`Placement`](crate::Placement).
     Place(Box<Arrival>),
     /// Answers the loaded review as the part of a link that follows `#review=`.

@@ -8,5 +8,6 @@ pub mod geometry;
 pub mod lines;
 pub mod names;
 pub mod selection;
+pub mod subjects;
 pub mod terms;
 pub mod undo;

@@ -121,9 +121,27 @@ test("typing in the newest registered version starts a proposal, and a second tr
   await expect(notice(page)).toContainText("the text that the registry holds as v2");
 });
 
+const api = (count: string, name = "string") =>
+  `openapi: 3.1.0\ninfo: {title: Shop, version: "1"}\ncomponents:\n  schemas:\n    Count: {type: ${count}}\n    Name: {type: ${name}}\n`;
+
+test("an edit to one subject's document reaches the other subjects", async ({ page }) => {
+  const row = (name: string) => dialog(page).getByRole("row").filter({ has: page.getByRole("button", { name, exact: true }) });
+  await visit(page);
+  await press(page, "New");
+  await paste(page, api("integer"), olderEditor(page));
+  await paste(page, api("boolean"));
+  await press(dialog(page), "Count");
+  await expect(page.getByText("Only Count is followed")).toBeVisible();
+  await paste(page, api("integer", "boolean"));
+  await expectVerdict(page, "accepted");
+  await press(page, /^Subjects/);
+  await expect(row("Name")).toContainText("Rejected");
+  await expect(row("Count")).toContainText("Safe");
+  await press(dialog(page), "Name");
+  await expectVerdict(page, "refused");
+});
+
 test("a second API document stays in its editor when its list of subjects is closed", async ({ page }) => {
-  const api = (type: string) =>
-    `openapi: 3.1.0\ninfo: {title: Shop, version: "1"}\ncomponents:\n  schemas:\n    Count: {type: ${type}}\n    Name: {type: string}\n`;
   await visit(page);
   await press(page, "New");
   await paste(page, api("integer"), olderEditor(page));

@@ -5,7 +5,7 @@ mod entry;
 use std::cmp::Reverse;
 
 use leptos::prelude::*;
-use skew_model::{Change, Problem, Reason, protocol::Request, text::count};
+use skew_model::{Change, Reason, protocol::Request, text::count};
 
 use crate::{
     findings::PairFindings,
@@ -72,16 +72,16 @@ fn worst_first(changes: &[Change], reasons: &[Reason]) -> Vec<Change> {
 }
 
 fn why_none(state: State, old: usize, new: usize, is_listed: bool) -> String {
-    let has_error = |version: &usize| {
-        let is_own = |it: &Problem| it.is_error() && it.version.is_none_or(|it| it == *version);
-        state.report().is_some_and(|report| report.problems.iter().any(is_own))
+    let has_error = |version: Option<usize>| {
+        state.report().is_some_and(|report| report.problems.iter().any(|it| it.is_error() && it.version == version))
     };
     let is_same = state.with(|review| match (review.versions.get(old), review.versions.get(new)) {
         (Some(old), Some(new)) => old.text == new.text && old.files == new.files,
         _ => false,
     });
-    match [new, old].into_iter().find(has_error) {
+    match [new, old].into_iter().find(|&it| has_error(Some(it))) {
         Some(version) => format!("Skew can't list the changes until the error in {} is fixed.", state.name(version)),
+        None if has_error(None) => "Skew lists the changes once it can check this review.".into(),
         None if !is_listed => "Skew couldn't list the changes.".into(),
         None if is_same => "No changes yet.".into(),
         None => "The texts differ, but they describe the same schema.".into(),

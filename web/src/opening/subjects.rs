@@ -9,6 +9,7 @@ use skew_model::{
     protocol::Request,
     text::{code, count},
 };
+use skew_page_logic::subjects::edited_documents;
 use wasm_bindgen_futures::JsFuture;
 
 use super::saving::Saving;
@@ -66,29 +67,46 @@ impl Subjects {
             saving.reviews().keep_subjects(&json, opened.reviews.len());
         }
         self.set(opened);
+        self.is_open.set(true);
     }
 
     pub fn reopen(self) {
-        let Some(saving) = self.saving.filter(|_| self.list.read_untracked().is_none()) else {
-            return self.is_open.set(true);
-        };
-        self.state.spawn(async move {
-            let json = JsFuture::from(saving.reviews().subjects()).await.ok().and_then(|it| it.as_string());
-            match json.and_then(|json| serde_json::from_str(&json).ok()) {
-                Some(opened) => self.set(opened),
-                None => {
-                    self.count.set(0);
-                    self.state.tell(Tone::Warning, "This browser no longer has that list. Open its file again.");
+        let state = self.state;
+        state.spawn(async move {
+            let Some(list) = self.known_list().await else {
+                self.count.set(0);
+                return state.tell(Tone::Warning, "This browser no longer has that list. Open its file again.");
+            };
+            let Some(documents) = state.peek(|open| edited_documents(&list.reviews, open)) else {
+                return self.is_open.set(true);
+            };
+            match state.ask::<Opened>(Request::Subjects(Box::new(documents))).await {
+                Ok(mut opened) if opened.reviews.iter().all(|it| it.message.is_some()) => {
+                    // The subject on screen keeps its services and answers.
+                    let open = state.peek(Review::clone);
+                    opened.reviews.iter_mut().filter(|it| it.message == open.message).for_each(|it| *it = open.clone());
+                    self.show(opened);
                 }
+                Ok(_) => {
+                    state.tell(Tone::Warning, "Skew finds no list of subjects in the edited document. Check its text.")
+                }
+                Err(why) => state.tell(Tone::Bad, why),
             }
         });
+    }
+
+    async fn known_list(self) -> Option<Arc<Opened>> {
+        if self.list.read_untracked().is_none() {
+            let json = JsFuture::from(self.saving?.reviews().subjects()).await.ok()?.as_string()?;
+            self.set(serde_json::from_str(&json).ok()?);
+        }
+        self.list.get_untracked()
     }
 
     fn set(self, opened: Opened) {
         self.count.set(opened.reviews.len());
         self.results.set(Vec::new());
         self.list.set(Some(Arc::new(opened)));
-        self.is_open.set(true);
     }
 
     /// One subject at a time, so that the review on screen is still answered in between.
@@ -168,7 +186,7 @@ fn SubjectList(subjects: Subjects, list: Arc<Opened>) -> impl IntoView {
     let columns: Vec<_> = ["Subject", ASSESSMENT, "Versions"].into_iter().chain(audited).map(String::from).collect();
     let has_mode = |review: &Review| review.subject.as_ref().is_some_and(|it| list.mode_known.contains(it));
     let assumed = list.reviews.iter().find(|review| !has_mode(review)).map(|review| review.mode);
-    let assumption = assumed.map(|mode| format!("Where the input states no mode, the assessment assumes {mode}."));
+    let assumption = assumed.map(|mode| format!("A subject with no stated mode is checked under {mode}."));
     let list = StoredValue::new(list);
     let matches = Memo::new(move |_| {
         let (list, results, wanted) = (list.read_value(), subjects.results.read(), filter.read().trim().to_lowercase());

@@ -90,7 +90,9 @@ impl State {
         let (worker, review) = (self.worker, untrack(|| self.review()));
         async move {
             let reply = match request {
-                Request::Open(_) | Request::Glance(_) | Request::Audit { .. } => worker.ask_alone(request).await,
+                Request::Open(_) | Request::Subjects(_) | Request::Glance(_) | Request::Audit { .. } => {
+                    worker.ask_alone(request).await
+                }
                 _ => worker.ask(review, request).await,
             };
             reply.map_err(|error| error.to_string())
