@@ -42,6 +42,8 @@ pub struct State {
     host: StoredValue<Host, LocalStorage>,
     owner: StoredValue<WeakOwner>,
     worker: Worker,
+    /// How long the last fixes took to check.
+    fixing_ms: StoredValue<u32>,
     document: RwSignal<document::Document>,
     labels: Memo<Vec<String>>,
     revision: RwSignal<usize>,
@@ -83,6 +85,7 @@ impl State {
             panels: RwSignal::new(options.panels()),
             options: StoredValue::new(Arc::new(options)),
             worker: Worker::new(host.clone(), on_restart),
+            fixing_ms: StoredValue::new(0),
             host: StoredValue::new_local(host),
             owner: StoredValue::new(Owner::current().expect("a playground is made inside an owner").downgrade()),
             selection: RwSignal::new(Selection::newest(&document.read_untracked().review)),

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use gloo_timers::future::TimeoutFuture;
+use js_sys::Date;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use skew_model::{Review, protocol::Request};
 
 use super::State;
 use crate::worker::WorkerError;
+
+const LONGEST_PAUSE_MS: u32 = 1000;
 
 /// The engine's latest reply to a question. It stays while a newer one is on its way.
 pub struct Query<T: Send + Sync + 'static> {
@@ -61,7 +65,7 @@ impl State {
             let asked = question.get();
             // A question about older text would make the engine load that text again.
             let sent = asked.clone().filter(|_| is_analysed.get());
-            let reply = sent.map(|it| self.worker.ask::<Option<T>>(it.review, it.request));
+            let reply = sent.map(|it| self.send::<Option<T>>(it));
             async move {
                 let reply = match reply {
                     Some(reply) => reply.await.map(|it| it.map(Arc::new)),
@@ -83,6 +87,22 @@ impl State {
             is_answered && is_analysed.get()
         });
         Query { value, is_current }
+    }
+
+    /// The worker can't be interrupted, and checking fixes costs it several verdicts. So fixes wait for a pause in the
+    /// typing that is as long as they last took.
+    async fn send<T: DeserializeOwned>(self, Question { review, request }: Question) -> Result<T, WorkerError> {
+        if !matches!(request, Request::Fixes { .. }) {
+            return self.worker.ask(review, request).await;
+        }
+        TimeoutFuture::new(self.fixing_ms.try_get_value().unwrap_or(0).min(LONGEST_PAUSE_MS)).await;
+        if self.document.try_with_untracked(|it| Arc::ptr_eq(&it.review, &review)) != Some(true) {
+            return Err(WorkerError::Superseded);
+        }
+        let started = Date::now();
+        let reply = self.worker.ask(review, request).await?;
+        self.fixing_ms.try_set_value((Date::now() - started) as u32);
+        Ok(reply)
     }
 
     /// Asks once, about the review as it now stands.
