@@ -92,9 +92,10 @@ export async function enterFieldName(page: Page, { start, isAtTop } = FIELD_NAME
   if (isAtTop) await editor.press("ControlOrMeta+Home");
   await page.waitForTimeout(500);
   const lines = editor.locator(".cm-line");
-  const named = (await lines.allInnerTexts()).flatMap((text, index) => (start.test(text) ? [index] : []));
-  const line = lines.nth(named[1] ?? 0);
-  const upToName = start.exec((await line.innerText()).trimStart())?.[0] ?? "";
+  const named = (await lines.allInnerTexts()).filter((text) => start.test(text))[1]?.trim() ?? "";
+  // By its text, because scrolling to a line changes which lines exist.
+  const line = lines.filter({ hasText: named }).first();
+  const upToName = start.exec(named)?.[0] ?? "";
   await line.click({ position: { x: 8, y: 4 } });
   await page.keyboard.press("End");
   await page.keyboard.press("Home");
