@@ -202,14 +202,16 @@ impl<'a> Signs<'a> {
         }
         if self.type_name == "array" {
             let item = scan::get(text, "items").unwrap_or_default();
-            let item_type = scan::get(item, "type").and_then(string).unwrap_or_default();
-            if item.starts_with('"')
-                || item.starts_with("[\"")
-                || among(item_type, "record enum fixed map int long float double bytes")
-            {
+            // A list is a union in Avro, and a tuple in JSON Schema.
+            let kinds: Vec<&str> = if item.starts_with('[') { items(item).collect() } else { vec![item] };
+            let is_avro = |kind: &&str| {
+                let type_name = scan::get(kind, "type").and_then(string).unwrap_or_default();
+                kind.starts_with('"') || among(type_name, "record enum fixed map int long float double bytes")
+            };
+            if kinds.iter().any(is_avro) {
                 return &[Avro, JsonSample];
             }
-            if is_json_schema(item) || self.subschemas {
+            if kinds.iter().any(|kind| is_json_schema(kind)) || self.subschemas {
                 return &[JsonSchema, Avro];
             }
         }

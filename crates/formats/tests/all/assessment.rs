@@ -51,6 +51,14 @@ fn open_object(properties: Value, required: Value) -> String {
 }
 
 #[test]
+fn a_rename_in_one_of_several_tuples_is_lost_both_ways() {
+    let tuple = |tag: &str, name: &str| json!({"type": "array", "items": [{"const": tag}, {"type": "object", "properties": {name: {"type": "string"}}}]});
+    let text = |name| json!({"anyOf": [tuple("a", "user_id"), tuple("b", name)]}).to_string();
+    let keys = json!({"format": "json-schema", "mode": "NONE"});
+    assert_eq!(assess(&[&text("user_id"), &text("userId")], keys).status, Status::Unsafe);
+}
+
+#[test]
 fn a_rejection_does_not_state_a_guessed_loss_as_a_fact() {
     let text = |name: &str| open_object(json!({"id": {"type": "string"}, name: {"type": "string"}}), json!(["id"]));
     let summary = assess(&[&text("zip"), &text("postal_code")], json!({"format": "json-schema"})).summary;

@@ -39,6 +39,7 @@ fn schemas_are_told_apart() {
             r#"{"type": "integer"}"#,
             r#"{"type": "string", "maxLength": 3}"#,
             r#"{"type": "array", "items": {"type": "string"}}"#,
+            r#"{"type": "array", "items": [{"const": "a"}, {"type": "object", "properties": {"id": {"type": "string"}}}]}"#,
             r#"{"properties": {"a": {"type": "string"}}}"#,
             r#"{"type": "object", "required": ["a"]}"#,
             r#"{"name": "Order", "version": 2, "type": "object", "properties": {"a": {"enum": [1]}}}"#,

@@ -20,14 +20,14 @@ enum Coverage {
 struct Follower<'a> {
     schema: &'a Graph,
     side: Claim,
-    /// Whether an object that lists no properties counts as declaring them all.
+    /// Whether an object or an array that says nothing of its contents counts as declaring them all.
     free_form_covers: bool,
     ids: Vec<Id>,
 }
 
 impl Follower<'_> {
     fn is_free_form(&self, about: &[Id]) -> bool {
-        self.free_form_covers && !self.schema.lists_properties(about)
+        self.free_form_covers && !self.schema.lists_properties(about) && self.schema.elements(about).is_empty()
     }
 
     fn leads_on(&self, id: Id, route: &[Step]) -> bool {
