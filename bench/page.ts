@@ -96,6 +96,9 @@ export async function enterFieldName(page: Page, { start, isAtTop } = FIELD_NAME
   // By its text, because scrolling to a line changes which lines exist.
   const line = lines.filter({ hasText: named }).first();
   const upToName = start.exec(named)?.[0] ?? "";
+  // Lines that come into sight are measured, and may then move.
+  await line.scrollIntoViewIfNeeded();
+  await page.waitForTimeout(500);
   await line.click({ position: { x: 8, y: 4 } });
   await page.keyboard.press("End");
   await page.keyboard.press("Home");
