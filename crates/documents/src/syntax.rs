@@ -18,11 +18,11 @@ const QUOTES: [char; 2] = ['"', '\''];
 /// `None` for a text that its format reads as it is.
 pub fn syntax(text: &str) -> Option<Syntax> {
     if is_json(text) {
-        return names_version(text, &API_KEYS).then_some(Syntax::Api);
+        return json_names_version(text, &API_KEYS).then_some(Syntax::Api);
     }
     let entries: Vec<(&str, &str)> = top_level_entries(text).collect();
     let has = |is_sign: fn(&str, &str) -> bool| entries.iter().any(|(key, value)| is_sign(key, value));
-    if names_version(text, &API_KEYS) {
+    if has(|key, value| API_KEYS.contains(&key) && is_version(value)) {
         Some(Syntax::Api)
     } else if has(|key, value| key == "type" && ["record", "enum", "fixed"].contains(&value)) {
         Some(Syntax::Yaml(FormatId::Avro))
@@ -37,7 +37,11 @@ pub fn syntax(text: &str) -> Option<Syntax> {
 }
 
 pub fn is_openapi(text: &str) -> bool {
-    names_version(text, &["openapi", "swagger"])
+    const KEYS: [&str; 2] = ["openapi", "swagger"];
+    if is_json(text) {
+        return json_names_version(text, &KEYS);
+    }
+    top_level_entries(text).any(|(key, value)| KEYS.contains(&key) && is_version(value))
 }
 
 /// The files that a YAML text's `$ref`s name.
@@ -57,10 +61,7 @@ fn is_version(value: &str) -> bool {
 }
 
 /// Whether one of these top-level keys holds a version number.
-fn names_version(text: &str, keys: &[&str]) -> bool {
-    if !is_json(text) {
-        return top_level_entries(text).any(|(key, value)| keys.contains(&key) && is_version(value));
-    }
+fn json_names_version(text: &str, keys: &[&str]) -> bool {
     // Most texts are spared the parse.
     let version = |key| skew_json_text::parse(text, 0).ok()?.root.get(key)?.as_str().map(is_version);
     keys.iter().any(|key| text.contains(key) && version(key) == Some(true))

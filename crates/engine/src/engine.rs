@@ -234,7 +234,11 @@ impl Engine {
     }
 
     #[doc(hidden)]
-    pub fn has_path(&self, index: usize, path: &str) -> bool {
+    pub fn any_version_has(&self, path: &str) -> bool {
+        (0..self.len()).any(|it| self.has_path(it, path))
+    }
+
+    pub(crate) fn has_path(&self, index: usize, path: &str) -> bool {
         self.side(index).is_some_and(|side| self.format.has_path(side.schema, self.settings(), path))
     }
 }

@@ -125,10 +125,6 @@ impl Engine {
         let is_rejected = attempt.turns(self.review.mode, false);
         Some((Fix { title, policy, effect: attempt.effect(&mends), mends, caution, edits: attempt.edits }, is_rejected))
     }
-
-    fn accepts(&self, version: usize, mode: Mode) -> Option<bool> {
-        self.registration_of(version)?.accepted(self, mode)
-    }
 }
 
 impl Attempt<'_> {

@@ -151,4 +151,8 @@ impl Engine {
     pub(crate) fn registration_of(&self, version: usize) -> Option<&Registration> {
         self.registrations(self.review.registry).iter().find(|it| it.to == version)
     }
+
+    pub(crate) fn accepts(&self, version: usize, mode: Mode) -> Option<bool> {
+        self.registration_of(version)?.accepted(self, mode)
+    }
 }

@@ -46,12 +46,12 @@ pub fn spelling(name: &str) -> String {
 }
 
 /// The unit at the end of a name, as in `total_cents` or `timeoutMs`.
-pub fn unit(name: &str) -> Option<String> {
+fn unit(name: &str) -> Option<String> {
     let mut words = words_backwards(name);
     words.next().map(str::to_lowercase).filter(|last| IS_UNIT.contains(last.as_str()) && words.next().is_some())
 }
 
-/// As [`unit`], or the whole name if it can be little but a unit, as `cents` is and `min` or `bytes` is not.
+/// The unit at the end of a name, or the whole name if it can be little but a unit, as `cents` is and `min` or `bytes` is not.
 pub fn stated_unit(name: &str) -> Option<String> {
     let is_plain_unit =
         |it: &String| it.len() > 3 && IS_UNIT.contains(it.as_str()) && !ALSO_NOUNS.contains(&it.as_str());

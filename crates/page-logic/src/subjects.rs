@@ -8,13 +8,14 @@ pub fn edited_documents(listed: &[Review], open: &Review) -> Option<Review> {
         .iter()
         .find(|it| it.message.is_some() && (&it.subject, &it.message) == (&open.subject, &open.message))?;
     let texts = |review: &Review| Vec::from_iter(review.versions.iter().map(texts_of));
-    if texts(as_listed) == texts(open) {
+    let edited = texts(open);
+    if texts(as_listed) == edited {
         return None;
     }
     // A subject lacks the documents from before it was added.
     let whole = listed.iter().max_by_key(|it| it.versions.len())?;
     let earlier = &whole.versions[..whole.versions.len() - as_listed.versions.len()];
-    let mut versions: Vec<Version> = earlier.iter().map(texts_of).chain(texts(open)).collect();
+    let mut versions: Vec<Version> = earlier.iter().map(texts_of).chain(edited).collect();
     if !earlier.is_empty() {
         versions.iter_mut().for_each(|it| it.name = None);
     }

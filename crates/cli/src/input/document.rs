@@ -55,9 +55,7 @@ pub fn parts(whole: &Subject) -> Result<Option<Parts>> {
 /// A consumer of the whole document lists its fields once, and each subject gets those that it has. One that no subject
 /// has stays, and is reported as the mistake that it is.
 fn share_out_needs(parts: &mut [Subject]) {
-    let has = |part: &Subject, path: &str| {
-        part.engine().is_some_and(|engine| (0..part.review.versions.len()).any(|it| engine.has_path(it, path)))
-    };
+    let has = |part: &Subject, path: &str| part.engine().is_some_and(|engine| engine.any_version_has(path));
     let needs = |part: &Subject| Vec::from_iter(part.review.services.iter().flat_map(|it| it.needs.clone()));
     let known: BTreeSet<String> =
         parts.iter().flat_map(|part| needs(part).into_iter().filter(|path| has(part, path))).collect();

@@ -4,6 +4,7 @@ use skew_model::{Admission, Finding, Mode, ReasonKind, Statement, Status, Tone, 
 
 use super::{Ground, Proposal};
 use crate::{
+    changes::is_proof,
     pair_report::Proof,
     problems,
     registration::{Effort, Judgement},
@@ -102,8 +103,7 @@ impl Proposal<'_> {
             _ => name.to_owned(),
         };
         let other = &engine.labels[reader.min(writer)];
-        let proved =
-            |it: &Finding| if it.guessed_from.is_some() && it.wire != Wire::Fails { Wire::Unknown } else { it.wire };
+        let proved = |it: &Finding| if it.guessed_from.is_some() && !is_proof(it) { Wire::Unknown } else { it.wire };
         let advice = match cause.map(proved).or(engine.wire(reader, writer)) {
             _ if can_roll_out && cause.is_some_and(|it| engine.is_migrated(self.new, &it.path)) => format!(
                 "Relax the mode while you register {name}, or stay on {}: {} rejects the last step of this migration.",

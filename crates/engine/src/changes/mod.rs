@@ -125,6 +125,6 @@ impl Engine {
 }
 
 /// Whether the finding shows a break. A guessed rename is a question, and never proof that a value is lost.
-fn is_proof(finding: &Finding) -> bool {
+pub(crate) fn is_proof(finding: &Finding) -> bool {
     finding.wire == Wire::Fails || finding.wire == Wire::Misreads && finding.guessed_from.is_none()
 }

@@ -99,7 +99,7 @@ impl Engine {
     fn overrides_registry(&self, plan: &Plan) -> bool {
         let registers = plan.steps.iter().filter(|step| step.what.action == Action::Register);
         registers.filter_map(|step| self.review.index_of(step.what.version.as_ref()?)).any(|version| {
-            self.registration_of(version).is_some_and(|it| it.accepted(self, self.review.mode) == Some(false))
+            self.accepts(version, self.review.mode) == Some(false)
                 && self.newest().is_none_or(|newest| !self.is_expand_step(version, newest))
         })
     }

@@ -33,7 +33,7 @@ impl Fleet<'_> {
     ) -> Result<ConsumerProfile, String> {
         let decoder = self.decoder_for(service, runs)?;
         let engine = self.view(decoder).engine;
-        let is_nowhere = |path: &&String| path.is_empty() || !(0..engine.len()).any(|it| engine.has_path(it, path));
+        let is_nowhere = |path: &&String| path.is_empty() || !engine.any_version_has(path);
         if let Some(path) = service.needs.iter().find(is_nowhere) {
             return Err(format!("{} depends on {}, but no version has that field.", code(&service.name), code(path)));
         }

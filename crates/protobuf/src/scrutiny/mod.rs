@@ -144,7 +144,8 @@ fn removed(old: &Entry) -> Scrutiny {
 /// A field keeps its values under any name. That does harm if the new name says the opposite, and a boolean's name is
 /// all that says what `true` means.
 fn renamed_field(old: &Entry, new: &Entry) -> Scrutiny {
-    if let Some([was, now]) = likeness::contrast(name(old), name(new)).map(|it| <[_; 2]>::from(it).map(code)) {
+    if let Some((was, now)) = likeness::contrast(name(old), name(new)) {
+        let (was, now) = (code(was), code(now));
         return Question(format!(
             "The name said {was} and now says {now}, but the number is the same, so old values are read under the new \
              name. If this is another field, give it a new number."

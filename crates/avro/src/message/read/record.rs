@@ -137,20 +137,18 @@ impl<'a> Reader<'a> {
         };
         let (path, shown) = (code(join(&self.path, &field.name)), render::brief(&value));
         let read = pointer_to(&self.read, &field.name);
-        // A message may happen to hold what the reader fills in. A field of type null can show nothing else.
-        let is_as_written = |&(writer, source, datum): &(Ty, usize, &Datum)| {
-            let ty = writer.field_type(source);
-            !matches!(ty.kind, Kind::Null) && render::json(ty, datum) == value
-        };
+        let defaulted = format!("{path} got its default, {shown}");
         match lost {
-            Some(written) if is_as_written(&written) => {
-                self.mark(MarkKind::Defaulted, None, read, format!("{path} got its default, {shown}"));
-            }
             Some((writer, source, datum)) => {
-                let name = &writer.fields()[source].declared;
-                let written = render::brief(&render::json(writer.field_type(source), datum));
-                let text = format!("{path} got its default, {shown}, instead of {written} from {}", code(name));
-                self.mark(MarkKind::Lost, pointer_to(&self.written, name), read, text);
+                let (name, ty) = (&writer.fields()[source].declared, writer.field_type(source));
+                let written = render::json(ty, datum);
+                // A message may happen to hold what the reader fills in. A field of type null can show nothing else.
+                if written == value && !matches!(ty.kind, Kind::Null) {
+                    self.mark(MarkKind::Defaulted, None, read, defaulted);
+                } else {
+                    let text = format!("{defaulted}, instead of {} from {}", render::brief(&written), code(name));
+                    self.mark(MarkKind::Lost, pointer_to(&self.written, name), read, text);
+                }
             }
             None if fallback == Fallback::Misread => {
                 self.mark(
@@ -162,7 +160,7 @@ impl<'a> Reader<'a> {
             }
             None => {
                 let kind = if is_needed { MarkKind::Lost } else { MarkKind::Defaulted };
-                self.mark(kind, None, read, format!("{path} got its default, {shown}"));
+                self.mark(kind, None, read, defaulted);
             }
         }
         Ok(value)
