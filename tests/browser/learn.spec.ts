@@ -108,6 +108,14 @@ test("a default of null in quotes is explained, and not approved", async ({ page
   await expect(result(page)).toBeEmpty();
 });
 
+test("a lesson doesn't wait for the user's own review to come from storage", async ({ page }) => {
+  await page.addInitScript(() => (IDBOpenDBRequest.prototype.addEventListener = () => undefined));
+  await page.goto("#learn/defaults/2");
+  await button(page, "Any order").click();
+  await typeCoupon(page, { name: "coupon", type: ["null", "string"], default: null });
+  await expect(result(page)).toContainText("You predicted it");
+});
+
 test("only the steps that were done count, and each opens again at its result", async ({ page }) => {
   await page.goto("#learn/full-and-none/3");
   await button(page, "Any order").click();

@@ -49,7 +49,6 @@ fn Frame(input: Vec<InputFile>) -> impl IntoView {
             class="skew"
             class:embed=state.is_embed()
             data-theme=move || Some(state.theme.get()).filter(|it| !it.is_empty())
-            data-arriving=move || state.is_arriving().then_some("")
         >
             {(!state.options().nested).then(|| view! { <Opening input /> })}
             <Show when=move || state.is_embed() fallback=|| view! { <Site><FullPage /></Site> }>
@@ -93,6 +92,7 @@ fn Workspace() -> impl IntoView {
             node_ref=element
             class="workspace"
             class:wide=is_wide
+            data-arriving=move || state.is_arriving().then_some("")
             style=move || format!("--across: {}%; --down: {}%", across.get(), down.get())
         >
             <Show when=move || !is_wide.get()><AnswerCard /></Show>

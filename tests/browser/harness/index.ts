@@ -77,6 +77,8 @@ export async function accessibilityProblems(page: Page): Promise<string[]> {
 /** Puts `text` in place of the newest version. */
 export async function replaceText(within: Page | Locator, text: string): Promise<void> {
   const editor = within.locator(".cm-content").last();
+  // `press` doesn't wait for this, and keys that are sent to a hidden editor go nowhere.
+  await expect(editor).toBeVisible();
   await editor.press("ControlOrMeta+a");
   await editor.page().keyboard.insertText(text);
 }
