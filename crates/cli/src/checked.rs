@@ -150,7 +150,10 @@ impl Checked {
         }
         if !is_explained || notices.is_empty() {
             let verb = if transition.accepted.is_some() { "rejects" } else { "has no answer for" };
-            let message = format!("Under {mode}, the registry {verb} {}.", self.report.versions[to]);
+            let message = match self.report.assessment.registry {
+                Some(_) => format!("Under {mode}, the registry {verb} {}.", self.report.versions[to]),
+                None => format!("{mode} {verb} {}.", self.report.versions[to]),
+            };
             notices.push(Notice::new(Level::Error, notice::REJECTED, message));
         }
         notices
@@ -238,7 +241,7 @@ impl Checked {
             _ if has_error(notice::EARLIER_VERSION) => Some("of another version that this change adds"),
             _ if has_error(notice::FAIL_ON) => None,
             _ if self.fails_for_its_past() => Some("the mode rejects an earlier version"),
-            _ => Some("the registry does not accept it"),
+            _ => Some("the mode does not accept it"),
         }
     }
 

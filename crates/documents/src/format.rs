@@ -30,6 +30,10 @@ impl<S> Schema<S> {
     fn is_subject(&self) -> bool {
         self.translation.as_ref().is_some_and(|it| !it.subjects.is_empty())
     }
+
+    fn is_openapi(&self) -> bool {
+        self.translation.as_ref().is_some_and(|it| it.is_openapi)
+    }
 }
 
 fn plain<S>(side: Side<'_, Schema<S>>) -> Side<'_, S> {
@@ -60,7 +64,7 @@ fn location<S>(side: Side<Schema<S>>, at: Option<Location>) -> Option<Location> 
 
 /// No registry holds an OpenAPI document's schemas, so a mode goes by whether real messages fail.
 fn goes_by_messages<S>(pair: &Pair<Schema<S>>) -> bool {
-    [pair.reader, pair.writer].iter().all(|side| side.schema.translation.as_ref().is_some_and(|it| it.is_openapi))
+    pair.reader.schema.is_openapi() && pair.writer.schema.is_openapi()
 }
 
 fn placed<S>(pair: &Pair<Schema<S>>, reading: Reading, mut findings: Vec<Finding>) -> Vec<Finding> {
@@ -250,6 +254,10 @@ impl<F: Format> Format for WithDocuments<F> {
 
     fn has_registry(&self) -> bool {
         self.0.has_registry()
+    }
+
+    fn is_registrable(&self, schema: &Self::Schema) -> bool {
+        !schema.is_openapi() && self.0.is_registrable(&schema.plain)
     }
 
     fn looks_between(&self) -> bool {

@@ -62,7 +62,7 @@ impl Engine {
     }
 
     pub(crate) fn passes(&self, reader: usize, writer: usize, registry: Registry) -> Option<bool> {
-        if !self.has_registry() {
+        if self.is_samples() {
             // Samples have no registry, and their wire answer includes the review's declared renames.
             return self.wire(reader, writer)?.can_read();
         }

@@ -135,6 +135,10 @@ impl<F: Format> Format for Erased<F> {
         self.0.has_registry()
     }
 
+    fn is_registrable(&self, schema: &Schema) -> bool {
+        self.0.is_registrable(schema.typed())
+    }
+
     fn looks_between(&self) -> bool {
         self.0.looks_between()
     }

@@ -65,13 +65,9 @@ impl Engine {
             let broken = FxHashSet::from_iter(findings.iter().filter(|it| it.wire.breaks()).map(|it| &it.path));
             lost.retain(|it| !broken.contains(&it.path));
         }
-        findings.extend(lost.into_iter().map(|lost| Finding { refuses: !self.has_registry(), ..lost }));
+        findings.extend(lost.into_iter().map(|lost| Finding { refuses: self.is_samples(), ..lost }));
         findings.sort_by_key(|finding| Reverse((finding.wire, finding.refuses)));
         findings.into()
-    }
-
-    pub(crate) fn has_registry(&self) -> bool {
-        self.format.has_registry()
     }
 
     pub fn pair(&self, reader: usize, writer: usize) -> PairReport {

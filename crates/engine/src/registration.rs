@@ -101,6 +101,26 @@ impl Registration {
 }
 
 impl Engine {
+    pub(crate) fn is_samples(&self) -> bool {
+        !self.format.has_registry()
+    }
+
+    /// Whether the newest version will be put to a registry. If not, the mode is only a rule of the team's.
+    pub(crate) fn has_registry(&self) -> bool {
+        let newest = self.newest().and_then(|it| self.side(it));
+        !self.is_samples() && newest.is_none_or(|side| self.format.is_registrable(side.schema))
+    }
+
+    /// What accepts or rejects a version, in the middle of a sentence.
+    pub(crate) fn gatekeeper(&self) -> &'static str {
+        if self.has_registry() { "the registry" } else { self.review.mode.name() }
+    }
+
+    /// What is done to make a version available, in the middle of a sentence.
+    pub(crate) fn release_verb(&self) -> &'static str {
+        if self.has_registry() { "register" } else { "publish" }
+    }
+
     /// One for each live version after the first.
     pub(crate) fn registrations(&self, registry: Registry) -> &[Registration] {
         self.registrations[registry as usize].get_or_init(|| self.register_all(registry))
@@ -154,5 +174,10 @@ impl Engine {
 
     pub(crate) fn accepts(&self, version: usize, mode: Mode) -> Option<bool> {
         self.registration_of(version)?.accepted(self, mode)
+    }
+
+    /// Whether the version can't be released in this mode. Without a registry, nothing stops it.
+    pub(crate) fn is_blocked(&self, version: usize, mode: Mode) -> bool {
+        self.has_registry() && self.accepts(version, mode) == Some(false)
     }
 }

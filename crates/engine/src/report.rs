@@ -88,7 +88,7 @@ impl Engine {
             true => judgement.accepted,
             false => registration.judge(self, mode, Effort::KnownCells).accepted,
         };
-        let repeat = registration.repeats.map(|earlier| {
+        let repeat = registration.repeats.filter(|_| self.has_registry()).map(|earlier| {
             let (later, earlier) = (&self.labels[to], &self.labels[earlier]);
             format!("The registry accepts {later} without a check, because it sees the same schema as in {earlier}.")
         });

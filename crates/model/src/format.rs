@@ -87,6 +87,11 @@ pub trait Format {
         true
     }
 
+    /// Whether a registry can hold this schema. One that is part of an OpenAPI document is never registered.
+    fn is_registrable(&self, _schema: &Self::Schema) -> bool {
+        true
+    }
+
     /// Whether answers depend on [`Pair::between`].
     fn looks_between(&self) -> bool {
         false

@@ -39,7 +39,7 @@ impl Engine {
         let fleet = Fleet::new(engine).ok()?;
         let moves = fleet.assessed_outlook().moves;
         let registered = moves.iter().filter(|it| it.action == Action::Register).filter_map(|it| fleet.version_in(it));
-        let rejected: Vec<usize> = registered.filter(|&it| fleet.accepts(it, mode) == Some(false)).collect();
+        let rejected: Vec<usize> = registered.filter(|&it| engine.is_blocked(it, mode)).collect();
         let history = match mode.is_transitive() {
             true => " It also rejects later versions until the older ones are out of use and soft-deleted.",
             false => "",

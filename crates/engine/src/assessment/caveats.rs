@@ -11,7 +11,7 @@ const SAMPLES: &str = "These texts were read as sample events, not as schemas. T
 
 impl Proposal<'_> {
     pub(super) fn caveats(&self) -> Vec<String> {
-        let samples = (!self.engine.has_registry()).then(|| SAMPLES.into());
+        let samples = self.engine.is_samples().then(|| SAMPLES.into());
         let others = [
             self.not_followed(),
             self.other_libraries(),
@@ -57,8 +57,9 @@ impl Proposal<'_> {
         let rejected = Some(self.rejected_earlier()).filter(|it| !it.is_empty() && self.engine.proposal().is_none())?;
         let (mode, names, old) = (self.engine.review.mode, self.engine.name_runs(&rejected), self.old_name());
         if self.is_first_step(&rejected) {
+            let release = self.engine.release_verb();
             return Some(format!(
-                "{mode} rejects {names}, the first step of this migration. Relax the mode while you register it."
+                "{mode} rejects {names}, the first step of this migration. Relax the mode while you {release} it."
             ));
         }
         let retry = rejected.contains(&self.old).then(|| format!(" If this change replaces {old}, remove {old}."));

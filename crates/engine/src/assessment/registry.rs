@@ -27,7 +27,7 @@ impl Proposal<'_> {
                 let ground = Ground::new(ReasonKind::Unproven, Status::NeedsReview, why, advice);
                 let statement = Statement::new(Tone::Warning, format!("Has no answer for {name} under {mode}."));
                 let ground = self.unless_reviewed(ground, "registry", "The registry accepted it");
-                (statement, ground.filter(|_| engine.has_registry()))
+                (statement, ground.filter(|_| !engine.is_samples()))
             }
         };
         (engine.has_registry().then_some(statement), ground)
@@ -46,11 +46,12 @@ impl Proposal<'_> {
         self.engine.proposal()?;
         let rejected = Some(self.rejected_earlier()).filter(|it| !it.is_empty())?;
         let (mode, names, new) = (self.engine.review.mode, self.engine.name_runs(&rejected), self.new_name());
+        let release = self.engine.release_verb();
         let message =
-            format!("The answer for {new} assumes that {names} would be registered first, which {mode} rejects.");
+            format!("The answer for {new} assumes that {names} would be {release}ed first, which {mode} rejects.");
         let advice = match self.is_first_step(&rejected) {
             true => {
-                format!("Relax the mode while you register {names}: {mode} rejects the first step of this migration.")
+                format!("Relax the mode while you {release} {names}: {mode} rejects the first step of this migration.")
             }
             false => format!("Fix or remove {names}, which comes before {new} and which {mode} rejects."),
         };
@@ -77,6 +78,7 @@ impl Proposal<'_> {
 
     fn rejection(&self, judgement: Judgement, can_roll_out: bool) -> Ground {
         let (engine, name) = (self.engine, self.new_name());
+        let (gatekeeper, release) = (engine.gatekeeper(), engine.release_verb());
         let rejected =
             |message: &str, advice: String| Ground::new(ReasonKind::Rejected, Status::Rejected, message, advice);
         if let Some(Admission::Refused(reasons)) = engine.admission(self.new, engine.review.registry) {
@@ -87,7 +89,7 @@ impl Proposal<'_> {
         let Some((reader, writer)) = judgement.refused_by else {
             return rejected(
                 Mode::Disabled.meaning(),
-                format!("Change the subject's mode before you register {name}."),
+                format!("Change the subject's mode before you {release} {name}."),
             );
         };
         let findings = engine.findings_with(reader, writer, Proof::Unwanted);
@@ -106,7 +108,7 @@ impl Proposal<'_> {
         let proved = |it: &Finding| if it.guessed_from.is_some() && !is_proof(it) { Wire::Unknown } else { it.wire };
         let advice = match cause.map(proved).or(engine.wire(reader, writer)) {
             _ if can_roll_out && cause.is_some_and(|it| engine.is_migrated(self.new, &it.path)) => format!(
-                "Relax the mode while you register {name}, or stay on {}: {} rejects the last step of this migration.",
+                "Relax the mode while you {release} {name}, or stay on {}: {} rejects the last step of this migration.",
                 self.old_name(),
                 engine.review.mode
             ),
@@ -117,16 +119,16 @@ impl Proposal<'_> {
                 )
             }
             _ if change.is_some_and(|it| it.change.not_followed) => {
-                format!("Revise {what}: the registry rejects it, even outside the message that Skew follows.")
+                format!("Revise {what}: {gatekeeper} rejects it, even outside the message that Skew follows.")
             }
             Some(Wire::Safe | Wire::Lossy) if engine.wire(reader, writer).and_then(Wire::can_read) == Some(true) => {
-                format!("Revise {what}: the registry rejects it, although real messages would still be read.")
+                format!("Revise {what}: {gatekeeper} rejects it, although real messages would still be read.")
             }
             Some(wire) if wire.breaks() && reader == self.new => {
                 format!("Fix {what}: the new schema can't read messages written with {other}.")
             }
             Some(wire) if wire.breaks() => format!("Fix {what}: consumers on {other} can't read the new messages."),
-            _ => format!("Revise {what}: the registry finds it incompatible with {other}."),
+            _ => format!("Revise {what}: {gatekeeper} finds it incompatible with {other}."),
         };
         let mut ground = rejected(cause.map_or("", |it| &it.message), advice).shown_by(reader, writer);
         ground.reason.path = change.map(|it| it.change.path.clone());

@@ -124,7 +124,7 @@ impl Engine {
             let mode = self.review.mode;
             let is_checked = |reader| if reader == new { mode.checks_backward() } else { mode.checks_forward() };
             if row.findings.iter().any(|it| it.refuses && is_checked(it.reader)) {
-                effects.push("the registry rejects it".into());
+                effects.push(format!("{} rejects it", self.gatekeeper()));
             }
         }
         effects

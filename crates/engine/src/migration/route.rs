@@ -62,9 +62,9 @@ impl Route {
                 &format!(" As {proposed} is already in use, it stays in the history unchanged, marked as deleted.");
         }
         if self.relaxes_mode() {
-            let mode = self.engine.review.mode;
+            let (mode, release) = (self.engine.review.mode, self.engine.release_verb());
             summary +=
-                &format!(" {mode} rejects this too, so relax the mode while you register it, or use a new topic.");
+                &format!(" {mode} rejects this too, so relax the mode while you {release} it, or use a new topic.");
         }
         summary
     }

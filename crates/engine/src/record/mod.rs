@@ -99,7 +99,7 @@ impl Engine {
     fn overrides_registry(&self, plan: &Plan) -> bool {
         let registers = plan.steps.iter().filter(|step| step.what.action == Action::Register);
         registers.filter_map(|step| self.review.index_of(step.what.version.as_ref()?)).any(|version| {
-            self.accepts(version, self.review.mode) == Some(false)
+            self.is_blocked(version, self.review.mode)
                 && self.newest().is_none_or(|newest| !self.is_expand_step(version, newest))
         })
     }

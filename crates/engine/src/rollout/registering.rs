@@ -14,12 +14,6 @@ impl Fleet<'_> {
         engine.live().filter(move |&version| version > self.registered && (is_followed || is_new(version)))
     }
 
-    /// `None` if the registry has no answer. A subject's first version is accepted in any mode.
-    pub(crate) fn accepts(&self, version: usize, mode: Mode) -> Option<bool> {
-        let registration = self.engine.registration_of(version).filter(|_| self.engine.has_registry());
-        registration.map_or(Some(true), |it| it.accepted(self.engine, mode))
-    }
-
     /// Versions whose text no mode lets in.
     pub(super) fn unregistrable(&self) -> Vec<String> {
         let registry = self.engine.review.registry;
@@ -62,10 +56,10 @@ impl Fleet<'_> {
     fn register(&self, version: usize) -> Vec<Move> {
         let chosen = self.engine.review.mode;
         let register = Move { version: Some(self.engine.names[version].clone()), ..bare(Action::Register) };
-        if self.accepts(version, chosen) != Some(false) {
+        if !self.engine.is_blocked(version, chosen) {
             return vec![register];
         }
-        let accepting = Mode::SEVEN.into_iter().filter(|&mode| self.accepts(version, mode) == Some(true));
+        let accepting = Mode::SEVEN.into_iter().filter(|&mode| self.engine.accepts(version, mode) == Some(true));
         let kept = |mode: Mode| Mode::SEVEN.into_iter().filter(|&it| chosen.covers(it) && mode.covers(it)).count();
         let closest = accepting
             .max_by_key(|&mode| (kept(mode), mode != Mode::None, mode.is_transitive() == chosen.is_transitive()));

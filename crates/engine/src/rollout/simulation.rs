@@ -99,7 +99,7 @@ impl Fleet<'_> {
         if let Some(&earlier) = registry.unregistered.first().filter(|&&it| it < version) {
             return Err(format!("Register {} before {name}.", self.name(earlier)));
         }
-        if self.accepts(version, mode) == Some(false) {
+        if self.engine.is_blocked(version, mode) {
             return Err(format!("The mode is {mode} at this point, so the registry rejects {name}."));
         }
         registry.unregistered.remove(&version);

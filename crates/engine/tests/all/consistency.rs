@@ -28,6 +28,14 @@ fn text(format: &str, fields: &[Field], is_closed: bool) -> String {
         "protobuf" => proto(&String::from_iter(
             fields.iter().map(|it| format!("{} {} = {}; ", kind(it, "int64"), it.name, it.number)),
         )),
+        "json-sample" => {
+            let value = |field: &Field| if field.is_text { json!("a") } else { json!(1) };
+            Value::from_iter(fields.iter().map(|it| (it.name, value(it)))).to_string()
+        }
+        "openapi" => {
+            let schema = text("json-schema", fields, is_closed);
+            format!(r#"{{"openapi": "3.1.0", "components": {{"schemas": {{"Order": {schema}}}}}}}"#)
+        }
         _ => json!({
             "type": "object",
             "properties": Value::from_iter(fields.iter().map(|it| (it.name, json!({"type": kind(it, "integer")})))),
@@ -58,8 +66,12 @@ fn edit(fields: &mut Vec<Field>, number: usize, rng: &mut Rng) -> Value {
 }
 
 fn random_review(seed: u64) -> Engine {
+    random_review_in(&["avro", "avro", "protobuf", "json-schema"], seed)
+}
+
+fn random_review_in(formats: &[&str], seed: u64) -> Engine {
     let rng = &mut Rng::with_seed(seed);
-    let (format, is_closed) = (rng.choice(["avro", "avro", "protobuf", "json-schema"]).unwrap(), rng.bool());
+    let (format, is_closed) = (*rng.choice(formats).unwrap(), rng.bool());
     let field = |number: usize| Field { name: NAMES[number - 1], number, is_text: rng.bool(), is_required: rng.bool() };
     let mut fields = [1, 2].map(field).to_vec();
     let mut versions = vec![json!({"text": text(format, &fields, is_closed), "registered": rng.u8(0..4) == 0})];
@@ -78,6 +90,7 @@ fn random_review(seed: u64) -> Engine {
         service(&format!("s{name}"), role, &version, details)
     };
     let services: Vec<Value> = (0..seed as usize % 4).map(random_service).collect();
+    let format = if format == "openapi" { "json-schema" } else { format };
     open(json!({"format": format, "mode": rng.choice(Mode::SEVEN), "versions": versions, "services": services}))
 }
 
@@ -112,6 +125,26 @@ fn the_record_never_proposes_what_the_assessment_rejects() {
         (Status::Rejected, false),
     ];
     assert!(expected.iter().all(|it| seen.contains(it)), "the reviews are too tame");
+}
+
+#[test]
+fn nothing_speaks_of_a_registry_where_there_is_none() {
+    let mut rejected = 0;
+    for seed in 0..400 {
+        let mut review = random_review_in(&["json-sample", "openapi"], seed).review().clone();
+        review.versions[0].registered = false;
+        if let Some(last) = review.services.last_mut().filter(|_| seed % 3 == 0) {
+            last.version = "latest".into();
+        }
+        let engine = load(review);
+        let (report, record) = (engine.report(), engine.record("", "", Markup::Markdown));
+        let notes = report.transitions.iter().flat_map(|it| &it.notes).chain([&report.headline.registry]);
+        let said = record.lines().filter(|line| !line.starts_with("| Owner")).chain(notes.map(String::as_str));
+        let mentions = |line: &&str| ["regist", "confluent"].iter().any(|it| line.to_lowercase().contains(it));
+        assert_eq!(said.filter(mentions).find(|line| !line.contains("no registry")), None, "seed {seed}");
+        rejected += usize::from(report.assessment.status == Status::Rejected);
+    }
+    assert!(rejected > 40, "only {rejected} reviews were rejected");
 }
 
 /// Also with a compacted topic or a pinned producer, where old data never goes.
