@@ -97,6 +97,26 @@ impl<'a> Tree<'a> {
     }
 }
 
+/// Pairs the fields that keep their name under another key, as those of a renamed branch do.
+fn take_namesakes(
+    (old, lost): (&[Field], &mut Vec<usize>),
+    (new, gained): (&[Field], &mut Vec<usize>),
+) -> Vec<(usize, usize)> {
+    let mut by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    for &was in lost.iter().rev().filter(|&&it| old[it].is_field) {
+        by_name.entry(name(&old[was])).or_default().push(was);
+    }
+    let mut pairs = Vec::new();
+    gained.retain(|&is| {
+        let was = by_name.get_mut(name(&new[is])).filter(|_| new[is].is_field).and_then(Vec::pop);
+        pairs.extend(was.map(|was| (was, is)));
+        was.is_none()
+    });
+    let taken: FxHashSet<usize> = pairs.iter().map(|&(was, _)| was).collect();
+    lost.retain(|was| !taken.contains(was));
+    pairs
+}
+
 /// `declared` maps an old path to its new one, or to `None` where a rename is denied.
 pub(super) fn differences<'a>(
     old: &'a [Field],
@@ -120,7 +140,8 @@ pub(super) fn differences<'a>(
             match namesake.or_else(|| unmatched.remove(after.local_key(child))) {
                 Some(was) => {
                     // A root's path gains its name when a second root appears, which renames nothing.
-                    let is_renamed = new[child].is_field && name(&old[was]) != name(&new[child]);
+                    let is_renamed =
+                        (new[child].is_field || is_numbered(&new[child])) && name(&old[was]) != name(&new[child]);
                     matched.push((was, child, is_renamed.then_some(Rename::Known)))
                 }
                 None => gained.push(child),
@@ -128,6 +149,8 @@ pub(super) fn differences<'a>(
         }
         let mut lost: Vec<usize> = unmatched.into_values().collect();
         lost.sort_unstable();
+        matched
+            .extend(take_namesakes((old, &mut lost), (new, &mut gained)).into_iter().map(|(was, is)| (was, is, None)));
         // The only root on each side is the same root, whatever it is called.
         let root = |fields: &[Field], among: &[usize]| among.iter().position(|&index| fields[index].path.is_empty());
         if let Some((was, is)) = root(old, &lost).zip(root(new, &gained)) {

@@ -111,7 +111,7 @@ impl Engine {
 
     fn renames_where(&self, old: usize, new: usize, is_wanted: impl Fn(Rename) -> bool) -> Vec<(String, String)> {
         let paths = |difference| match difference {
-            Difference::Kept { old, new, rename: Some(rename) } if is_wanted(rename) => {
+            Difference::Kept { old, new, rename: Some(rename) } if new.is_field && is_wanted(rename) => {
                 Some((old.path.clone(), new.path.clone()))
             }
             _ => None,

@@ -30,8 +30,12 @@ pub(crate) fn outline(schema: &Schema, settings: &Settings) -> Vec<Entry> {
     let followed = || schema.messages.iter().filter(|it| reached[it.id]);
     let is_narrowed = roots::chosen(settings).is_some() && !followed().any(Message::is_any);
     let elsewhere = if is_narrowed { Coverage::Ignored } else { Coverage::Unused };
+    let mut namesakes = FxHashMap::default();
+    let listed = schema.messages.iter().filter(|it| it.head.file == 0 || reached[it.id]);
+    listed.for_each(|it| *namesakes.entry(it.head.short_name.as_str()).or_default() += 1);
     let mut outliner = Outliner {
         schema,
+        namesakes,
         entries: Vec::new(),
         holders: Vec::new(),
         shown: vec![false; schema.messages.len()],
@@ -189,6 +193,8 @@ struct Outliner<'a> {
     /// For each entry below a root, the message whose fields lie below it.
     holders: Vec<Option<usize>>,
     shown: Vec<bool>,
+    /// How many messages have each short name. Those of several packages may share one.
+    namesakes: FxHashMap<&'a str, usize>,
     enums_shown: FxHashSet<&'a str>,
     values: usize,
     /// By file, and then by message and field number.
@@ -198,7 +204,11 @@ struct Outliner<'a> {
 impl<'a> Outliner<'a> {
     fn declare(&mut self, message: &Message, kind: &str, path: &str) -> usize {
         let extensions = joined(message.extension_numbers.iter().map(spell_range));
-        self.entries.push(Entry { path: path.into(), ..declaration(&message.head, "message", kind, extensions) });
+        let mut entry = Entry { path: path.into(), ..declaration(&message.head, "message", kind, extensions) };
+        if message.head.file != 0 && self.namesakes.get(message.head.short_name.as_str()) > Some(&1) {
+            entry.key = format!("message .{}", message.head.full_name);
+        }
+        self.entries.push(entry);
         self.entries.len() - 1
     }
 
@@ -226,8 +236,8 @@ impl<'a> Outliner<'a> {
         }
     }
 
-    /// A registry minds every declaration. The main file's keep their own fields, so that a message which stops being
-    /// a root does not seem to lose them.
+    /// A registry minds every declaration. Each keeps its own fields, so that they are still compared when the paths
+    /// to them change, as when a root is wrapped in a new message.
     fn other_message(&mut self, message: &'a Message, coverage: Coverage) {
         let kind = match coverage {
             Coverage::Followed => kind::INNER_MESSAGE,
@@ -235,13 +245,9 @@ impl<'a> Outliner<'a> {
             Coverage::Ignored => kind::IGNORED_MESSAGE,
         };
         let parent = self.declare(message, kind, &message.head.short_name);
-        for field in message.fields.iter().filter(|_| message.head.file == 0) {
+        for field in &message.fields {
             let mut entry = self.field(message, field, parent);
-            if coverage != Coverage::Followed {
-                // No path reaches it, so only a trait can show that it was renamed.
-                entry.traits.push((Entry::NAME.into(), field.name.clone()));
-                entry.key += coverage.suffix();
-            }
+            entry.key += coverage.suffix();
             self.entries.push(entry);
         }
     }

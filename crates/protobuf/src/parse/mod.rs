@@ -7,6 +7,7 @@ mod features;
 mod fields;
 mod imports;
 mod lexical;
+mod options;
 mod places;
 mod rewrite;
 mod services;

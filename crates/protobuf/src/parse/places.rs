@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use prost_types::source_code_info::Location;
 use skew_model::Span;
 
-use super::rewrite::Offsets;
+use super::{options::flattened, rewrite::Offsets};
 use crate::schema::Options;
 
 /// The field numbers of `descriptor.proto`, of which a location's path is made.
@@ -124,15 +124,9 @@ impl<'a> Places<'a> {
         (!words.is_empty()).then(|| words.join(" "))
     }
 
-    /// Each value is put on one line, and each name loses its white space.
     pub fn options(&self, base: &[i32], options_tag: i32) -> Options {
         let texts = (0..).map_while(|index| self.slice(base, &[options_tag, tag::UNINTERPRETED_OPTION, index]));
-        let split = |text: &str| {
-            let statement = text.strip_suffix(';').and_then(|it| it.strip_prefix("option"));
-            let (name, value) = statement.unwrap_or(text).split_once('=')?;
-            Some((name.split_whitespace().collect(), value.split_whitespace().collect::<Vec<_>>().join(" ")))
-        };
-        texts.filter_map(split).collect()
+        texts.flat_map(flattened).collect()
     }
 
     pub fn comments(&self) -> impl Iterator<Item = &String> {

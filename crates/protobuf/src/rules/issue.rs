@@ -119,7 +119,7 @@ impl Site<'_> {
     }
 
     pub fn message_name(self) -> String {
-        code(self.message.map_or("", |it| &it.head.name))
+        code(self.message.map_or("", |it| &it.head.full_name))
     }
 
     pub fn declared_as(self) -> String {

@@ -69,7 +69,8 @@ impl<'a> Judge<'a> {
         };
         // Of a field that is read as another, only an error is further news.
         let is_news = |issue: &Issue| mix_up.is_none() || matches!(issue.wire, Wire::Fails | Wire::Unknown);
-        let news: Vec<Issue> = self.values(link).into_iter().filter(is_news).collect();
+        let replaced = unknown::built_in_replaced(link).filter(|_| mix_up.is_none());
+        let news: Vec<Issue> = self.values(link).into_iter().filter(is_news).chain(replaced).collect();
         if let Some((issue, failure)) = mixed_up.as_mut().zip(news.iter().find(|it| it.wire == Wire::Fails)) {
             (issue.wire, issue.proof) = (Wire::Fails, failure.proof.clone());
         }

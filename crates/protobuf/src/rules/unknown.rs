@@ -10,7 +10,7 @@ use crate::{
     data::sample::MAX_DEPTH,
     edit::fixes,
     roots,
-    schema::{Kind, Message, Origin, Schema},
+    schema::{Field, Kind, Message, Origin, Schema},
     wire::{Link, walk::MAX_NODES},
 };
 
@@ -77,6 +77,8 @@ pub(crate) enum Doubt<'a> {
     NothingDeclared,
     TooDeep(&'a Message),
     TooMany,
+    /// One number has two names, in a built-in message and in the user's own.
+    OtherName(&'a Field, &'a Field),
     /// No message that breaks was found, and none was ruled out.
     Unproven,
 }
@@ -91,6 +93,14 @@ pub(super) fn missing_type(link: Link) -> Option<Issue> {
     let is_missing = [link.reader, link.writer].iter().any(|field| matches!(field.kind, Kind::Missing));
     let issue = || Issue::new(&MISSING_TYPE, Wire::Unknown).of_field(Some(link.reader), link.writer);
     (is_missing && !ptr::eq(link.scope.pair.reader.schema, link.scope.pair.writer.schema)).then(issue)
+}
+
+/// A built-in message is never renamed, so a field with another name in its stand-in may be another field.
+pub(super) fn built_in_replaced(Link { scope, reader, writer }: Link) -> Option<Issue> {
+    let (reading, writing) = (scope.pair.reader.schema, scope.pair.writer.schema);
+    let is_swapped = reading.is_built_in(&scope.reader.head) != writing.is_built_in(&scope.writer.head);
+    (is_swapped && reader.name != writer.name)
+        .then(|| Doubt::OtherName(reader, writer).issue().of_field(Some(reader), writer))
 }
 
 /// For versions in which no root matches. A writer without messages sends nothing that could be misread.
@@ -145,6 +155,12 @@ fn say_not_compared(scene @ Scene { pair, reading, writing, .. }: &Scene) -> Str
             "The message {} is nested over {MAX_DEPTH} deep, which is too deep to show. Choose it as the message to \
              follow.",
             code(&message.head.short_name)
+        ),
+        (Detail::Doubt(Doubt::OtherName(reader, writer)), _) => format!(
+            "What {writing} writes as {} is read by {reading} as {}. Only one of the two messages is built in, so Skew \
+             can't tell whether the fields mean the same.",
+            code(&writer.name),
+            code(&reader.name)
         ),
         (Detail::Doubt(Doubt::TooMany), _) => format!("Skew stopped after {MAX_NODES} comparisons of messages."),
         (Detail::Doubt(Doubt::Unproven), _) => {

@@ -59,7 +59,7 @@ pub(super) fn contrast(one: &str, other: &str) -> Option<(String, String)> {
 /// The names of one enum's values, which by convention start with the enum's own.
 pub(super) struct ValueNames {
     own_name: Vec<String>,
-    /// The words that every value starts with.
+    /// The words that every value starts with, if the enum's name has them too: `STATUS` in `OrderStatus`.
     shared: Vec<String>,
 }
 
@@ -70,7 +70,9 @@ impl ValueNames {
             one.into_iter().zip(other).take_while(|(one, other)| one == other).map(|(word, _)| word).collect()
         });
         let own_name = words(type_name.rsplit('.').next().unwrap_or_default());
-        ValueNames { own_name, shared: shared.filter(|_| has_several).unwrap_or_default() }
+        let shared = shared.filter(|_| has_several).into_iter().flatten();
+        let type_words = words(type_name);
+        ValueNames { own_name, shared: shared.take_while(|word| type_words.contains(word)).collect() }
     }
 
     /// Equal for names that say the same.

@@ -34,8 +34,10 @@ pub(crate) fn of(edit: Edit, settings: &Settings) -> Scrutiny {
     let is_service = [kind::SERVICE, kind::RPC].contains(&new.kind.as_str());
     match (Coverage::of(old), Coverage::of(new)) {
         _ if is_service && roots::chosen(settings).is_some() => NotFollowed,
-        (Coverage::Followed, _) | (_, Coverage::Followed) => followed(edit),
-        (Coverage::Ignored, Coverage::Ignored) => NotFollowed,
+        (Coverage::Followed, Coverage::Followed) => followed(edit),
+        // The rules have compared a type only if both versions use it.
+        (was, now) if was != now && new.parent.is_none() && matches!(edit, Edit::Retyped { .. }) => Judged,
+        (Coverage::Ignored, _) | (_, Coverage::Ignored) => NotFollowed,
         _ => unused(edit, new),
     }
 }
@@ -93,8 +95,8 @@ fn unused(edit: Edit, entry: &Entry) -> Scrutiny {
         return Judged;
     }
     Question(format!(
-        "No message that Skew follows holds {}, so Skew can't check this change. Other files may import it, or an \
-         `Any` may carry it. Is the change safe for them?",
+        "No message that Skew follows holds {} in both versions, so Skew can't check this change. Other files may \
+         import it, or an `Any` may carry it. Is the change safe for them?",
         subject(entry)
     ))
 }

@@ -57,12 +57,11 @@ pub(super) const UTF8: &str = "features.utf8_validation";
 /// The first of a field's options that may reject a message without the field.
 pub(super) fn rule_against_absence(options: &[(String, String)], reads_as_zero: bool) -> Option<&str> {
     let rules = || options.iter().filter(|(name, _)| VALIDATION.iter().any(|start| name.starts_with(start)));
-    let mentions =
-        |(name, value): &(String, String), word| name.contains(word) && value != "false" || value.contains(word);
-    let checks_zero = reads_as_zero && !rules().any(|it| mentions(it, "ignore"));
+    let is_on = |value: &str| !["false", "IGNORE_UNSPECIFIED"].contains(&value);
+    let sets = |(name, value): &(String, String), word| name.contains(word) && is_on(value);
+    let checks_zero = reads_as_zero && !rules().any(|it| sets(it, ".ignore"));
     let may_fail = |rule: &&(String, String)| {
-        mentions(rule, "required")
-            || checks_zero && rule.1 != "false" && !PASSED_BY_ZERO.iter().any(|it| rule.0.contains(it))
+        sets(rule, "required") || checks_zero && is_on(&rule.1) && !PASSED_BY_ZERO.iter().any(|it| rule.0.contains(it))
     };
     rules().find(may_fail).map(|(name, _)| name.as_str())
 }

@@ -41,7 +41,8 @@ pub(crate) enum MixUp<'a> {
 fn are_distinct(pair: &Pair<Schema>, reader: &Declaration, writer: &Declaration) -> bool {
     let (reading, writing) = (pair.reader.schema, pair.writer.schema);
     let are_built_in = reading.is_built_in(reader) && writing.is_built_in(writer);
-    are_built_in && reader.full_name != writer.full_name
+    let are_in_both = reading.types.contains_key(&writer.full_name) && writing.types.contains_key(&reader.full_name);
+    reader.full_name != writer.full_name && (are_built_in || are_in_both)
         || reader.short_name != writer.short_name && reading.has_type_like(writer) && writing.has_type_like(reader)
 }
 

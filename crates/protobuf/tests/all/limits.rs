@@ -46,7 +46,7 @@ fn a_long_chain_of_imports_and_types_needs_no_stack() {
         assert_eq!(History::of(vec![version(""), version("bool added = 1;")]).wire(), Wire::Safe);
         let history = History::of(vec![version("int64 n = 1;"), version("int32 n = 1;")]);
         assert_eq!(history.wire(), Wire::Unknown);
-        assert!(history.format.outline(history.side(0), &history.settings).len() < 2_000);
+        assert!(history.format.outline(history.side(0), &history.settings).len() < 3_500);
         let history = history.adjusted(|settings| settings.registry = Registry::Karapace);
         assert!(history.ask(|format, pair| format.registry(pair)).unwrap_err().contains("stack"));
     });

@@ -12,7 +12,9 @@ fn verdict(history: History) -> &'static str {
             edits.push(Edit::Removed(was));
             continue;
         };
-        edits.extend((old.is_field && old.path != new.path).then_some(Edit::Renamed { old, new }));
+        edits.extend(
+            (old.trait_value(Field::NUMBER).is_some() && old.path != new.path).then_some(Edit::Renamed { old, new }),
+        );
         edits.extend((old.kind != new.kind).then_some(Edit::Retyped { old, new }));
         edits.extend((old.members != new.members).then_some(Edit::Members { old, new }));
         let names = old.traits.iter().chain(&new.traits).map(|(name, _)| name.as_str());
@@ -48,9 +50,9 @@ fn an_enum_number_under_an_unlike_name_is_a_question() {
     for (old, new) in [("NONE APPROVED", "NONE REJECTED"), ("NONE VALID", "NONE INVALID"), ("A PAID", "A NOT_PAID")] {
         assert_eq!(renamed(old, new), "question", "{new}");
     }
+    assert_eq!(renamed("ALLOW_READ ALLOW_WRITE", "DENY_READ DENY_WRITE"), "question");
     let alike = [
         ("UNKNOWN PAID", "STATE_UNSPECIFIED STATE_PAID"),
-        ("OLD_NEW OLD_PAID", "NEW PAID"),
         ("NEW CANCELED", "NEW CANCELLED HELD"),
         ("NEW PAID", "NEW PAID_DEPRECATED"),
     ];
