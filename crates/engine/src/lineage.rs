@@ -191,8 +191,8 @@ impl Engine {
                 Some(declarations) => *wires.entry(declarations).or_insert_with(ask),
                 None => ask(),
             };
-            let key = |version, path| self.field_at(version, path).map(|field| &field.key);
-            let gets_another_field = || self.has_path(writer, read) && key(reader, read) == key(writer, read);
+            let number = |version, path| self.field_at(version, path).map(|field| field.trait_value(Field::NUMBER));
+            let gets_another_field = || self.has_path(writer, read) && number(reader, read) == number(writer, read);
             let is_lost = !shared && (wire() == Some(Wire::Misreads) || gets_another_field());
             if is_lost && listed.insert(read.to_owned()) {
                 lost.push(LostRename { reader_path: read.into(), writer_path: written.into() });

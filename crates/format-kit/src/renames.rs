@@ -6,6 +6,12 @@ use rustc_hash::FxHashMap;
 
 use crate::names::Spelled;
 
+/// Among many fields, a word in common is likely a coincidence.
+const MOST_WORD_COMPARISONS: usize = 64;
+
+/// How many fields may come or go beside a guessed rename. With more, the record was rewritten.
+const MOST_SPARE_FIELDS: usize = 2;
+
 /// A field that only one of two versions of a record has.
 #[derive(Clone, Debug)]
 pub struct Candidate<'a> {
@@ -24,7 +30,7 @@ pub enum Evidence {
     Spelling,
     /// The names differ only in a unit at the end.
     Stem,
-    /// The only field that left and the only one that came have one type, and a word in common.
+    /// They have one sort of type, and a word in common that neither has with another candidate.
     Word,
     /// Only the position and the sort of type agree, or one name is the other's plural.
     Position,
@@ -99,14 +105,21 @@ impl<'a> Matcher<'a> {
     }
 
     fn by_word(&mut self) -> Vec<Rename> {
-        let (&[(lost, (was, old_name))], &[(gained, (now, new_name))]) = (&self.lost[..], &self.gained[..]) else {
+        if self.lost.len() * self.gained.len() > MOST_WORD_COMPARISONS {
             return Vec::new();
-        };
-        let is_like = was.kind == now.kind && old_name.shares_a_word(new_name);
-        self.take(Evidence::Word, Vec::from_iter(is_like.then_some((lost, gained))))
+        }
+        let mut alike = Vec::new();
+        for &(lost, (was, old_name)) in &self.lost {
+            let is_like =
+                |(now, name): &Entry| type_family(&was.kind) == type_family(&now.kind) && old_name.shares_a_word(name);
+            alike.extend(self.gained.iter().filter(|(_, it)| is_like(it)).map(|&(gained, _)| (lost, gained)));
+        }
+        let has_no_rival =
+            |pair: &&(usize, usize)| alike.iter().all(|it| it == *pair || it.0 != pair.0 && it.1 != pair.1);
+        self.take(Evidence::Word, alike.iter().filter(has_no_rival).copied().collect())
     }
 
-    /// Fields with an equal key pair off in order, provided that each side has as many.
+    /// Fields with an equal key pair off in order. If one side has more of them, that can only be a guess.
     fn by_key<K: Eq + Hash>(&mut self, evidence: Evidence, key: impl Fn(&'a Entry<'a>) -> K) -> Vec<Rename> {
         // Usually one side has few fields, and only their keys can match.
         let is_swapped = self.gained.len() < self.lost.len();
@@ -119,8 +132,9 @@ impl<'a> Matcher<'a> {
         for &(index, it) in many {
             groups.get_mut(&key(it)).into_iter().for_each(|group| group.1.push(index));
         }
-        let even = groups.into_values().filter(|(few, many)| few.len() == many.len());
-        let pairs = even.flat_map(|(few, many)| few.into_iter().zip(many));
+        let most_spare = if evidence.is_guess() { MOST_SPARE_FIELDS } else { 0 };
+        let groups = groups.into_values().filter(|(few, many)| few.len().abs_diff(many.len()) <= most_spare);
+        let pairs = groups.flat_map(|(few, many)| few.into_iter().zip(many));
         let mut pairs: Vec<_> = pairs.map(|(few, many)| if is_swapped { (many, few) } else { (few, many) }).collect();
         pairs.sort_unstable();
         self.take(evidence, pairs)
@@ -184,9 +198,18 @@ mod tests {
     }
 
     #[test]
-    fn a_word_in_common_makes_a_guess_where_one_field_replaces_one() {
+    fn a_word_in_common_makes_a_guess() {
         assert_eq!(found("email:string:1", "contactEmails:string:4"), [(0, 0, Evidence::Word)]);
         assert_eq!(found("email:string:1", "email_verified:boolean:4"), []);
+    }
+
+    #[test]
+    fn another_new_field_hides_no_rename() {
+        assert_eq!(found("email:string:1", "phone:string:1 email_address:string:1"), [(0, 1, Evidence::Word)]);
+        assert_eq!(found("qty:int:0 fax:string:1", "qty_ordered:long:2"), [(0, 0, Evidence::Word)]);
+        assert_eq!(found("zip:string:1", "postal_code:string:1 note:string:1"), [(0, 0, Evidence::Position)]);
+        assert_eq!(found("zip:int:0", "a:int:0 b:int:0 c:int:0 d:int:0"), []);
+        assert_eq!(found("user_id:int:0", "order_id:int:2 shop_id:int:2"), []);
     }
 
     #[test]

@@ -35,6 +35,8 @@ impl Field {
     pub const NUMBER: &str = "the number";
     pub const ALIASES: &str = "aliases";
     pub const DEFAULT: &str = "default";
+    /// What an enum reads an unknown symbol as.
+    pub const ENUM_DEFAULT: &str = "enum default";
 
     pub fn trait_value(&self, name: &str) -> Option<&str> {
         self.traits.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())

@@ -16,6 +16,8 @@ use crate::{
 
 /// Past this length a path starts afresh from its record's name, or a long chain of types would take quadratic space.
 const MOST_PATH_BYTES: usize = 1_000;
+/// A key also names each union branch on the way.
+const MOST_KEY_BYTES: usize = 4 * MOST_PATH_BYTES;
 /// Past this much text, reused types are no longer repeated, however few entries there are.
 const MOST_BYTES: usize = 4_000_000;
 
@@ -64,7 +66,8 @@ impl<'a> Outliner<'a> {
     }
 
     fn field_entry(&self, record: Ty, field: &Field, parent: usize, key: &str) -> Entry {
-        let afresh = (key.len() > MOST_PATH_BYTES).then(|| format!("…{}.{}", record.short_name(), field.name));
+        let is_too_long = self.entries[parent].path.len() > MOST_PATH_BYTES || key.len() > MOST_KEY_BYTES;
+        let afresh = is_too_long.then(|| format!("…{}.{}", record.short_name(), field.name));
         let mut traits = Vec::from_iter(field.default.as_ref().map(|default| (Entry::DEFAULT.into(), sorted(default))));
         if !field.aliases.is_empty() {
             traits.push((Entry::ALIASES.into(), field.aliases.join(", ")));
@@ -83,12 +86,14 @@ impl<'a> Outliner<'a> {
         entry
     }
 
-    /// Completes an entry from its type, and queues the records in that type. The first named type in it goes
-    /// unlabelled, so that it still matches after a second has joined it.
+    /// Completes an entry from its type, and queues the records in that type. The traits of its first named type go
+    /// unlabelled, so that they still match after a second has joined it.
     fn add(&mut self, mut entry: Entry, ty: Ty<'a>) {
         entry.kind = ty.words();
         let (mut labels, first_task) = (FxHashSet::default(), self.tasks.len());
-        for part in parts(ty) {
+        let parts = parts(ty);
+        let has_branches = parts.iter().any(|it| matches!(it.kind, Kind::Union(_)));
+        for part in parts {
             let label = match &part.name {
                 None => None,
                 Some(_) if !labels.insert(part.get().short_name()) => Some(part.label()),
@@ -98,7 +103,8 @@ impl<'a> Outliner<'a> {
                 describe(&mut entry, part, &label.map(|label| format!("{label} ")).unwrap_or_default());
             }
             if part.is_record() {
-                let key = label.map_or_else(|| entry.key.clone(), |label| format!("{}[{label}]", entry.key));
+                let branch = has_branches.then(|| format!("[{}]", label.unwrap_or(part.short_name())));
+                let key = format!("{}{}", entry.key, branch.unwrap_or_default());
                 self.tasks.push(Task::Record(part, self.entries.len(), key.into()));
             }
         }
@@ -149,7 +155,7 @@ fn describe(entry: &mut Entry, ty: Ty, prefix: &str) {
             entry.members.extend(ty.branches().map(Ty::words))
         }
         Kind::Enum(enumeration) => {
-            notes.extend(enumeration.default.map(|at| (traits::ENUM_DEFAULT, enumeration.symbols[at].to_string())));
+            notes.extend(enumeration.default.map(|at| (Entry::ENUM_DEFAULT, enumeration.symbols[at].to_string())));
             entry.members.extend(enumeration.symbols.iter().map(|symbol| format!("{prefix}{symbol}")));
         }
         _ => {}

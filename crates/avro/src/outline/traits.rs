@@ -8,13 +8,12 @@ use crate::schema::{LOGICAL_KEYS, Props, Ty, connect, spelling::sorted};
 pub const NAMESPACE: &str = "namespace";
 pub const TYPE_ALIASES: &str = "type aliases";
 pub const TYPE_DOC: &str = "type doc";
-pub const ENUM_DEFAULT: &str = "enum default";
 pub const SIZE: &str = "size";
 pub const ERROR: &str = "error record";
 
 /// What the specification defines, and the rules therefore judge.
 const JUDGED: [&str; 8] =
-    [Entry::DEFAULT, Entry::ALIASES, NAMESPACE, TYPE_ALIASES, TYPE_DOC, ENUM_DEFAULT, SIZE, ERROR];
+    [Entry::DEFAULT, Entry::ALIASES, NAMESPACE, TYPE_ALIASES, TYPE_DOC, Entry::ENUM_DEFAULT, SIZE, ERROR];
 
 /// Attributes that change neither the bytes nor what they mean.
 const HARMLESS: [&str; 12] = [

@@ -15,8 +15,9 @@ pub static HIDDEN_RENAME: Check = Check {
         id: "avro/hidden-rename",
         explanation: "A field was renamed. The reader skips the value under the other name and uses its default, so \
             nothing fails and the data is lost. A rename counts as real when the names differ only in case or \
-            separators, or the writer has the reader's name as an alias. When only the position and the sort of type \
-            agree, or the names differ only in a unit or a plural, it is a guess.",
+            separators, or the writer has the reader's name as an alias. It is a guess when the names differ only in \
+            a unit or a plural, or when two fields of one sort of type share a position or a word, or are the only \
+            ones that came and went.",
         remedy: "Give the reader's field an alias, or write both fields until every consumer is upgraded. If the two \
             fields are unrelated, say so in the review.",
         example: Example {

@@ -122,9 +122,9 @@ fn an_outline_repeats_reused_types_and_cuts_recursion() {
         "from | from | Place",
         "from.city | from.city | string",
         "to | to | optional Place",
-        "to.city | to.city | string",
+        "to.city | to[Place].city | string",
         "via | via | Place or Card",
-        "via.city | via.city | string",
+        "via.city | via[Place].city | string",
         "via.id | via[Card].id | long",
         "next | next | Order",
     ];

@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
-use skew_model::{Change, ReasonKind, ServiceRole, Statement, Status, Tone, Wire};
+use skew_model::{Change, ReasonKind, ServiceRole, Statement, Status, Tone, Wire, text::code};
 
 use super::{Ground, Impact, Proposal, questions::the_change};
+use crate::pair_report::Proof;
 
 pub(super) const CONSUMERS_FIRST: &str = "Consumers first, then producers.";
 pub(super) const PRODUCERS_FIRST: &str = "Producers first, then consumers.";
@@ -114,7 +115,15 @@ impl Proposal<'_> {
         let breaks_both_ways = |it: &&Change| it.new_reads_old.breaks() && it.old_reads_new.breaks();
         let culprit = self.changes.iter().map(|it| &it.change).find(breaks_both_ways);
         let cause = culprit.map_or_else(|| "these changes break".into(), |it| format!("{} breaks", the_change(it)));
-        let advice = format!("Don't ship {name} as it is: {cause} consumers in any deploy order.");
+        let own_faults = engine.findings_with(old, old, Proof::Unwanted);
+        let advice =
+            match culprit.filter(|it| own_faults.iter().any(|fault| fault.wire.breaks() && fault.path == it.path)) {
+                Some(Change { path, .. }) => {
+                    let (what, old) = (if path.is_empty() { "the schema".into() } else { code(path) }, self.old_name());
+                    format!("Fix {what} before you ship {name}: consumers can't read messages with {old} either.")
+                }
+                None => format!("Don't ship {name} as it is: {cause} consumers in any deploy order."),
+            };
         let message = format!("Neither order works: {}, and {}.", engine.fate_of(new, old), engine.fate_of(old, new));
         let mut ground = Ground::new(ReasonKind::NoSafeOrder, Status::Unsafe, message, advice).shown_by(new, old);
         ground.reason.path = culprit.map(|it| it.path.clone());

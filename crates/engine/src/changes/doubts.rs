@@ -1,5 +1,6 @@
 //! What only a person can say about a difference. Nothing is safe by default: a format has to vouch for each edit.
 
+use rustc_hash::FxHashSet;
 use skew_format_kit::names;
 use skew_model::{
     Edit, Field, Scrutiny,
@@ -29,7 +30,7 @@ impl Engine {
             return Scrutinised { not_followed: true, ..Scrutinised::default() };
         }
         let doubt = |(edit, verdict): (&Edit, Scrutiny)| match verdict {
-            Scrutiny::Judged => self.changed_default(edit, old),
+            Scrutiny::Judged => self.changed_default(edit, old).or_else(|| self.changed_enum_default(edit, old)),
             Scrutiny::NotFollowed => None,
             Scrutiny::Question(message) => Some(message),
             _ => Some(format!("Skew has no rule for {}, so it can't tell who is affected.", unjudged(edit))),
@@ -67,6 +68,18 @@ impl Engine {
         (!earlier.is_empty()).then(|| {
             format!("Messages written with {versions} have no {path}. It was read as {was}, and will now be {now}.")
         })
+    }
+
+    /// An enum's default is what every symbol that was dropped from it is read as.
+    fn changed_enum_default(&self, edit: &Edit, old_version: usize) -> Option<String> {
+        let Edit::Trait { name, old, new } = *edit else { return None };
+        let defaults = old.trait_value(name).zip(new.trait_value(name));
+        let (was, now) = defaults.filter(|_| name.ends_with(Field::ENUM_DEFAULT))?;
+        let on_topic = (0..old_version).filter(|&it| self.may_be_on_topic(it));
+        let mut symbols = on_topic.filter_map(|it| self.field_at(it, &old.path)).flat_map(|it| &it.members);
+        let kept: FxHashSet<&String> = new.members.iter().collect();
+        let (symbol, was, now) = (value(symbols.find(|it| !kept.contains(it))?), value(was), value(now));
+        Some(format!("Old messages may hold {symbol}. It was read as {was}, and will now be {now}."))
     }
 }
 
