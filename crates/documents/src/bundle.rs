@@ -26,12 +26,11 @@ pub(crate) struct Bundle<'a> {
 
 pub(crate) fn json_schema<'n, 'a>(
     files: &'n Files<'a>,
-    mut schema: &'n Node<'a>,
+    schema: &'n Node<'a>,
     (key, value): (&'static str, &'static str),
 ) -> Result<Bundle<'a>, Problem> {
-    if schema.as_object().is_some_and(|members| members.len() == 1) {
-        schema = files.followed(schema)?;
-    }
+    // Keywords beside a `$ref` may count, so only one that stands alone is passed through.
+    let schema = files.followed_while(schema, |it| it.as_object().is_some_and(|members| members.len() == 1))?;
     let (targets, names, references) = Default::default();
     let mut bundler = Bundler { files, subject: schema, targets, names, references };
     let mut root = bundler.schema(schema)?;

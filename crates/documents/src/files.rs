@@ -1,6 +1,6 @@
 //! A version's texts as trees, and the `$ref`s between them.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, collections::BTreeSet};
 
 use percent_encoding::percent_decode_str;
 use skew_format_kit::pointer;
@@ -10,7 +10,10 @@ use skew_model::{
     text::{clip, code},
 };
 
-use crate::{syntax::is_json, yaml};
+use crate::{
+    syntax::{is_json, referenced_files},
+    yaml,
+};
 
 /// Past this many `$ref`s that lead straight to another, they are taken to go round in a circle.
 const MOST_HOPS: usize = 64;
@@ -19,11 +22,13 @@ const MOST_HOPS: usize = 64;
 pub(crate) struct Files<'a> {
     pub source: &'a Source,
     trees: Vec<OnceCell<Result<Node<'a>, SyntaxError>>>,
+    /// The path of each file that any `$ref` names.
+    referenced: OnceCell<BTreeSet<String>>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Files { source, trees: vec![OnceCell::new(); 1 + source.others().count()] }
+        Files { source, trees: vec![OnceCell::new(); 1 + source.others().count()], referenced: OnceCell::new() }
     }
 
     pub fn error(&self, message: impl Into<String>, at: Span) -> Problem {
@@ -38,21 +43,31 @@ impl<'a> Files<'a> {
         self.trees[file as usize].get_or_init(parse).as_ref().map_err(|error| error.clone().into_problem(self.source))
     }
 
-    /// The file that a `$ref` names: by the name as it is written or, if that leaves no doubt, by its last part.
+    /// The file that a `$ref` names: by its path from the main text or, if that leaves no doubt, by its last part.
     pub fn file_of(&self, reference: &Node) -> Result<u32, Problem> {
-        let name = reference.as_str().unwrap_or_default().split('#').next().unwrap_or_default();
-        let base_name = |path| str::rsplit(path, '/').next();
-        let namesakes: Vec<_> =
-            self.source.others().filter(|(_, other, _)| base_name(*other) == base_name(name)).collect();
-        match (namesakes.iter().find(|(_, other, _)| *other == name), &namesakes[..]) {
-            _ if name.is_empty() => Ok(reference.span.file),
-            (Some(&(file, ..)), _) | (None, &[(file, ..)]) => Ok(file),
+        let written = reference.as_str().unwrap_or_default().split('#').next().unwrap_or_default();
+        if written.is_empty() {
+            return Ok(reference.span.file);
+        }
+        let path = resolved(self.source.file_name(reference.span.file).unwrap_or_default(), written);
+        let namesakes = Vec::from_iter(self.source.others().filter(|(_, it, _)| base_name(it) == base_name(&path)));
+        match (namesakes.iter().find(|(_, it, _)| resolved("", it) == path), &namesakes[..]) {
+            (Some(&(file, ..)), _) => Ok(file),
+            (None, &[(file, ..)]) if self.is_only_one_so_named(&path) => Ok(file),
             _ => {
                 let message =
-                    format!("This refers to {}, which Skew doesn't have. Add that file.", code(clip(name, 200)));
-                Err(self.error(message, reference.span).asking_for(name))
+                    format!("This refers to {}, which Skew doesn't have. Add that file.", code(clip(&path, 200)));
+                Err(self.error(message, reference.span).asking_for(&path))
             }
         }
+    }
+
+    fn is_only_one_so_named(&self, path: &str) -> bool {
+        let referenced = self.referenced.get_or_init(|| {
+            let texts = [(0, "", self.source.main())].into_iter().chain(self.source.others());
+            texts.flat_map(|(_, holder, text)| referenced_files(text).map(move |it| resolved(holder, it))).collect()
+        });
+        referenced.iter().all(|it| it == path || base_name(it) != base_name(path))
     }
 
     /// What the text of a `$ref` points at.
@@ -63,13 +78,41 @@ impl<'a> Files<'a> {
     }
 
     /// The object itself or, if it is a `$ref`, what that leads to.
-    pub fn followed<'n>(&'n self, mut node: &'n Node<'a>) -> Result<&'n Node<'a>, Problem> {
+    pub fn followed<'n>(&'n self, node: &'n Node<'a>) -> Result<&'n Node<'a>, Problem> {
+        self.followed_while(node, |_| true)
+    }
+
+    pub fn followed_while<'n>(
+        &'n self,
+        mut node: &'n Node<'a>,
+        may_leave: fn(&Node) -> bool,
+    ) -> Result<&'n Node<'a>, Problem> {
         for _ in 0..MOST_HOPS {
-            let Some(reference) = reference_in(node) else { return Ok(node) };
+            let Some(reference) = reference_in(node).filter(|_| may_leave(node)) else { return Ok(node) };
             node = self.target(reference)?;
         }
         Err(self.error("These `$ref`s go round in a circle.", node.span))
     }
+}
+
+fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
+}
+
+/// The path from the main text to a file that the file `holder` names. An address stays as it is.
+fn resolved(holder: &str, written: &str) -> String {
+    if written.contains(':') || written.starts_with('/') {
+        return written.into();
+    }
+    let mut parts: Vec<&str> = holder.split('/').filter(|it| *it != ".").collect();
+    parts.pop();
+    for part in written.split('/').filter(|it| *it != ".") {
+        match parts.last() {
+            Some(&last) if part == ".." && last != ".." => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
 }
 
 /// The text of an object's `$ref`.

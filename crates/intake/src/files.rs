@@ -5,12 +5,13 @@ use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
 };
 
+use skew_documents::Syntax;
 use skew_model::{Version, limits};
 
 use crate::{
     needs::Needs,
     order::{are_versions, natural_order},
-    paths::{base_name, extension, shared_folders, without_extension},
+    paths::{base_name, extension, relative, shared_folders, without_extension},
     registry::is_built_in,
     scan,
 };
@@ -129,10 +130,15 @@ impl<'a> Tree<'a> {
     pub fn version(&self, main: usize, name: &str) -> Version {
         let mut version = Version::new(self.files[main].text.clone());
         version.name = Some(name.to_owned()).filter(|name| !name.is_empty());
-        for (name, file) in self.reached(main) {
-            if !version.files.contains_key(name) {
-                version.files.insert(name.clone(), self.files[*file].text.clone());
-            }
+        let reached = self.reached(main);
+        let is_document = !reached.is_empty() && skew_documents::syntax(&version.text) == Some(Syntax::Api);
+        for (written, file) in reached {
+            // An API document's files are known by their paths from it, since two may refer to namesakes.
+            let name = match is_document && !written.ends_with(".proto") {
+                true => relative(self.paths[main], self.paths[*file]),
+                false => written.clone(),
+            };
+            version.files.entry(name).or_insert_with(|| self.files[*file].text.clone());
         }
         version
     }

@@ -35,6 +35,12 @@ pub fn shared_folders(a: &str, b: &str) -> usize {
     a.as_bytes()[..same].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)
 }
 
+/// The path to `target` from the folder of `file`.
+pub fn relative(file: &str, target: &str) -> String {
+    let shared = shared_folders(file, target);
+    "../".repeat(file[shared..].matches('/').count()) + &target[shared..]
+}
+
 /// What lies beside schemas in a folder and cannot be one.
 pub fn is_clutter(path: &str) -> bool {
     const EXTENSIONS: &str = "java kt scala py go rs js ts cs class jar xml toml gradle properties lock sh html \

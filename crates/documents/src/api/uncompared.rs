@@ -139,8 +139,22 @@ impl<'n, 'a> Outliner<'n, 'a> {
                 self.fill(entry, target, false);
             }
         }
-        self.found.entries.iter_mut().for_each(|entry| entry.traits.sort());
+        for index in 0..self.found.entries.len() {
+            if self.overrides_a_parameter(&self.found.entries[index]) {
+                self.found.entries[index].kind = PART.into();
+            }
+            self.found.entries[index].traits.sort();
+        }
         self.found
+    }
+
+    /// Whether an operation declares again what its path declares, which is then no new parameter.
+    fn overrides_a_parameter(&self, entry: &Field) -> bool {
+        let above = |it: &Field| it.parent.map(|parent| &self.found.entries[parent]);
+        let inherited = above(entry).filter(|_| entry.kind == PARAMETER).and_then(|operation| {
+            Some(format!("{}{}", above(operation)?.key, entry.key.strip_prefix(&operation.key)?))
+        });
+        inherited.is_some_and(|key| self.keys.contains(&key))
     }
 
     fn entry(&mut self, parent: Option<usize>, name: &str, kind: &str, span: Span) -> usize {
@@ -193,7 +207,10 @@ impl<'n, 'a> Outliner<'n, 'a> {
 
     fn member(&mut self, entry: usize, Member { key, span, value }: &'n Member<'a>, is_name: bool) {
         let is = |list| !is_name && among(key, list);
-        let collection = COLLECTIONS.iter().find(|it| is(it.0)).filter(|_| reference_in(value).is_none());
+        // Servers below the top take the place of the document's own.
+        let is_override = is("servers") && self.found.entries[entry].parent.is_some();
+        let collection = COLLECTIONS.iter().find(|it| is(it.0));
+        let collection = collection.filter(|_| reference_in(value).is_none() && !is_override);
         let holds_objects = |items: &[Node]| items.iter().any(|it| it.as_object().is_some());
         match (&value.kind, collection) {
             _ if is(PROSE) => {}

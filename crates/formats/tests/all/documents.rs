@@ -165,7 +165,7 @@ fn a_protobuf_payload_is_traced_line_by_line() {
 fn a_payload_in_another_file_is_asked_for_and_then_followed() {
     let document = asyncapi_2("application/vnd.apache.avro;version=1.9.0", "{$ref: './order.yaml'}");
     let asked = pasted(&document, &document).unwrap().report();
-    assert_eq!(asked.problems[0].missing_file.as_deref(), Some("./order.yaml"));
+    assert_eq!(asked.problems[0].missing_file.as_deref(), Some("order.yaml"));
     let changed = ORDER.replace("string", "long");
     let files = [
         ("v1/api.yaml", &*document),
@@ -175,7 +175,7 @@ fn a_payload_in_another_file_is_asked_for_and_then_followed() {
     ];
     let report = loaded(open(&files).reviews.remove(0)).unwrap().report();
     let at = report.changes[0].at.as_ref().unwrap();
-    assert_eq!((report.assessment.status, at.file.as_deref(), at.line), (Status::Rejected, Some("./order.yaml"), 5));
+    assert_eq!((report.assessment.status, at.file.as_deref(), at.line), (Status::Rejected, Some("order.yaml"), 5));
 }
 
 #[test]
@@ -286,4 +286,68 @@ fn a_payload_that_changes_its_format_is_an_error_in_the_new_version() {
     let [old, new] =
         ["application/schema+json", "application/vnd.apache.avro"].map(|it| asyncapi_2(it, "{type: string}"));
     assert_eq!(pasted(&old, &new).err().unwrap().version, Some(1));
+}
+
+fn statuses(files: &[(&str, &str)]) -> Vec<Status> {
+    open(files).reviews.into_iter().map(|review| loaded(review).unwrap().assessment().status).collect()
+}
+
+#[test]
+fn files_that_share_a_name_are_kept_apart() {
+    let document = openapi("3.1.0", r#""O": {"prefixItems": [{"$ref": "./a/x.yaml"}, {"$ref": "b/x.yaml"}]}"#);
+    let status = |kind| {
+        let versions = [("v1", "type: string"), ("v2", kind)].map(|(folder, kind)| {
+            let pointer = "type: array\nitems: {$ref: ./kind.yaml}";
+            let texts = [("api.json", &*document), ("a/x.yaml", pointer), ("b/x.yaml", pointer)];
+            let texts = texts.into_iter().chain([("a/kind.yaml", "type: string"), ("b/kind.yaml", kind)]);
+            Vec::from_iter(texts.map(|(name, text)| (format!("{folder}/{name}"), text)))
+        });
+        statuses(&Vec::from_iter(versions.iter().flatten().map(|(name, text)| (name.as_str(), *text))))
+    };
+    assert_eq!(["type: string", "type: integer"].map(status), [[Status::Safe], [Status::Rejected]]);
+}
+
+#[test]
+fn keywords_beside_a_later_ref_count() {
+    let document = |kind: &str| {
+        let middle = format!(r##"{{"$ref": "#/x/base", "properties": {{"n": {{"type": "{kind}"}}}}}}"##);
+        let rest = format!(r#""x": {{"middle": {middle}, "base": {{"type": "object"}}}}, "paths""#);
+        openapi("3.1.0", r##""O": {"$ref": "#/x/middle"}"##).replace(r#""paths""#, &rest)
+    };
+    assert!(
+        statuses(&[("v1.json", &document("integer")), ("v2.json", &document("string"))]).contains(&Status::Rejected)
+    );
+}
+
+#[test]
+fn an_addition_that_overrides_something_needs_review() {
+    let inherited = SHOP.replace("    get:\n", "    parameters: [{name: r, in: query}]\n    get:\n");
+    for edit in [
+        ("[{name: q", "[{name: r, in: query, schema: {type: integer}}, {name: q"),
+        ("summary: Lists", "servers: [{url: b}]"),
+    ] {
+        assert_eq!(concerns(&inherited, edit).len(), 1, "{edit:?}");
+    }
+    assert_eq!(concerns(SHOP, ("paths:", "servers: [{url: b}]\npaths:")), [""; 0]);
+}
+
+#[test]
+fn a_component_may_allow_any_value() {
+    let document = openapi("3.0.3", r#""Any": {"description": "Any value"}"#);
+    assert_eq!(pasted(&document, &document).unwrap().assessment().status, Status::Safe);
+}
+
+#[test]
+fn closing_an_object_is_not_offered_where_it_would_forbid_another_part() {
+    let titles = |schema: &dyn Fn(&str) -> String| {
+        let engine = pasted(&schema(""), &schema(r#", "c": {"type": "string"}"#)).unwrap();
+        let fixes =
+            engine.report().findings.into_iter().map(|it| engine.fixes(it.reader, it.writer, &it.rule, &it.path));
+        String::from_iter(fixes.flatten().map(|fix| fix.title))
+    };
+    let part = |more: &str| format!(r#"{{"type": "object", "properties": {{"b": {{}}{more}}}}}"#);
+    assert!(titles(&part).contains("Close"));
+    let whole =
+        |more: &str| format!(r#"{{"allOf": [{{"type": "object", "properties": {{"a": {{}}}}}}, {}]}}"#, part(more));
+    assert!(!titles(&whole).contains("Close"));
 }

@@ -44,6 +44,81 @@ fn a_rename_is_guessed_through_a_wider_type_a_plural_or_a_move() {
 }
 
 #[test]
+fn a_rename_is_guessed_beside_another_new_field() {
+    let doubtful = ["string? phone = null; string? email_address = null;", "string? to = null; string? note = null;"];
+    asks_only_of("string? email = null;", &doubtful, &["int? age = null; boolean? paid = null;"], idl_record);
+}
+
+#[test]
+fn the_records_of_a_union_are_compared_by_name() {
+    let branch = |name: &str, unit: &str| json!({"type": "record", "name": name, "fields": [required("sum", json!({"type": "long", "unit": unit}))]});
+    let event = |branches: &[Value]| avro(json!([required("event", branches)]));
+    let (paid, refunded) = (branch("Paid", "cents"), branch("Refunded", "euros"));
+    let old = event(&[paid.clone(), refunded.clone()]);
+    assert_eq!(status(&old, &event(&[refunded.clone(), paid.clone()])), Status::Safe);
+    assert_eq!(status(&old, &event(&[branch("Held", "days"), paid, refunded.clone()])), Status::Ordered);
+    let hidden = [branch("Held", "cents"), branch("Paid", "euros"), refunded];
+    assert_eq!(status(&old, &event(&hidden)), Status::NeedsReview);
+}
+
+#[test]
+fn another_enum_default_asks_if_old_data_falls_back_on_it() {
+    let state = |symbols: &[&str], default: &str| {
+        avro(json!([required("state", json!({"type": "enum", "name": "S", "symbols": symbols, "default": default}))]))
+    };
+    let (old, new) = (state(&["A", "B"], "A"), state(&["A", "B"], "B"));
+    assert_eq!(assess(&[&old, &new], json!({})).status, Status::Safe);
+    assert_eq!(assess(&[&state(&["A", "B", "C"], "A"), &old, &new], json!({})).status, Status::NeedsReview);
+}
+
+fn status_with_imports(versions: [(&str, &[(&str, &str)]); 2]) -> Status {
+    let files =
+        versions.map(|(_, files)| json!({"files": Value::from_iter(files.iter().map(|it| (it.0, proto(it.1))))}));
+    let texts = versions.map(|(text, _)| proto(text));
+    assess(&[&texts[0], &texts[1]], json!({"format": "protobuf", "mode": "NONE", "versions": files})).status
+}
+
+#[test]
+fn wrapping_a_root_hides_nothing_inside_it() {
+    let wrapped = |field: &str| format!("message O {{ {field} }} message Batch {{ repeated O all = 1; }}");
+    let doubtful = wrapped("bool deleted = 1;");
+    asks_only_of("message O { bool active = 1; }", &[&doubtful], &[&wrapped("bool is_active = 1;")], proto);
+
+    let (old, new) = ("import \"c.proto\"; message O { C c = 1; }", wrapped("C c = 1;"));
+    let status = |value: &str| {
+        let import = |value: &str| format!("enum E {{ U = 0; {value} = 1; }} message C {{ E e = 1; }}");
+        let new = format!("import \"c.proto\"; {new}");
+        status_with_imports([(old, &[("c.proto", &import("APPROVED"))]), (&new, &[("c.proto", &import(value))])])
+    };
+    assert_eq!(["APPROVED", "REJECTED"].map(status), [Status::Safe, Status::NeedsReview]);
+}
+
+#[test]
+fn namesakes_in_two_packages_are_two_messages() {
+    let files = [
+        ("a.proto", "package a; message R { string email = 1; }"),
+        ("b.proto", "package b; message R { string fax = 1; }"),
+    ];
+    let holding = |fields: &str| format!("import \"a.proto\"; import \"b.proto\"; message O {{ {fields} }}");
+    let status = |old, new| status_with_imports([(&holding(old), &files), (&holding(new), &files)]);
+    assert_eq!(status("a.R r = 1;", "b.R r = 1;"), Status::Unsafe);
+    assert_eq!(status("a.R a = 1; b.R b = 2;", "a.R a = 1; b.R b = 2; int32 n = 3;"), Status::Safe);
+}
+
+#[test]
+fn a_stand_in_for_a_built_in_message_must_keep_its_names() {
+    let own = |name: &str| format!("T at = 1; message T {{ int64 {name} = 1; int32 nanos = 2; }}");
+    let file = |body: &str| proto(&format!("import \"google/protobuf/timestamp.proto\"; message O {{ {body} }}"));
+    asks_only_of("google.protobuf.Timestamp at = 1;", &[&own("millis")], &[&own("seconds")], file);
+}
+
+#[test]
+fn a_message_that_changes_as_it_comes_into_use_asks() {
+    let used = |kind: &str| format!("I i = 2; message I {{ {kind} x = 1; }}");
+    asks_only_of("message I { int32 x = 1; }", &[&used("sint32")], &[&used("int32")], message);
+}
+
+#[test]
 fn the_answer_about_a_move_decides() {
     let address = json!({"type": "record", "name": "Address", "fields": [optional("city", "string")]});
     let nested = avro(json!([{"name": "address", "type": ["null", address], "default": null}]));
@@ -68,6 +143,15 @@ fn a_new_field_asks_about_a_rule_that_old_messages_may_fail() {
     let harmless =
         [field("optional", "string.min_len = 1"), field("", "string.max_len = 9"), field("", "required = false")];
     asks_only_of("", &doubtful.each_ref().map(String::as_str), &harmless.each_ref().map(String::as_str), message);
+}
+
+#[test]
+fn an_option_in_braces_is_read_by_its_settings() {
+    let field = |rules: &str| message(&format!("string a = 2 [(validate.rules).string = {{{rules}}}];"));
+    let added = |rules| status(&message(""), &field(rules));
+    assert_eq!(["max_len: 9", "min_len: 1, ignore_empty: true"].map(added), [Status::Safe; 2]);
+    assert_eq!(["min_len: 1", "min_len: 1, ignore_empty: false"].map(added), [Status::NeedsReview; 2]);
+    asks_only_of("min_len:1,max_len:9", &["min_len:2,max_len:9"], &[" max_len: 9 // Why.\n min_len: 1 "], field);
 }
 
 #[test]
@@ -110,6 +194,36 @@ fn json_schema_asks_about_what_only_programs_act_on() {
     let (open, closed) = (r#", "additionalProperties": true"#, r#", "additionalProperties": false"#);
     asks_only_of(open, &[closed], &[""], object);
     asks_only_of("", &[], &[closed], object);
+}
+
+#[test]
+fn a_format_is_noticed_in_one_branch_among_several() {
+    let union = |branches: &str| {
+        let branch = |(tag, format)| {
+            let properties = json!({"tag": {"const": tag}, "at": {"type": "string", "format": format}});
+            json!({"type": "object", "properties": properties, "required": ["tag"]})
+        };
+        json!({"oneOf": Value::from_iter(branches.split(' ').filter_map(|it| it.split_once(':')).map(branch))})
+            .to_string()
+    };
+    asks_only_of("a:date b:date c:time", &["a:date b:time c:time"], &["c:time a:date b:date"], union);
+}
+
+#[test]
+fn a_nullable_array_says_nothing_for_its_items() {
+    let list = |items: &str| {
+        let items = format!(r#"{{"allOf": [{{"type": "string"}}]{items}}}"#);
+        property(&format!(r#"{{"type": "array", "nullable": true, "items": {items}}}"#))
+    };
+    asks_only_of(r#", "nullable": true"#, &[""], &[], list);
+}
+
+#[test]
+fn a_schema_that_the_library_never_loaded_is_not_blamed_on_the_change() {
+    let quirk = json!({"name": "n", "type": ["string", "null"], "default": null});
+    let (old, new) = (avro(json!([quirk])), avro(json!([quirk, optional("x", "string")])));
+    let summary = assess(&[&old, &new], json!({"client": "avsc"})).summary;
+    assert_eq!(summary, "Fix `n` before you ship v2: consumers can't read messages with v1 either.");
 }
 
 #[test]

@@ -53,8 +53,14 @@ impl<'a> Patch<'a> {
         self.at(id, None).removed.insert(word.into());
     }
 
-    pub fn close(&mut self, id: Id) {
-        self.set(id, "additionalProperties", "false");
+    /// `None` if that would forbid a property which another schema for the same object lists.
+    pub fn close(&mut self, id: Id) -> Option<()> {
+        let schema = self.side.schema;
+        let listed = schema.properties(&schema.applied_with(id));
+        let has_all = listed
+            .values()
+            .all(|declared| declared.is_empty() || schema[id].properties.values().any(|own| declared.contains(own)));
+        has_all.then(|| self.set(id, "additionalProperties", "false"))
     }
 
     /// Adds to a keyword's list, which is made if it is not there.

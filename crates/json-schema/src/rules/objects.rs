@@ -90,8 +90,8 @@ fn make_optional_and_close(editor: &Editor) -> Option<Remedy> {
     let (reader, writer, subject) = is_new_in_open_object(editor).then(|| editor.words())?;
     let title = format!("Make {subject} optional, and close the object in {} and {}", writer.name, reader.name);
     editor.remedy(title, |it, issue| {
-        it.reader.close(issue.reader);
-        it.writer.close(lister(writer.schema, issue.writer?, name(issue)?));
+        it.reader.close(issue.reader)?;
+        it.writer.close(lister(writer.schema, issue.writer?, name(issue)?))?;
         make_optional(it, issue)
     })
 }

@@ -52,8 +52,8 @@ fn switch_to_lenient(editor: &Editor) -> Option<Remedy> {
 fn close_both(editor: &Editor) -> Option<Remedy> {
     let (reader, writer, _) = editor.words();
     editor.remedy(format!("Close the object in {} and {}", writer.name, reader.name), |it, issue| {
-        it.reader.close(issue.reader);
-        issue.writer.map(|id| it.writer.close(id))
+        it.reader.close(issue.reader)?;
+        it.writer.close(issue.writer?)
     })
 }
 

@@ -147,7 +147,7 @@ fn kind(schema: &Graph, ids: &[Id], depth: usize) -> String {
 
 fn traits(schema: &Graph, source: &Source, own: &[Id], all: &[Id]) -> Vec<(String, String)> {
     let own: FxHashSet<Id> = own.iter().copied().collect();
-    let mut found: indexmap::IndexMap<String, indexmap::IndexSet<String>> = indexmap::IndexMap::new();
+    let mut found: indexmap::IndexMap<String, Vec<String>> = indexmap::IndexMap::new();
     // These keywords show as their own text, which leaves out what they refer to and hides what they ignore.
     let tests = all.iter().flat_map(|&id| ["propertyNames", "contains", "not", "if"].map(|word| schema[id].slot(word)));
     let tested = graph::reach(tests.flatten(), |id| schema[id].children());
@@ -162,10 +162,19 @@ fn traits(schema: &Graph, source: &Source, own: &[Id], all: &[Id]) -> Vec<(Strin
             .filter(|(key, _)| &**key != "openapi")
             .map(|(key, value)| (format!("{IGNORED}{key}"), compact(source, *value)));
         for (name, text) in counted.chain(ignored).filter_map(|(name, text)| Some((name, text?))) {
-            found.entry(format!("{start}{name}")).or_default().insert(text);
+            found.entry(format!("{start}{name}")).or_default().push(text);
         }
     }
-    found.into_iter().map(|(name, texts)| (name, Vec::from_iter(texts).join(", "))).collect()
+    found.into_iter().map(|(name, texts)| (name, pooled(texts))).collect()
+}
+
+/// What several branches say. Where they disagree each one counts, so that none can change to another's value unseen.
+fn pooled(mut texts: Vec<String>) -> String {
+    texts.sort();
+    if texts.first() == texts.last() {
+        texts.truncate(1);
+    }
+    texts.join(", ")
 }
 
 fn said(schema: &Graph, source: &Source, node: &Node, written: &Written) -> Option<String> {

@@ -197,6 +197,10 @@ impl<'a> Parser<'a> {
 
     fn check_is_schema(&mut self, root: &Json) {
         let Kind::Object(members) = &root.kind else { return };
+        // An OpenAPI document has said that this is a schema.
+        if root.get("openapi").is_some() && Language::of(root).is_some() {
+            return;
+        }
         let known = || members.iter().filter_map(|member| Keyword::named(&member.key));
         let strangers: Vec<_> =
             members.iter().filter(|it| it.key == "id" || Keyword::named(&it.key).is_none()).collect();

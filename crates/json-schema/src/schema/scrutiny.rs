@@ -46,6 +46,7 @@ fn of_trait(name: &str, [old, new]: [&Field; 2], settings: &Settings) -> Scrutin
     let values = || [old, new].into_iter().filter_map(|it| it.trait_value(name)).flat_map(|it| it.split(", "));
     let is_set = |field: &Field| field.trait_value(name).is_some_and(|it| it.contains("true"));
     let is_limited = |field: &Field| field.trait_value(name).is_some_and(|it| !it.starts_with("true"));
+    let is_null_anyway = word == name && new.kind.contains("null");
     match word {
         "format" if !settings.enforce_format => question(
             "The `format` changed. Skew doesn't enforce it unless you set `enforce_format`, but a consumer that \
@@ -55,7 +56,7 @@ fn of_trait(name: &str, [old, new]: [&Field; 2], settings: &Settings) -> Scrutin
             question("Skew doesn't know this `format`. Check that consumers can still parse the value.")
         }
         // Where it counts, the type changes with it.
-        "nullable" if is_set(old) != is_set(new) && old.kind == new.kind && !new.kind.contains("null") => {
+        "nullable" if is_set(old) != is_set(new) && old.kind == new.kind && !is_null_anyway => {
             question("Tools disagree on what `nullable` means here. Check whether `null` is sent.")
         }
         "contentEncoding" | "contentMediaType" | "connect.type" => {

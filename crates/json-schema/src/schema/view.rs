@@ -22,6 +22,19 @@ impl Graph {
         graph::reach(ids, |id| self[id].conjuncts().chain(self[id].branches()))
     }
 
+    /// The schemas that may apply to a value together with this one, wherever it is used. Rival branches don't.
+    pub fn applied_with(&self, id: Id) -> Vec<Id> {
+        let mut holders = vec![Vec::new(); self.nodes.len()];
+        for (holder, node) in self.nodes.iter().enumerate() {
+            node.conjuncts().chain(node.branches()).for_each(|held| holders[held].push(holder));
+        }
+        let above = graph::reach([id], |id| holders[id].iter().copied());
+        graph::reach(above.iter().copied(), |id| {
+            let is_chosen = self[id].branches().any(|branch| above.contains(&branch));
+            self[id].conjuncts().chain(self[id].branches().filter(move |_| !is_chosen))
+        })
+    }
+
     /// The first schema about the same value that has this keyword.
     pub fn holder(&self, id: Id, word: &str) -> Option<Id> {
         self.about([id]).into_iter().find(|&id| self[id].has(word))
