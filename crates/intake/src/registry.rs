@@ -177,9 +177,9 @@ impl Registry {
 
     /// A subject's settings, or else its context's or the global ones. A setting that names no subject counts only
     /// if the subject `is_alone`.
-    pub fn config(&self, subject: &str, is_alone: bool) -> Config {
+    pub fn config(&self, subject: &str, takes_loose: bool) -> Config {
         let [own, context, global] = [subject, context_of(subject), ""].map(|name| self.configs.get(name));
-        let loose = self.loose_config.as_ref().filter(|_| is_alone);
+        let loose = self.loose_config.as_ref().filter(|_| takes_loose);
         [own, loose, context, global].into_iter().flatten().fold(Config::default(), Config::or)
     }
 

@@ -36,10 +36,10 @@ impl Repo {
         [departures, others].concat()
     }
 
-    /// The files of a commit that the working tree no longer has under any name that git knows.
-    pub fn removed_since(&self, commit: &str) -> Vec<PathBuf> {
-        let removed = self.departures_since(commit).into_iter().filter(|(_, new)| new.is_none());
-        removed.map(|(old, _)| self.root.join(old)).collect()
+    /// The files of a commit that the working tree no longer has, each with its new path if git sees one.
+    pub fn gone_since(&self, commit: &str) -> Vec<(PathBuf, Option<PathBuf>)> {
+        let departures = self.departures_since(commit).into_iter();
+        departures.map(|(old, new)| (self.root.join(old), new.map(|it| self.root.join(it)))).collect()
     }
 
     /// What the file `name`, which `commit` adds, was called in `parent`.

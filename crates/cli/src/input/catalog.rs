@@ -1,16 +1,16 @@
 //! The schema files of a project, and which of them supplies a missing type or import.
 
 use std::{
-    cell::OnceCell,
+    cell::{OnceCell, RefCell},
     collections::HashMap,
-    fs,
     path::{Path, PathBuf},
+    rc::Rc,
 };
 
 use ignore::WalkBuilder;
 use skew_model::limits;
 
-use super::{declared, paths};
+use super::{Tree, declared, paths};
 
 const EXTENSIONS: [&str; 7] = ["avsc", "avdl", "avpr", "proto", "json", "yaml", "yml"];
 /// Folders that hold copies and other people's schemas.
@@ -19,27 +19,47 @@ pub const NOT_OURS: [&str; 6] = ["target", "build", "dist", "vendor", "third_par
 /// Nothing is read until it is needed.
 pub struct Catalog {
     folder: PathBuf,
+    tree: Tree,
     files: OnceCell<Vec<PathBuf>>,
     /// The files that declare each name, and whether they do so at their top level.
     declarers: OnceCell<HashMap<String, Vec<(bool, PathBuf)>>>,
+    /// The same folder in earlier commits, by their ids.
+    earlier: RefCell<HashMap<String, Rc<Catalog>>>,
 }
 
 impl Catalog {
     pub fn new(folder: &Path) -> Self {
-        Catalog { folder: paths::real(folder), files: OnceCell::new(), declarers: OnceCell::new() }
+        Catalog::of(paths::real(folder), Tree::Working)
+    }
+
+    fn of(folder: PathBuf, tree: Tree) -> Self {
+        Catalog { folder, tree, files: OnceCell::new(), declarers: OnceCell::new(), earlier: RefCell::default() }
+    }
+
+    /// `None` for the working files.
+    pub fn in_commit(&self, tree: &Tree) -> Option<Rc<Catalog>> {
+        let new = || Rc::new(Catalog::of(self.folder.clone(), tree.clone()));
+        Some(Rc::clone(self.earlier.borrow_mut().entry(tree.revision()?.into()).or_insert_with(new)))
     }
 
     /// Each file with a schema's extension that is neither hidden nor in `.gitignore`, in natural order.
     pub fn files(&self) -> &[PathBuf] {
         self.files.get_or_init(|| {
-            let mut walk = WalkBuilder::new(&self.folder);
-            walk.require_git(false).git_global(false).ignore(false).filter_entry(|it| it.file_name() != "node_modules");
-            let found = walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-            let mut files: Vec<_> =
-                found.map(|entry| entry.into_path()).filter(|it| has_schema_extension(it)).collect();
+            let mut files = match self.tree {
+                Tree::Working => self.unignored(),
+                Tree::Commit(..) => self.tree.files(&self.folder, usize::MAX).unwrap_or_default(),
+            };
+            files.retain(|it| has_schema_extension(it));
             files.sort_by(|a, b| skew_intake::natural_order(&paths::slashed(a), &paths::slashed(b)));
             files
         })
+    }
+
+    fn unignored(&self) -> Vec<PathBuf> {
+        let mut walk = WalkBuilder::new(&self.folder);
+        walk.require_git(false).git_global(false).ignore(false).filter_entry(|it| it.file_name() != "node_modules");
+        let found = walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+        found.map(|entry| entry.into_path()).collect()
     }
 
     /// `path` from the project's folder.
@@ -51,7 +71,7 @@ impl Catalog {
         let all = self.declarers.get_or_init(|| {
             let mut all: HashMap<_, Vec<_>> = HashMap::new();
             for file in self.files().iter().filter(|file| matches!(extension(file), "avsc" | "json")) {
-                let names = declared::names(&small_text(file));
+                let names = declared::names(&small_text(&self.tree, file));
                 let named =
                     names.top.into_iter().map(|it| (true, it)).chain(names.nested.into_iter().map(|it| (false, it)));
                 named.for_each(|(is_top, name)| all.entry(name).or_default().push((is_top, file.clone())));
@@ -80,7 +100,8 @@ impl Catalog {
         let best = found.iter().map(rank).max();
         let mut nearest: Vec<&Path> = found.iter().filter(|it| Some(rank(it)) == best).map(|it| it.1).collect();
         let family = |file: &Path| paths::slashed(file).replace(|it: char| it.is_ascii_digit(), "");
-        let is_same = |a: &Path, b: &Path| family(a) == family(b) || small_text(a) == small_text(b);
+        let is_same =
+            |a: &Path, b: &Path| family(a) == family(b) || small_text(&self.tree, a) == small_text(&self.tree, b);
         if !nearest.windows(2).all(|pair| is_same(pair[0], pair[1])) {
             return Vec::new();
         }
@@ -98,24 +119,25 @@ pub fn has_schema_extension(path: &Path) -> bool {
 }
 
 /// Empty for a file that is unreadable, or too large to be a schema.
-pub fn small_text(path: &Path) -> String {
-    let is_small = path.metadata().is_ok_and(|about| about.len() <= limits::VERSION_BYTES as u64);
-    is_small.then(|| fs::read_to_string(path).ok()).flatten().unwrap_or_default()
+pub fn small_text(tree: &Tree, path: &Path) -> String {
+    let is_large = path.metadata().is_ok_and(|about| about.len() > limits::VERSION_BYTES as u64);
+    let bytes = if is_large { None } else { tree.read(path).ok().flatten() };
+    bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default()
 }
 
 /// JSON and YAML have many other uses, so such a file must say that it is a schema, by its name or its keys.
-pub fn is_schema(path: &Path) -> bool {
+pub fn is_schema(tree: &Tree, path: &Path) -> bool {
     match extension(path) {
         _ if paths::stem(path).ends_with(".schema") => true,
         "json" => {
-            let text = small_text(path);
+            let text = small_text(tree, path);
             let json = declared::json(&text);
             skew_documents::syntax(&text).is_some()
                 || json["$schema"].as_str().is_some_and(|draft| draft.contains("json-schema.org"))
                 || json["type"] == "record" && json["fields"].is_array()
                 || json["type"] == "object" && json["properties"].is_object()
         }
-        "yaml" | "yml" => skew_documents::syntax(&small_text(path)).is_some(),
+        "yaml" | "yml" => skew_documents::syntax(&small_text(tree, path)).is_some(),
         _ => has_schema_extension(path),
     }
 }

@@ -11,7 +11,7 @@ use skew_model::text::code;
 use super::{
     Origin, Subject, Tree,
     catalog::{self, Catalog},
-    declared, paths,
+    declared, document, paths,
 };
 
 /// Where imports are looked for, besides near the file that asks.
@@ -76,13 +76,21 @@ pub fn load_with_imports(subject: &mut Subject) -> Result<()> {
         subject.load();
         let mut found_any = false;
         for problem in subject.problems() {
+            let is_needed = problem.is_error();
             let (Some(version), Some(name)) = (problem.version, problem.missing_file) else { continue };
-            let mut wanted = vec![(problem.file, name)];
+            // An API document's `$ref`s are asked for by their paths from the document.
+            let asker = problem.file.filter(|it| it.ends_with(".proto") || !document::is_document(&subject.review));
+            let mut wanted = vec![(asker, name)];
             while let Some((asker, name)) = wanted.pop() {
                 if subject.review.versions[version].files.contains_key(&name) {
                     continue;
                 }
-                if let Some((path, bytes)) = find(&subject.origins[version], asker.as_deref(), &name, search)? {
+                let origin = &subject.origins[version];
+                let found = match find(origin, asker.as_deref(), &name, search)? {
+                    None if is_needed => find_in_own_commit(origin, &name, search)?,
+                    found => found,
+                };
+                if let Some((path, bytes)) = found {
                     // Loading once for each link of a long chain would take time that grows with its square.
                     let imports = declared::imports(&String::from_utf8_lossy(&bytes));
                     wanted.extend(imports.into_iter().map(|import| (Some(name.clone()), import)));
@@ -146,6 +154,14 @@ fn find(origin: &Origin, asker: Option<&str>, name: &str, search: &Search) -> Re
         }
     }
     Ok(None)
+}
+
+/// For a type that has since been moved to another file, or deleted. It reads every schema of that commit.
+fn find_in_own_commit(origin: &Origin, name: &str, search: &Search) -> Result<Option<(PathBuf, Vec<u8>)>> {
+    let catalog = search.catalog.as_ref().and_then(|it| it.in_commit(&origin.tree));
+    let Some((catalog, main)) = catalog.zip(origin.main.as_deref()) else { return Ok(None) };
+    let Some(&supplier) = catalog.suppliers(name, &paths::real(main)).first() else { return Ok(None) };
+    Ok(origin.tree.read(supplier)?.map(|bytes| (supplier.to_owned(), bytes)))
 }
 
 /// An import names its file. An Avro reference is asked for by its type's full name, which people spell in several ways.

@@ -34,6 +34,11 @@ pub fn since(recipe: &Recipe, base: &Path, patterns: &[String], revision: &str) 
         files.extend(recipe.former.iter().filter(|it| tree.has(it)).cloned());
     }
     if files.is_empty() {
+        for moved in subject.origins.iter().filter_map(|origin| origin.main.as_ref()) {
+            files.extend(repo.former_path(&commit, moved)?);
+        }
+    }
+    if files.is_empty() {
         return Ok(subject);
     }
     let mut before = recipe.complete(open::inputs(&tree, &files, recipe.subject.as_deref())?)?;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use skew_intake::Options;
 use skew_model::{InputFile, Review, Version};
 
 use super::{Origin, Subject, Tree, declared, open, paths};
@@ -13,7 +14,8 @@ pub fn subjects(files: &open::Files, wanted: Option<&str>) -> Option<Vec<Subject
     if !export.first().is_some_and(has_references) {
         return None;
     }
-    let (export, alone) = (skew_intake::open(export), skew_intake::open(std::slice::from_ref(proposal)));
+    let export = skew_intake::open_with(export, &Options::default().subject(wanted));
+    let alone = skew_intake::open(std::slice::from_ref(proposal));
     let ([Review { subject: None, versions, .. }], true) = (&alone.reviews[..], export.is_export) else { return None };
     let [proposed] = &versions[..] else { return None };
     let is_target = |review: &&Review| match wanted {

@@ -149,7 +149,7 @@ impl Subject {
     /// Takes the new versions for old ones if they describe the same messages, however their texts differ.
     pub fn ignore_rewording(&mut self) {
         let count = self.origins.len();
-        let first_new = if self.first_new == 0 { count.saturating_sub(1) } else { self.first_new };
+        let first_new = self.first_new.max(1);
         let is_unchanged = self.engine().filter(|_| count > 1).is_some_and(|engine| {
             let previous = |new: usize| self.review.versions[..new].iter().rposition(|version| !version.deleted);
             (first_new..count).all(|new| previous(new).is_some_and(|old| engine.changes(old, new).is_empty()))

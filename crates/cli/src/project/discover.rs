@@ -15,6 +15,8 @@ pub enum Files {
 
 pub struct Found {
     pub name: String,
+    /// What it would be called if no other subject were.
+    pub short_name: String,
     pub files: Files,
     /// The newest of them.
     pub file: String,
@@ -22,9 +24,9 @@ pub struct Found {
 }
 
 /// A subject is named after its file. Those that would share a name, or whose name `is_taken`, get their paths.
-pub fn subjects(files: &[String], is_in_git: bool, is_taken: impl Fn(&str) -> bool) -> Vec<Found> {
+pub fn subjects(all: &[String], is_in_git: bool, is_taken: impl Fn(&str) -> bool) -> Vec<Found> {
     let mut groups = BTreeMap::new();
-    for file in files {
+    for file in all {
         let (name, files) = match numbered(file) {
             Some((name, pattern)) => (name, Files::Versions(pattern)),
             None if is_in_git => (paths::stem(Path::new(file)), Files::History(file.clone())),
@@ -37,10 +39,26 @@ pub fn subjects(files: &[String], is_in_git: bool, is_taken: impl Fn(&str) -> bo
     let found = groups.iter().map(|(files, (name, file))| {
         let (Files::History(path) | Files::Versions(path)) = files;
         let is_free = !name.is_empty() && uses[name.as_str()] == 1 && !is_taken(name);
-        let name = if is_free { name.clone() } else { path.replace("[0-9]*", "N") };
-        Found { name, files: files.clone(), file: (*file).clone(), is_named_by_path: !is_free }
+        Found {
+            name: if is_free { name.clone() } else { path.replace("[0-9]*", "N") },
+            short_name: name.clone(),
+            files: without_strangers(files, all),
+            file: (*file).clone(),
+            is_named_by_path: !is_free,
+        }
     });
     found.collect()
+}
+
+/// `v[0-9]*.avsc` also matches `v1-key.avsc`. Beside such a file, a version's name has to end in its number.
+fn without_strangers(files: &Files, all: &[String]) -> Files {
+    let Files::Versions(pattern) = files else { return files.clone() };
+    let has_stranger = |glob: &str| {
+        let is_stranger = |file: &String| numbered(file).is_none_or(|(_, own)| own != *pattern);
+        Pattern::new(glob).is_ok_and(|glob| all.iter().filter(|it| glob.matches(it)).any(is_stranger))
+    };
+    let narrower = pattern.replace("[0-9]*", "*[0-9]");
+    Files::Versions(if has_stranger(pattern) && !has_stranger(&narrower) { narrower } else { pattern.clone() })
 }
 
 /// For a file that is named as one version among several: the subject's name, and a glob for them all.

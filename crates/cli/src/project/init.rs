@@ -15,6 +15,7 @@ use super::{
 use crate::{
     git::Repo,
     input::{
+        Tree,
         catalog::{self, Catalog, NOT_OURS},
         paths,
     },
@@ -28,7 +29,7 @@ pub fn draft(given: &Path) -> Result<(String, usize)> {
     let (catalog, repo, owners) = (Catalog::new(folder), Repo::around(folder).ok(), Owners::around(folder));
     let buf = buf::read(catalog.files())?;
     let (mut files, mut excluded) = (Vec::new(), BTreeSet::new());
-    for path in catalog.files().iter().filter(|path| catalog::is_schema(path)) {
+    for path in catalog.files().iter().filter(|path| catalog::is_schema(&Tree::Working, path)) {
         let file = catalog.relative(path);
         let foreign = file.split('/').find(|name| NOT_OURS.contains(name)).map(|name| format!("**/{name}"));
         let by_buf = buf.excluded.iter().find(|it| path.starts_with(it) && catalog::extension(path) == "proto");
@@ -70,7 +71,7 @@ pub fn draft(given: &Path) -> Result<(String, usize)> {
                 "# Its file's name is not unique. To check it against a registry, rename it to its subject there.\n";
         }
         writeln!(text, "[subjects.{}]\n{key} = {}", toml_key(&subject.name), toml_string(value))?;
-        if skew_documents::is_openapi(&catalog::small_text(&folder.join(&subject.file))) {
+        if skew_documents::is_openapi(&catalog::small_text(&Tree::Working, &folder.join(&subject.file))) {
             text += "# Servers read requests and clients read responses, so both directions are checked.\n";
             text += "mode = \"FULL\"\n";
         }

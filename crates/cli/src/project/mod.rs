@@ -17,7 +17,7 @@ use std::{
     rc::Rc,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use glob::{MatchOptions, Pattern};
 use skew_model::{
     Mode, Problem, Review,
@@ -70,7 +70,7 @@ impl Project {
              skew.toml.",
         })?;
         if !project.config.schemas.is_empty() {
-            project.discover();
+            project.discover()?;
         }
         Ok(project)
     }
@@ -121,15 +121,26 @@ impl Project {
     }
 
     /// Adds a subject for each schema that is covered and not listed. A table without files takes the one of its name.
-    fn discover(&mut self) {
+    fn discover(&mut self) -> Result<()> {
         let subjects = &self.config.subjects;
         let listed: HashSet<_> = subjects.values().flat_map(|it| self.files_of(it, &Tree::Working)).collect();
         let is_new = |file: &&PathBuf| {
-            self.covers(file) && !file.ancestors().any(|path| listed.contains(path)) && catalog::is_schema(file)
+            self.covers(file)
+                && !file.ancestors().any(|path| listed.contains(path))
+                && catalog::is_schema(&Tree::Working, file)
         };
         let files: Vec<_> = self.catalog.files().iter().filter(is_new).map(|it| self.catalog.relative(it)).collect();
         let is_taken = |name: &str| subjects.get(name).is_some_and(SubjectConfig::has_files);
         let found = discover::subjects(&files, Repo::around(self.folder()).is_ok(), is_taken);
+        for name in subjects.keys().filter(|name| !is_taken(name)) {
+            let rivals = found.iter().filter(|it| it.is_named_by_path && it.short_name == *name);
+            let rivals = text::list(rivals.map(|it| code(&it.file)));
+            ensure!(
+                rivals.is_empty(),
+                "The subject {} could be any of {rivals}. Give its table a `history` or `versions`.",
+                code(name)
+            );
+        }
         let (owners, defaults) = (Owners::around(self.folder()), self.config.unlisted());
         for discover::Found { name, files, file, .. } in found {
             let owner = owners.of(&self.folder().join(file));
@@ -141,6 +152,7 @@ impl Project {
                 Files::Versions(pattern) => subject.versions = vec![pattern],
             }
         }
+        Ok(())
     }
 
     /// The subject that `--subject` names, or else all that have files here. The rest are listed for audits.

@@ -93,13 +93,25 @@ impl Comparison<'_> {
         let is_checked = |file: &Path| file.ancestors().any(|path| checked.contains(path));
         let reasons = (&earlier.config.reason, &now.config.reason);
 
-        let was_covered = |file: &Path| earlier.covers(file) && catalog::is_schema(file);
-        let files = if earlier.config.schemas.is_empty() { &[] } else { now.catalog.files() };
-        let left_out: Vec<_> = files.iter().filter(|it| !is_checked(it) && was_covered(it) && tree.has(it)).collect();
-        for file in &left_out {
-            let ((level, sequel), name) = (judged(reasons.0, reasons.1), paths::shown(file));
+        let was_covered = |file: &Path| earlier.covers(file) && catalog::is_schema(tree, file);
+        let (files, gone) = match tree {
+            Tree::Commit(repo, commit) if !earlier.config.schemas.is_empty() => {
+                (now.catalog.files(), repo.gone_since(commit))
+            }
+            _ => (&[][..], Vec::new()),
+        };
+        let stayed = files.iter().filter(|it| !is_checked(it) && was_covered(it) && tree.has(it)).map(|it| (it, it));
+        let moved = gone.iter().filter_map(|(old, new)| Some((old, new.as_ref()?)));
+        let left_out = Vec::from_iter(stayed.chain(moved.filter(|(old, new)| !is_checked(new) && was_covered(old))));
+        for (old, new) in &left_out {
+            let ((level, sequel), name) = (judged(reasons.0, reasons.1), paths::shown(old));
+            let cause = match now.covers(new) {
+                true => format!(", because {} doesn't read as a schema. Check its syntax", code(paths::shown(new))),
+                false if old != new => format!(", because it moved to {}", code(paths::shown(new))),
+                false => String::new(),
+            };
             let message =
-                format!("The schema {} was checked in {revision}, and is now left out. {sequel}", code(&name));
+                format!("The schema {} was checked in {revision}, and is now left out{cause}. {sequel}", code(&name));
             run.notices.push(now.notice(None, level, notice::CHECK_WEAKENED, message));
             run.unchecked.push(name);
         }
@@ -112,7 +124,7 @@ impl Comparison<'_> {
             match now.config.subjects.get(name) {
                 Some(table) if table.has_files() => {}
                 Some(_) if !before.has_files() => run.notices.extend(self.of_subject(name, Default::default())),
-                _ if files.iter().any(|file| left_out.contains(&file)) => {}
+                _ if left_out.iter().any(|(old, _)| files.contains(old)) => {}
                 _ if files.last().is_none_or(|file| is_checked(file) || known.contains(file)) => {
                     let message =
                         format!("The subject {} was listed in {revision}, and its table is gone.", code(name));
@@ -122,12 +134,8 @@ impl Comparison<'_> {
             }
             known.extend(files);
         }
-        if let Tree::Commit(repo, commit) = tree
-            && !earlier.config.schemas.is_empty()
-        {
-            let files = repo.removed_since(commit).into_iter().filter(|it| !known.contains(it) && was_covered(it));
-            removed.extend(files.map(|file| (paths::shown(&file), "a schema")));
-        }
+        let deleted = gone.iter().filter(|(old, new)| new.is_none() && !known.contains(old) && was_covered(old));
+        removed.extend(deleted.map(|(old, _)| (paths::shown(old), "a schema")));
         let is_stopped = fail_on.or(now.config.fail_on).is_some_and(|threshold| threshold <= Status::NeedsReview);
         let (level, sequel) = if is_stopped { judged(reasons.0, reasons.1) } else { (Level::Warning, String::new()) };
         for (name, what) in removed {

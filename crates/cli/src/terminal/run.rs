@@ -13,7 +13,7 @@ use crate::{
 
 pub fn run(run: &Run, all: bool) -> Screen {
     let detail = Detail { all, names_subjects: true };
-    if let ([only], []) = (&run.subjects[..], &run.removed[..]) {
+    if let ([only], [], []) = (&run.subjects[..], &run.removed[..], &run.unchecked[..]) {
         let mut screen = super::subject(only, all);
         let own: Vec<_> = run.notices.iter().map(|notice| Entry::of_notice(None, notice)).collect();
         if !own.is_empty() {

@@ -94,3 +94,26 @@ fn with_no_subject_changed_there_is_still_an_assessment_and_the_warnings() {
     let warning = run["problems"][0]["message"].as_str().unwrap();
     assert_eq!(sandbox.skew("check v1.yaml v2.yaml").stdout.matches(warning).count(), 1);
 }
+
+#[test]
+fn with_no_revision_an_earlier_transition_of_a_document_counts() {
+    let (sandbox, broken) = (Sandbox::new(), api(&[("Order", "integer"), ("User", "string"), ("Quiet", "string")]));
+    sandbox.write("skew.toml", "skew = 1\n[subjects.shop]\nversions = \"v*.yaml\"\n");
+    sandbox.write("v1.yaml", api(&BEFORE)).write("v2.yaml", &broken).write("v3.yaml", broken + "# Again\n");
+    sandbox.skew("check").exits(1).never_says("No schema has changed");
+}
+
+#[test]
+fn each_file_of_a_document_finds_its_own_neighbour() {
+    let sandbox = Sandbox::new();
+    for (folder, kind) in [("old", "string"), ("new", "integer")] {
+        let document = "openapi: 3.1.0\ncomponents: {schemas: {A: {$ref: a/x.yaml}, B: {$ref: b/x.yaml}}}\n";
+        sandbox.write(&format!("{folder}/api.yaml"), document);
+        for (part, kind) in [("a", "string"), ("b", kind)] {
+            sandbox.write(&format!("{folder}/{part}/x.yaml"), "type: array\nitems: {$ref: ./kind.yaml}\n");
+            sandbox.write(&format!("{folder}/{part}/kind.yaml"), format!("type: {kind}\n"));
+        }
+    }
+    sandbox.skew("check --subject A old/api.yaml new/api.yaml").exits(0);
+    sandbox.skew("check --subject B old/api.yaml new/api.yaml").exits(1);
+}

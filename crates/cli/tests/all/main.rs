@@ -15,6 +15,7 @@ mod monorepo;
 mod outputs;
 mod plan;
 mod project;
+mod refactoring;
 mod registry;
 mod released;
 mod rules;

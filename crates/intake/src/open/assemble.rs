@@ -45,15 +45,16 @@ impl Intake {
             if is_alone && self.lost_a_record {
                 return Err(Problem::error("Part of this history is damaged or cut off, so a verdict could be wrong."));
             }
+            let is_meant = |review: &Review| is_alone || self.wanted.is_some() && review.subject == self.wanted;
             for review in &mut opened.reviews {
                 name_apart(&mut review.versions);
-                let config = self.registry.config(review.subject.as_deref().unwrap_or_default(), is_alone);
+                let config = self.registry.config(review.subject.as_deref().unwrap_or_default(), is_meant(review));
                 self.warnings.extend(config.apply(review));
                 if config.mode.as_deref().is_some_and(config::is_mode) {
                     opened.mode_known.extend(review.subject.clone());
                 }
             }
-            if !is_alone && self.registry.has_loose_config() {
+            if self.registry.has_loose_config() && !opened.reviews.iter().any(is_meant) {
                 let message = "This input has a mode that doesn't say which subject it is for, so Skew ignores it. To get every subject's mode, dump the `_schemas` topic with its keys.";
                 self.warnings.push(Problem::warning(message));
             }
