@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
 import { accessibilityProblems, expect, expectVerdict, fragment, releaseOf, replaceText, SITE, test, verdict } from "./harness";
+import { holdDatabase } from "./harness/faults";
 import { chooseMode, editor, findings } from "./page/actions";
 
 interface Lesson {
@@ -94,6 +95,7 @@ test("the right edit in another mode is told what differs, and the step can be r
   await edit();
   await expect(page.locator(".differences")).toHaveText("The mode is FORWARD, but this step uses BACKWARD.");
   await button(page, "Reset this step").click();
+  await expect(button(page, "Do it for me")).toBeFocused();
   await expect(editor(page)).toContainText("depot_code");
   await expect(page.locator(".differences")).toBeEmpty();
   await edit();
@@ -109,7 +111,7 @@ test("a default of null in quotes is explained, and not approved", async ({ page
 });
 
 test("a lesson doesn't wait for the user's own review to come from storage", async ({ page }) => {
-  await page.addInitScript(() => (IDBOpenDBRequest.prototype.addEventListener = () => undefined));
+  await holdDatabase(page);
   await page.goto("#learn/defaults/2");
   await button(page, "Any order").click();
   await typeCoupon(page, { name: "coupon", type: ["null", "string"], default: null });
@@ -181,6 +183,7 @@ test("steps that change a mode, a service or a meaning are noticed too", async (
   await page.goto("#learn/replay");
   await button(page, "After 30 days").click();
   await button(page, "Edit ledger").click();
+  await expect(page.getByRole("dialog").getByLabel("Name")).toBeFocused();
   await page.getByLabel("Days that it may replay").fill("30");
   await button(page, "Done").click();
   await expect(result(page)).toContainText("You predicted it");
@@ -234,12 +237,17 @@ test("learning leaves the user's work alone, even an edit that is not saved yet"
   await expect(editor(page)).toContainText("Edited");
 });
 
-test("a review that came by link is still there after a reload in the course", async ({ page }) => {
+test("a review that came by link is still there after a reload in the course, however slow the storage", async ({ page }) => {
   await page.goto(fragment(MINE));
   await expectVerdict(page, "accepted");
   await link(page, "Learn the modes").click();
+  const release = await holdDatabase(page);
   await page.reload();
   await link(page, "Back to your review").click();
+  await release();
+  await expect(page.locator(".subject")).toHaveText("my-own-work");
+  await page.reload();
+  await release();
   await expect(page.locator(".subject")).toHaveText("my-own-work");
 });
 
@@ -316,6 +324,7 @@ for (const [address, file, sign] of [
     await page.route(`**/${file}`, (route) => route.abort());
     await page.goto(address);
     await expect(page.getByText(/could not be (down)?loaded/).first()).toBeVisible();
+    await expect(page.getByText("Checking…")).toHaveCount(0);
     await page.unrouteAll();
     await button(page, "Try again").first().click();
     await expect(page.getByText(sign).first()).toBeVisible();
@@ -341,6 +350,7 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 390]] as const) {
   test(`every view is accessible and fits the window: ${colorScheme}, ${width} px`, async ({ page }) => {
     test.slow();
     const check = async () => {
+      await expect(page.getByText("Checking…")).toHaveCount(0);
       await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
       expect(await accessibilityProblems(page)).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);

@@ -57,7 +57,9 @@ test("two samples go through a generated migration to an exported record", async
 
   await openTab(page, "Rollout plan");
   await expect(page.locator(".rollout")).toContainText("There is no safe way to roll out v2");
-  const offered = await page.locator(".migration > ol > li").allInnerTexts();
+  const migration = page.locator(".migration > ol > li");
+  await expect(migration).not.toHaveCount(0);
+  const offered = await migration.allInnerTexts();
   await press(page, "Insert v2-expand and v2");
   await expect(steps(page)).toContainText([
     "Upgrade subscriptions to v2-expand, writing both",

@@ -85,6 +85,8 @@ class Editor {
     const { parent } = this;
     const [first, second] = (JSON.parse(layout) as { panes: [Pane, Pane?] }).panes;
     const focused = [...this.#views.values()].findIndex((view) => view.hasFocus);
+    // A single editor may be either one of the two that take its place.
+    const wasSecond = this.#merge ? focused > 0 : second && this.#views.has(second.version);
     const typedIn = [...this.#views.values()][focused]?.state;
     const root = parent.getRootNode() instanceof ShadowRoot ? (parent.getRootNode() as ShadowRoot) : document;
     this.destroy();
@@ -99,7 +101,7 @@ class Editor {
       compareWith(view, older);
     }
     this.#showFirstChange();
-    const next = focused >= 0 ? this.#views.get((focused > 0 && second ? second : first).version) : undefined;
+    const next = focused >= 0 ? this.#views.get((wasSecond && second ? second : first).version) : undefined;
     // Typing in a registered version moves the text to a new one, and must go on where it was.
     if (typedIn && next?.state.doc.eq(typedIn.doc)) next.dispatch({ selection: typedIn.selection });
     next?.focus();

@@ -25,3 +25,15 @@ export async function breakWorker(page: Page, word: string, fault: Fault): Promi
     { word, fault },
   );
 }
+
+/** From the next load on, the database doesn't open until the function that this gives is called. */
+export async function holdDatabase(page: Page): Promise<() => Promise<unknown>> {
+  await page.addInitScript(() => {
+    const released = new Promise((resolve) => addEventListener("release-database", resolve));
+    IDBOpenDBRequest.prototype.addEventListener = function (this: IDBOpenDBRequest, type: string, listener: EventListener) {
+      const held = (event: Event) => void released.then(() => listener(event));
+      EventTarget.prototype.addEventListener.call(this, type, type === "success" ? held : listener);
+    };
+  });
+  return () => page.evaluate(() => dispatchEvent(new Event("release-database")));
+}

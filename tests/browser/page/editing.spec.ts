@@ -176,3 +176,12 @@ test("a long text with wrapped lines opens at its first change", async ({ page }
   await visit(page, reviewOf(versions.map((it) => JSON.stringify({ type: "record", name: "Order", fields: it }, null, 2))));
   await expect(editor(page).locator(".cm-changedLine", { hasText: "added" })).toBeInViewport();
 });
+
+test("typing goes on in the same version when a wider window shows both", async ({ page }) => {
+  await page.setViewportSize({ width: 500, height: 900 });
+  await visit(page, reviewOf(AVRO));
+  await editor(page).focus();
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await expect(olderEditor(page)).toHaveAccessibleName("Schema of v1");
+  await expect(editor(page)).toBeFocused();
+});

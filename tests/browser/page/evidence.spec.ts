@@ -96,8 +96,8 @@ test("many messages are counted for each consumer, from text and from a file, an
   await expect(panel.locator(".side").first()).toContainText("HELD");
   await shot(page, "many-messages");
   await paste(page, withSymbols("NEW", "HELD", "GONE"), olderEditor(page));
-  await expect(panel).toContainText("10,000");
   await expect(panel).not.toContainText("fail");
+  await expect(panel).toContainText("No reader breaks on 10,000 messages");
 
   await panel.getByLabel("Read a file").setInputFiles({ name: "empty.jsonl", mimeType: "text/plain", buffer: Buffer.from("") });
   await expect(panel).toContainText("That file is empty.");

@@ -298,6 +298,8 @@ test("subjects are filtered while typing, and keep their edits through a reload"
   await page.reload();
   for (const [subject, text] of Object.entries({ clock: "timestamp", calm: "mine" })) {
     await press(page, "Subjects (4)");
+    // The rows are sorted again when the last subject has been checked.
+    await expect(dialog(page).getByRole("row", { name: /^pings/ })).toContainText("FULL_TRANSITIVE");
     await press(dialog(page), subject);
     await expect(editor(page)).toContainText(text);
   }

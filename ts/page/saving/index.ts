@@ -74,7 +74,8 @@ class SavedReviews {
     if (arrival !== this.#arrivals) return;
     const review = found?.text ?? entry.review;
     [this.#id, this.#isExample] = [entry.id, !link && !found && (entry.isExample ?? !review)];
-    if (!link && !state?.id) replaceEntry({ ...entry, isExample: this.#isExample });
+    // The user may have followed a link within the page meanwhile, to an entry that names no review yet.
+    if (!link && !currentEntry()?.id) replaceEntry({ ...entry, isExample: this.#isExample });
     if (!found && !entry.stamp) this.#begunEmpty.add(entry.id);
     this.screen.show(link, review, this.#isExample);
     if (found?.isRecovered) this.screen.tell("Another tab has changed this review, so this tab now has a copy of its own.");

@@ -31,6 +31,7 @@ pub fn EmbedCode() -> impl IntoView {
     let switch = |label: &'static str, on: RwSignal<bool>| view! { <Checkbox label checked=on on_change=move |it: bool| on.set(it) /> };
     let (themes, status) =
         (Signal::stored(THEMES.map(|it| (it, it.to_owned())).to_vec()), RwSignal::new(String::new()));
+    let copy_code = move |_| copy(state, "Embed code", &code.get(), status);
     view! {
         <div class="buttons"><span class="muted">"Panels"</span>{panels.map(|(panel, on)| switch(panel.name(), on))}</div>
         <Select<&str> label="Theme" options=themes value=theme on_change=move |it: &'static str| theme.set(it) />
@@ -38,7 +39,7 @@ pub fn EmbedCode() -> impl IntoView {
         {switch("Use an `iframe` instead of the element", iframe)}
         <Snippet label="Embed code" text=code />
         <div class="buttons">
-            <button type="button" class="button" on:click=move |_| copy(state, "Embed code", &code.get(), status)>
+            <button type="button" class="button" disabled=move || code.read().is_empty() on:click=copy_code>
                 "Copy embed code"
             </button>
             <span role="status">{status}</span>
