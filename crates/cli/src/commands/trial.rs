@@ -2,10 +2,10 @@
 
 use std::io::{Cursor, Read};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use skew_engine::Engine;
 use skew_messages::Messages;
-use skew_model::{BatchReport, Framing, Wire, limits};
+use skew_model::{BatchReport, Framing, ReasonKind, Wire, limits};
 
 use crate::{
     args::{self, TryArgs},
@@ -20,6 +20,11 @@ const CHUNK_BYTES: usize = 256 * 1024;
 pub fn run(args: &TryArgs) -> Result<Exit> {
     let subject = super::one_subject(&args.input)?;
     let engine = subject.sound_engine()?;
+    if !subject.review.services.is_empty() {
+        // The engine leaves out every consumer if one service is wrong, and then nobody would seem to break.
+        let fault = engine.assessment().reasons.into_iter().find(|it| it.kind == ReasonKind::InvalidInput);
+        fault.map_or(Ok(()), |it| Err(anyhow!(it.message)))?;
+    }
     let writer = args.writer.as_deref().map(|writer| subject.version(writer)).transpose()?;
     let framing = match args.framing {
         args::Framing::Detect => Framing::Detect,

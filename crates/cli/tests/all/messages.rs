@@ -210,3 +210,8 @@ fn input_that_is_empty_or_not_one_message_on_each_line_says_so() {
     run(&format!("[{message}, {message}]"), "").exits(2).says("jq -c '.[]'");
     run(&format!("{message}\n{message}"), "").exits(2).says("Put one message on each line");
 }
+
+#[test]
+fn a_mistake_in_the_services_is_an_error() {
+    shop(json!({"version": "v11"})).skew("try --data 00 r.json").exits(2).says("`v11`");
+}

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     changes::HARMLESS,
     rollout::Outlook,
-    services::{Exposure, Fleet},
+    services::{Exposure, Fleet, Member},
 };
 
 impl Proposal<'_> {
@@ -78,7 +78,8 @@ impl Proposal<'_> {
             impact.grounds.iter().any(|it| it.reason.status > worst) || !self.changed_meanings().is_empty()
         };
         let can_tell = outlook.feasible || exposures.already_broken.is_empty();
-        if self.describes_unlisted_services() && can_tell && !is_settled(&impact, Status::NeedsReview) {
+        let is_unusual = self.describes_unlisted_services() || fleet.producers().any(|(_, it)| it.runs < self.old);
+        if is_unusual && can_tell && !is_settled(&impact, Status::NeedsReview) {
             let Impact { mut grounds, order, .. } = self.impact_of_rollout(fleet, exposures, outlook);
             let is_proved = exposures.all().any(|it| it.wire.breaks());
             grounds.retain(|it| is_proved && matches!(it.reason.status, Status::Ordered | Status::Unsafe));
@@ -122,8 +123,10 @@ impl Proposal<'_> {
 
     fn with_plan(&self, fleet: &Fleet, exposures: &Exposures, moves: &[Move]) -> Impact {
         let name = self.new_name();
-        let (stuck, first): (Vec<Exposure>, Vec<Exposure>) =
-            exposures.staying.iter().partition(|it| it.consumer.pinned);
+        // No consumer can go before itself, or before a producer that moves when the version is registered.
+        let is_overtaken = |it: &Member| it.twin.is_some() || fleet.followers().any(|it| !it.is_consumer());
+        let is_stuck = |it: &&Exposure| it.consumer.pinned || it.wire == Wire::Lossy && is_overtaken(it.consumer);
+        let (stuck, first): (Vec<Exposure>, Vec<Exposure>) = exposures.staying.iter().partition(is_stuck);
         // A plan avoids breaks, but it doesn't hold a consumer back over a loss.
         let (lossy, last): (Vec<Exposure>, Vec<Exposure>) =
             exposures.upgrading.iter().partition(|it| it.wire == Wire::Lossy);

@@ -9,7 +9,7 @@ pub(super) struct Exposures<'a> {
     pub staying: Vec<Exposure<'a>>,
     /// If the consumer is upgraded and the producers stay.
     pub upgrading: Vec<Exposure<'a>>,
-    /// Broken today, and no worse for this change.
+    /// Broken today, or not proved to work, and no worse for this change.
     pub already_broken: Vec<Exposure<'a>>,
     /// Broken today, because some service runs the new version already. None of them is in another list.
     pub broken_by_change: Vec<Exposure<'a>>,
@@ -19,21 +19,26 @@ impl<'a> Exposures<'a> {
     pub fn of(fleet: &'a Fleet, old: usize, new: usize) -> Self {
         let (today, log) = (fleet.exposures_today(), Log::today(fleet));
         let today_of = |it: &Exposure| today.iter().find(|now| std::ptr::eq(now.consumer, it.consumer));
-        let is_worse_than_today = |it: &Exposure| it.wire > today_of(it).map_or(Wire::Safe, |now| now.wire);
         let is_worse = |it: &Exposure| {
-            let reading = |writer| fleet.reading(it.consumer, it.reader, writer).0;
-            is_worse_than_today(it) || it.wire > Wire::Safe && reading(new) > reading(old)
+            // One doubt or loss looks like another, so the versions have to say whether this change brings its own.
+            let adds_its_own = !it.wire.breaks() && fleet.engine.wire(old, new) == Some(it.wire);
+            it.wire > today_of(it).map_or(Wire::Safe, |now| now.wire)
+                || it.wire > Wire::Safe
+                    && (adds_its_own || fleet.worsens(it.consumer, (it.reader, old), (it.reader, new)))
         };
         let broken_by_change = fleet.broken_by_newest();
         let is_unharmed = |it: &Member| broken_by_change.iter().all(|broken| broken.consumer.service != it.service);
         let shipping = fleet.exposures_on_shipping().into_iter().filter(|it| is_unharmed(it.consumer));
         let (staying, unchanged): (Vec<_>, Vec<_>) = shipping.partition(is_worse);
         let upgraded = fleet.consumers().filter(|(_, it)| it.runs != fleet.goal(it) && is_unharmed(it));
-        let upgrading = upgraded.filter_map(|(_, it)| fleet.exposure(it, fleet.goal(it), log.within(it.reach)));
+        let upgrading = upgraded.filter_map(|(_, it)| {
+            let is_worse = |&writer: &usize| fleet.worsens(it, (it.runs, writer), (fleet.goal(it), writer));
+            fleet.exposure(it, fleet.goal(it), log.within(it.reach).filter(is_worse))
+        });
         Exposures {
             staying,
-            upgrading: upgrading.filter(is_worse_than_today).collect(),
-            already_broken: unchanged.iter().filter_map(today_of).filter(|it| it.wire.breaks()).copied().collect(),
+            upgrading: upgrading.collect(),
+            already_broken: unchanged.iter().filter_map(today_of).filter(|it| it.wire > Wire::Lossy).copied().collect(),
             broken_by_change,
         }
     }

@@ -151,7 +151,7 @@ impl Proposal<'_> {
             let ground = Ground::new(ReasonKind::MeaningChanged, Status::NeedsReview, message, advice);
             self.unless_reviewed(ground, &meaning_topic(path), "No consumer uses it")
         };
-        review.versions[self.new].meaning_changed.iter().filter_map(ground).collect()
+        self.engine.meanings_ahead(self.new).into_iter().filter_map(ground).collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The services that stand in for a role that the review lists nobody in.
 
+use rustc_hash::FxHashSet;
 use skew_model::{Answers, ServiceRole, Wire};
 
 use super::{
@@ -14,13 +15,26 @@ impl Engine {
         if self.review.services.is_empty() { self.review.deployment } else { Answers::default() }
     }
 
-    /// The version that services are taken to run before `new` ships. That is its predecessor, unless the two are a
-    /// migration that nothing shows to have begun.
+    /// The version that services are taken to run before `new` ships. That is its predecessor, unless nothing shows
+    /// that to have shipped, and it is part of the proposal or starts a migration.
     pub(crate) fn running_before(&self, new: usize) -> usize {
         let Some(old) = self.predecessor(new) else { return new };
-        let is_run = || self.review.services.iter().any(|it| it.version == self.names[old]);
-        let is_unshipped = self.is_expand_step(old, new) && self.last_known_registered() < Some(old) && !is_run();
-        self.predecessor(old).filter(|_| is_unshipped).unwrap_or(old)
+        let known = self.last_known_registered();
+        if known >= Some(old) || self.review.services.iter().any(|it| it.version == self.names[old]) {
+            return old;
+        }
+        let before_proposal = self.proposal().and(known).and_then(|known| self.predecessor(known + 1));
+        before_proposal.or_else(|| self.predecessor(old).filter(|_| self.is_expand_step(old, new))).unwrap_or(old)
+    }
+
+    /// The fields that get a new meaning on some producer's way to `new`.
+    pub(crate) fn meanings_ahead(&self, new: usize) -> Vec<&String> {
+        let producers = self.review.services.iter().filter(|it| it.role == ServiceRole::Producer);
+        let running = producers.filter_map(|it| self.review.index_of(&it.version));
+        let start = running.fold(self.running_before(new), usize::min);
+        let ahead = self.live().filter(|&it| start < it && it < new).chain([new]);
+        let mut seen = FxHashSet::default();
+        ahead.flat_map(|it| &self.review.versions[it].meaning_changed).filter(|&path| seen.insert(path)).collect()
     }
 
     /// Whatever has been written was registered first.

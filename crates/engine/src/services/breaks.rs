@@ -13,7 +13,7 @@ pub(crate) struct Exposure<'a> {
     pub reader: usize,
     pub writer: usize,
     pub wire: Wire,
-    pub(super) cause: Cause,
+    pub cause: Cause,
 }
 
 impl Fleet<'_> {

@@ -59,7 +59,7 @@ impl Fleet<'_> {
     /// Nobody has said what it uses, so it may well use a field whose meaning changes now.
     pub(super) fn assumed_profile(&mut self, runs: usize) -> ConsumerProfile {
         let (decoder, engine) = (self.default_decoder(), self.engine);
-        let mut changed = engine.review.versions[self.newest].meaning_changed.clone();
+        let mut changed = Vec::from_iter(engine.meanings_ahead(self.newest).into_iter().cloned());
         changed.retain(|path| engine.has_path(self.newest, path) && !engine.is_meaning_unused(self.newest, path));
         let (presumed, repeated_needs) = self.presumed_needs(decoder, runs);
         let needs = [self.listed_needs(decoder, &changed, runs), presumed].concat();
@@ -108,7 +108,7 @@ impl Fleet<'_> {
 
     fn warn_of_assumptions(&mut self, service: &Service, profile: &ConsumerProfile, runs: usize) {
         let name = code(&service.name);
-        let changed = self.engine.review.versions[self.newest].meaning_changed.first();
+        let changed = self.engine.meanings_ahead(self.newest).first().copied();
         let unlisted = match changed {
             _ if !service.needs.is_empty() => None,
             _ if service.uses_writer_schema => {

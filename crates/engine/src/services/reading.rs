@@ -45,7 +45,13 @@ impl Fleet<'_> {
         })
     }
 
-    /// Whether that is proved to work.
+    /// Whether anything that `consumer` depends on fares worse `after` than `before`, each a reader and a writer.
+    pub fn worsens(&self, consumer: &Member, before: (usize, usize), after: (usize, usize)) -> bool {
+        let [before, after] = [before, after].map(|(reader, writer)| self.readings(consumer, reader, writer));
+        before.zip(after).any(|((was, _), (is, _))| is > was)
+    }
+
+    /// Whether a reading is proved to work.
     pub fn reads(&self, consumer: &Member, reader: usize, writer: usize) -> bool {
         self.reading(consumer, reader, writer).0 <= Wire::Lossy
     }

@@ -44,10 +44,12 @@ impl<'a> Consumers<'a> {
         let (fleet, engine) = (&self.fleet, self.fleet.engine);
         let (consumer, service) = (&fleet.members[member], &engine.review.services[member]);
         let outlook = self.outlooks.entry((member, writer)).or_insert_with(|| {
-            let (wire, cause) = fleet.reading(consumer, consumer.runs, writer);
-            let is_unseen = service.uses_writer_schema || matches!(cause, Cause::NoPath(_) | Cause::Meaning { .. });
-            let exposure = fleet.exposure(consumer, consumer.runs, [writer].into_iter());
-            let certain_loss = exposure.filter(|_| is_unseen && wire == Wire::Misreads).map(|it| fleet.why(it));
+            let (wire, _) = fleet.reading(consumer, consumer.runs, writer);
+            let is_unseen =
+                |cause| service.uses_writer_schema || matches!(cause, Cause::NoPath(_) | Cause::Meaning { .. });
+            let mut breaks = fleet.each_break(consumer, consumer.runs, writer).into_iter();
+            let certain_loss =
+                breaks.find(|it| it.wire == Wire::Misreads && is_unseen(it.cause)).map(|it| fleet.why(it));
             Outlook { wire, needs: fleet.needed_paths(consumer).into_iter().map(Into::into).collect(), certain_loss }
         });
         let mut witness = fleet.with_consumer_pair(consumer, writer, |pair| engine.format.read(pair, message))?;

@@ -2,6 +2,7 @@ mod advice;
 mod blame;
 mod consistency;
 mod fixes;
+mod hidden;
 mod migrations;
 mod modes;
 mod planner;
