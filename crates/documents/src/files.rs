@@ -11,6 +11,7 @@ use skew_model::{
 };
 
 use crate::{
+    paths::{base_name, resolved},
     syntax::{is_json, referenced_files},
     yaml,
 };
@@ -22,7 +23,7 @@ const MOST_HOPS: usize = 64;
 pub(crate) struct Files<'a> {
     pub source: &'a Source,
     trees: Vec<OnceCell<Result<Node<'a>, SyntaxError>>>,
-    /// The path of each file that any `$ref` names.
+    /// The paths that `$ref`s are known to name.
     referenced: OnceCell<BTreeSet<String>>,
 }
 
@@ -64,10 +65,17 @@ impl<'a> Files<'a> {
 
     fn is_only_one_so_named(&self, path: &str) -> bool {
         let referenced = self.referenced.get_or_init(|| {
-            let texts = [(0, "", self.source.main())].into_iter().chain(self.source.others());
-            texts.flat_map(|(_, holder, text)| referenced_files(text).map(move |it| resolved(holder, it))).collect()
+            let named_in = |holder, text| referenced_files(text).map(move |it| resolved(holder, it));
+            let mut paths = BTreeSet::from_iter(named_in("", self.source.main()));
+            let mut waiting = Vec::from_iter(self.source.others());
+            // Where a file was given by its last part alone, nothing says where its own `$ref`s start.
+            while let Some(at) = waiting.iter().position(|(_, name, _)| paths.contains(&resolved("", name))) {
+                let (_, holder, text) = waiting.swap_remove(at);
+                paths.extend(named_in(holder, text));
+            }
+            paths
         });
-        referenced.iter().all(|it| it == path || base_name(it) != base_name(path))
+        referenced.iter().filter(|it| base_name(it) == base_name(path)).count() <= 1
     }
 
     /// What the text of a `$ref` points at.
@@ -93,26 +101,6 @@ impl<'a> Files<'a> {
         }
         Err(self.error("These `$ref`s go round in a circle.", node.span))
     }
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or_default()
-}
-
-/// The path from the main text to a file that the file `holder` names. An address stays as it is.
-fn resolved(holder: &str, written: &str) -> String {
-    if written.contains(':') || written.starts_with('/') {
-        return written.into();
-    }
-    let mut parts: Vec<&str> = holder.split('/').filter(|it| *it != ".").collect();
-    parts.pop();
-    for part in written.split('/').filter(|it| *it != ".") {
-        match parts.last() {
-            Some(&last) if part == ".." && last != ".." => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }
 
 /// The text of an object's `$ref`.

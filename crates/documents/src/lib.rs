@@ -13,6 +13,7 @@ mod edit;
 mod files;
 mod format;
 mod generated;
+pub mod paths;
 mod subjects;
 mod syntax;
 mod translate;

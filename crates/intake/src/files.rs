@@ -5,13 +5,16 @@ use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
 };
 
-use skew_documents::Syntax;
+use skew_documents::{
+    Syntax,
+    paths::{relative, resolved},
+};
 use skew_model::{Version, limits};
 
 use crate::{
     needs::Needs,
     order::{are_versions, natural_order},
-    paths::{base_name, extension, relative, shared_folders, without_extension},
+    paths::{base_name, extension, shared_folders, without_extension},
     registry::is_built_in,
     scan,
 };
@@ -91,9 +94,12 @@ impl<'a> Tree<'a> {
                         && !self.in_other_version(user, it)
                         && (!is_built_in(name) || self.files[it].is_copy_of(name))
                 };
+                // Protobuf's imports start at a root, and not at the file.
+                let is_beside = |path| !name.ends_with(".proto") && path == resolved(self.paths[user], name);
                 let nearness = |&it: &usize| {
                     let path = self.paths[it];
-                    (path.ends_with(name.trim_start_matches(['.', '/'])), shared_folders(path, self.paths[user]))
+                    let is_named = path.ends_with(name.trim_start_matches(['.', '/']));
+                    (is_beside(path), is_named, shared_folders(path, self.paths[user]))
                 };
                 if let Some(target) = offered.copied().filter(usable).max_by_key(nearness) {
                     let name = if is_type { self.inside_folder(target) } else { name };
@@ -132,14 +138,16 @@ impl<'a> Tree<'a> {
         version.name = Some(name.to_owned()).filter(|name| !name.is_empty());
         let reached = self.reached(main);
         let is_document = !reached.is_empty() && skew_documents::syntax(&version.text) == Some(Syntax::Api);
+        let is_json_schema = !reached.is_empty() && version.text.contains("$ref");
+        let mut named: BTreeMap<String, usize> = BTreeMap::new();
         for (written, file) in reached {
-            // An API document's files are known by their paths from it, since two may refer to namesakes.
-            let name = match is_document && !written.ends_with(".proto") {
-                true => relative(self.paths[main], self.paths[*file]),
-                false => written.clone(),
-            };
-            version.files.entry(name).or_insert_with(|| self.files[*file].text.clone());
+            // Two files may refer to namesakes, which only their paths from the main text tell apart.
+            let has_rival = || named.iter().any(|(name, it)| it != file && base_name(name) == base_name(written));
+            let goes_by_path = !written.ends_with(".proto") && (is_document || is_json_schema && has_rival());
+            let name = if goes_by_path { relative(self.paths[main], self.paths[*file]) } else { written.clone() };
+            named.entry(name).or_insert(*file);
         }
+        version.files.extend(named.into_iter().map(|(name, file)| (name, self.files[file].text.clone())));
         version
     }
 

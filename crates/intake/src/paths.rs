@@ -1,12 +1,9 @@
 //! What file names say: their format, and whether they can be schemas at all.
 
+pub use skew_documents::paths::base_name;
 use skew_model::FormatId;
 
 use crate::scan::among;
-
-pub fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or_default()
-}
 
 pub fn without_extension(path: &str) -> &str {
     let is_extension = |end: &str| end.starts_with(|it: char| it.is_ascii_alphabetic()) && !end.contains('/');
@@ -33,12 +30,6 @@ pub fn format_by_extension(path: &str) -> Option<FormatId> {
 pub fn shared_folders(a: &str, b: &str) -> usize {
     let same = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
     a.as_bytes()[..same].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)
-}
-
-/// The path to `target` from the folder of `file`.
-pub fn relative(file: &str, target: &str) -> String {
-    let shared = shared_folders(file, target);
-    "../".repeat(file[shared..].matches('/').count()) + &target[shared..]
 }
 
 /// What lies beside schemas in a folder and cannot be one.

@@ -1,11 +1,13 @@
 //! Finds the files that a version refers to, in the tree that the version itself came from.
 
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
     rc::Rc,
 };
 
 use anyhow::{Context, Result, bail};
+use skew_documents::paths::{base_name, relative, resolved};
 use skew_model::text::code;
 
 use super::{
@@ -78,15 +80,17 @@ pub fn load_with_imports(subject: &mut Subject) -> Result<()> {
         for problem in subject.problems() {
             let is_needed = problem.is_error();
             let (Some(version), Some(name)) = (problem.version, problem.missing_file) else { continue };
-            // An API document's `$ref`s are asked for by their paths from the document.
-            let asker = problem.file.filter(|it| it.ends_with(".proto") || !document::is_document(&subject.review));
-            let mut wanted = vec![(asker, name)];
+            let mut wanted = vec![(problem.file, name)];
             while let Some((asker, name)) = wanted.pop() {
                 if subject.review.versions[version].files.contains_key(&name) {
                     continue;
                 }
                 let origin = &subject.origins[version];
-                let found = match find(origin, asker.as_deref(), &name, search)? {
+                // An API document's `$ref`s are asked for by their paths from the document.
+                let holder =
+                    asker.as_ref().filter(|it| !it.ends_with(".proto") && document::is_document(&subject.review));
+                let written = holder.map_or_else(|| name.clone(), |holder| relative(holder, &name));
+                let found = match find(origin, asker.as_deref(), &written, search)? {
                     None if is_needed => find_in_own_commit(origin, &name, search)?,
                     found => found,
                 };
@@ -102,10 +106,32 @@ pub fn load_with_imports(subject: &mut Subject) -> Result<()> {
                 }
             }
         }
-        if !found_any {
+        if !found_any && !add_namesakes(subject, search)? {
             return Ok(());
         }
     }
+}
+
+/// A JSON Schema doesn't ask for a file if it has another of that name. Gives whether any such file was added.
+fn add_namesakes(subject: &mut Subject, search: &Search) -> Result<bool> {
+    let mut found = Vec::new();
+    for (index, (version, origin)) in subject.review.versions.iter().zip(&subject.origins).enumerate() {
+        for (holder, text) in version.files.iter().filter(|(name, _)| origin.files.contains_key(*name)) {
+            for written in BTreeSet::from_iter(skew_documents::referenced_files(text)) {
+                let name = resolved(holder, written);
+                let beside = paths::real(&paths::parent(&origin.files[holder]).join(written));
+                let namesakes = || origin.files.iter().filter(|(other, _)| base_name(other) == base_name(written));
+                let is_hidden = namesakes().next().is_some() && namesakes().all(|(_, it)| paths::real(it) != beside);
+                if is_hidden && !version.files.contains_key(&name) {
+                    let file = find(origin, Some(holder), written, search)?.filter(|(path, _)| *path == beside);
+                    found.extend(file.map(|file| (index, name, file)));
+                }
+            }
+        }
+    }
+    let is_any = !found.is_empty();
+    found.into_iter().try_for_each(|(version, name, (path, bytes))| add(subject, version, name, path, bytes))?;
+    Ok(is_any)
 }
 
 /// What the registry's newest version has under that name, for a proposal that comes without it.

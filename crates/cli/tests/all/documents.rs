@@ -117,3 +117,12 @@ fn each_file_of_a_document_finds_its_own_neighbour() {
     sandbox.skew("check --subject A old/api.yaml new/api.yaml").exits(0);
     sandbox.skew("check --subject B old/api.yaml new/api.yaml").exits(1);
 }
+
+#[test]
+fn a_ref_starts_at_its_own_file_wherever_that_was_found() {
+    let repo = Sandbox::repository();
+    repo.write("api/api.yaml", "openapi: 3.1.0\ncomponents: {schemas: {A: {$ref: list.yaml}}}\n");
+    repo.write("lib/list.yaml", "type: array\nitems: {$ref: ./kind.yaml}\n");
+    repo.write("api/kind.yaml", "type: string\n").write("lib/kind.yaml", "type: string\n").commit();
+    repo.write("lib/kind.yaml", "type: integer\n").skew("check --against main api/api.yaml -I lib").exits(1);
+}

@@ -113,3 +113,23 @@ fn a_proposal_gets_the_exports_references_unless_a_file_supplies_them() {
     sandbox.write("Money.avsc", record("Money", "string"));
     sandbox.skew("check --subject orders export.json new.avsc").exits(1);
 }
+
+#[test]
+fn json_schemas_in_two_folders_each_get_their_own_neighbour() {
+    let sandbox = Sandbox::new();
+    let write = |folder: &str, kind: &str| {
+        let main = r#"{"type": "object", "properties": {"a": {"$ref": "a/x.json"}, "b": {"$ref": "b/x.json"}}}"#;
+        sandbox.write(&format!("all/{folder}/order.json"), main);
+        for (part, kind) in [("a", "string"), ("b", kind)] {
+            sandbox
+                .write(&format!("all/{folder}/{part}/x.json"), r#"{"type": "array", "items": {"$ref": "kind.json"}}"#);
+            sandbox.write(&format!("all/{folder}/{part}/kind.json"), format!(r#"{{"type": "{kind}"}}"#));
+        }
+    };
+    write("v1", "string");
+    for (kind, code) in [("string", 0), ("integer", 1)] {
+        write("v2", kind);
+        sandbox.skew("check all/v1/order.json all/v2/order.json").exits(code);
+        sandbox.skew("check all").exits(code);
+    }
+}
