@@ -78,10 +78,18 @@ impl<'a> Spelled<'a> {
         unit(self.name).and_then(|unit| self.spelling.strip_suffix(&unit)).unwrap_or(&self.spelling)
     }
 
+    fn singular_words(&self) -> FxHashSet<String> {
+        words_backwards(self.name).map(|word| Spelled::new(word).singular().to_owned()).collect()
+    }
+
     pub fn shares_a_word(&self, other: &Spelled) -> bool {
-        let singulars = |name| words_backwards(name).map(|word| Spelled::new(word).singular().to_owned());
-        let own: FxHashSet<String> = singulars(self.name).collect();
-        singulars(other.name).any(|word| own.contains(&word))
+        !self.singular_words().is_disjoint(&other.singular_words())
+    }
+
+    /// Whether one name has all the words of the other, as `email_address` has those of `email`.
+    pub fn nests_with(&self, other: &Spelled) -> bool {
+        let (own, others) = (self.singular_words(), other.singular_words());
+        own.is_subset(&others) || others.is_subset(&own)
     }
 
     /// The same for a name and its regular plural, as in `tag`, `tags` and `tag_list`. It need not be a word.

@@ -30,7 +30,7 @@ pub enum Evidence {
     Spelling,
     /// The names differ only in a unit at the end.
     Stem,
-    /// They have one sort of type, and a word in common that neither has with another candidate.
+    /// They have one type and a word in common. Beside other candidates, one name has all the words of the other.
     Word,
     /// Only the position and the sort of type agree, or one name is the other's plural.
     Position,
@@ -108,10 +108,12 @@ impl<'a> Matcher<'a> {
         if self.lost.len() * self.gained.len() > MOST_WORD_COMPARISONS {
             return Vec::new();
         }
-        let mut alike = Vec::new();
+        let (mut alike, is_only_swap) = (Vec::new(), self.lost.len() == 1 && self.gained.len() == 1);
         for &(lost, (was, old_name)) in &self.lost {
-            let is_like =
-                |(now, name): &Entry| type_family(&was.kind) == type_family(&now.kind) && old_name.shares_a_word(name);
+            let is_like = |(now, name): &Entry| {
+                was.kind == now.kind
+                    && if is_only_swap { old_name.shares_a_word(name) } else { old_name.nests_with(name) }
+            };
             alike.extend(self.gained.iter().filter(|(_, it)| is_like(it)).map(|&(gained, _)| (lost, gained)));
         }
         let has_no_rival =
@@ -206,10 +208,10 @@ mod tests {
     #[test]
     fn another_new_field_hides_no_rename() {
         assert_eq!(found("email:string:1", "phone:string:1 email_address:string:1"), [(0, 1, Evidence::Word)]);
-        assert_eq!(found("qty:int:0 fax:string:1", "qty_ordered:long:2"), [(0, 0, Evidence::Word)]);
+        assert_eq!(found("qty:int:0 fax:string:1", "qty_ordered:int:2"), [(0, 0, Evidence::Word)]);
         assert_eq!(found("zip:string:1", "postal_code:string:1 note:string:1"), [(0, 0, Evidence::Position)]);
         assert_eq!(found("zip:int:0", "a:int:0 b:int:0 c:int:0 d:int:0"), []);
-        assert_eq!(found("user_id:int:0", "order_id:int:2 shop_id:int:2"), []);
+        assert_eq!(found("user_id:int:0", "order_id:int:2 paid:boolean:2"), []);
     }
 
     #[test]

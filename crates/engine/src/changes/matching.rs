@@ -95,20 +95,32 @@ impl<'a> Tree<'a> {
         let field = &self.fields[index];
         field.parent.and_then(|parent| field.key.strip_prefix(&self.fields[parent].key)).unwrap_or(&field.key)
     }
+
+    /// The local key `[Paid].total` as its two parts. Outside a union, the parent's type stands for the branch.
+    fn branch_and_key(&self, index: usize) -> (&'a str, &'a str) {
+        let (key, holder) = (self.local_key(index), self.fields[index].parent.map_or("", |it| &self.fields[it].kind));
+        let (branch, key) = key.strip_prefix('[').and_then(|it| it.split_once(']')).unwrap_or((holder, key));
+        (branch, key.trim_start_matches('.'))
+    }
 }
 
-/// Pairs the fields that keep their name under another key, as those of a renamed branch do.
-fn take_namesakes(
-    (old, lost): (&[Field], &mut Vec<usize>),
-    (new, gained): (&[Field], &mut Vec<usize>),
+/// Pairs the fields of a record that has joined or left a union, or that has been renamed in one.
+fn take_across_branches(
+    (before, old_parent, lost): (&Tree, usize, &mut Vec<usize>),
+    (after, new_parent, gained): (&Tree, usize, &mut Vec<usize>),
 ) -> Vec<(usize, usize)> {
-    let mut by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-    for &was in lost.iter().rev().filter(|&&it| old[it].is_field) {
-        by_name.entry(name(&old[was])).or_default().push(was);
+    if lost.is_empty() || gained.is_empty() {
+        return Vec::new();
     }
+    let old_branches = FxHashSet::from_iter(before.children[old_parent].iter().map(|&it| before.branch_and_key(it).0));
+    let mut kept = FxHashSet::from_iter(after.children[new_parent].iter().map(|&it| after.branch_and_key(it).0));
+    kept.retain(|it| old_branches.contains(it));
+    let place = |(branch, key)| (kept.get(branch), key);
+    let mut by_place: FxHashMap<_, usize> =
+        lost.iter().rev().map(|&it| (place(before.branch_and_key(it)), it)).collect();
     let mut pairs = Vec::new();
     gained.retain(|&is| {
-        let was = by_name.get_mut(name(&new[is])).filter(|_| new[is].is_field).and_then(Vec::pop);
+        let was = by_place.remove(&place(after.branch_and_key(is)));
         pairs.extend(was.map(|was| (was, is)));
         was.is_none()
     });
@@ -149,8 +161,8 @@ pub(super) fn differences<'a>(
         }
         let mut lost: Vec<usize> = unmatched.into_values().collect();
         lost.sort_unstable();
-        matched
-            .extend(take_namesakes((old, &mut lost), (new, &mut gained)).into_iter().map(|(was, is)| (was, is, None)));
+        let rehomed = take_across_branches((&before, old_parent, &mut lost), (&after, new_parent, &mut gained));
+        matched.extend(rehomed.into_iter().map(|(was, is)| (was, is, None)));
         // The only root on each side is the same root, whatever it is called.
         let root = |fields: &[Field], among: &[usize]| among.iter().position(|&index| fields[index].path.is_empty());
         if let Some((was, is)) = root(old, &lost).zip(root(new, &gained)) {

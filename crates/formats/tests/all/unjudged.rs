@@ -62,6 +62,18 @@ fn the_records_of_a_union_are_compared_by_name() {
 }
 
 #[test]
+fn a_field_is_matched_only_within_its_own_branch() {
+    let branch = |name: &str, fields: &[&str]| json!({"type": "record", "name": name, "fields": Value::from_iter(fields.iter().map(|it| optional(it, "string")))});
+    let changes = |old: Value, new: Value| {
+        let [old, new] = [old, new].map(|kind| avro(json!([required("e", kind)])));
+        Vec::from_iter(load(review(&[&old, &new], json!({}))).changes(0, 1).into_iter().map(|it| it.path))
+    };
+    let union = |paid: &[&str], held: &[&str]| json!([branch("Paid", paid), branch("Held", held)]);
+    assert!(changes(union(&["at", "why"], &["at"]), union(&["at"], &["at", "why"])).contains(&"e.why".into()));
+    assert_eq!(changes(branch("Paid", &["why"]), json!(["null", branch("Paid", &["why"])])), ["e"]);
+}
+
+#[test]
 fn another_enum_default_asks_if_old_data_falls_back_on_it() {
     let state = |symbols: &[&str], default: &str| {
         avro(json!([required("state", json!({"type": "enum", "name": "S", "symbols": symbols, "default": default}))]))

@@ -2,16 +2,22 @@
 
 use std::{iter::Peekable, ops::Range, vec::IntoIter};
 
+use rustc_hash::FxHashMap;
+
 use super::lexical::{Token, tokens};
 use crate::schema::Options;
 
-/// `text` is `name = value`, with or without `option` and `;` around it. It has parsed already.
-pub(super) fn flattened(text: &str) -> Options {
-    let statement = text.strip_suffix(';').and_then(|it| it.strip_prefix("option")).unwrap_or(text);
-    let tokens = Vec::from_iter(tokens(statement).filter(|(token, _)| *token != Token::Comment));
-    let mut reader = OptionReader { text: statement, tokens: tokens.into_iter().peekable(), options: Vec::new() };
-    let name = reader.until(b'=');
-    reader.value(name);
+/// Each text is `name = value`, with or without `option` and `;` around it. They have parsed already.
+pub(super) fn flattened<'a>(texts: impl Iterator<Item = &'a str>) -> Options {
+    let (text, options, blocks) = Default::default();
+    let mut reader = OptionReader { text, tokens: IntoIter::default().peekable(), options, blocks };
+    for text in texts {
+        reader.text = text.strip_suffix(';').and_then(|it| it.strip_prefix("option")).unwrap_or(text);
+        let tokens = Vec::from_iter(tokens(reader.text).filter(|(token, _)| *token != Token::Comment));
+        reader.tokens = tokens.into_iter().peekable();
+        let name = reader.until(b'=');
+        reader.value(name);
+    }
     reader.options
 }
 
@@ -19,6 +25,8 @@ struct OptionReader<'a> {
     text: &'a str,
     tokens: Peekable<IntoIter<(Token, Range<usize>)>>,
     options: Options,
+    /// How often each name has had a block. Repeats are numbered, so that no setting can move between them unseen.
+    blocks: FxHashMap<String, usize>,
 }
 
 impl OptionReader<'_> {
@@ -35,9 +43,12 @@ impl OptionReader<'_> {
         std::iter::from_fn(|| if self.skip(&[end]) { None } else { self.word() }).collect()
     }
 
-    fn value(&mut self, name: String) {
+    fn value(&mut self, mut name: String) {
         let before = self.options.len();
         let plain = if self.skip(b"{<") {
+            if let repeat @ 1.. = *self.blocks.entry(name.clone()).and_modify(|it| *it += 1).or_default() {
+                name += &format!("[{repeat}]");
+            }
             while !self.skip(b"}>") {
                 let Some(key) = self.key() else { break };
                 self.value(format!("{name}.{key}"));
@@ -86,14 +97,14 @@ mod tests {
     use super::*;
 
     fn settings(text: &str) -> Vec<String> {
-        flattened(text).into_iter().map(|(name, value)| format!("{name}={value}")).collect()
+        flattened([text].into_iter()).into_iter().map(|(name, value)| format!("{name}={value}")).collect()
     }
 
     #[test]
     fn braces_become_dotted_names() {
         assert_eq!(settings("option (a.b) .c = -1.5e-3;"), ["(a.b).c=-1.5e-3"]);
-        let nested = "(a) = { b: 1 // note\n c { d: \"x, y\" 'z'e: true }, f: [1, {g: 2}]; [h.i]: <> j: [] }";
-        let expected = ["b=1", "c.d=\"x, y\"'z'", "c.e=true", "f=1", "f.g=2", "(h.i)={}", "j=[]"];
+        let nested = "(a) = { b: 1 // note\n c { d: \"x, y\" 'z'e: true }, f: [1, {g: 2}, {g: 3}]; [h.i]: <> j: [] }";
+        let expected = ["b=1", "c.d=\"x, y\"'z'", "c.e=true", "f=1", "f.g=2", "f[1].g=3", "(h.i)={}", "j=[]"];
         assert_eq!(settings(nested), expected.map(|it| format!("(a).{it}")));
     }
 }

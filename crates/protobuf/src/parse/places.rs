@@ -126,7 +126,7 @@ impl<'a> Places<'a> {
 
     pub fn options(&self, base: &[i32], options_tag: i32) -> Options {
         let texts = (0..).map_while(|index| self.slice(base, &[options_tag, tag::UNINTERPRETED_OPTION, index]));
-        texts.flat_map(flattened).collect()
+        flattened(texts)
     }
 
     pub fn comments(&self) -> impl Iterator<Item = &String> {

@@ -59,20 +59,24 @@ pub(super) fn contrast(one: &str, other: &str) -> Option<(String, String)> {
 /// The names of one enum's values, which by convention start with the enum's own.
 pub(super) struct ValueNames {
     own_name: Vec<String>,
-    /// The words that every value starts with, if the enum's name has them too: `STATUS` in `OrderStatus`.
+    /// The words that every value starts with, if they only label the enum: its name has them, or its zero does.
     shared: Vec<String>,
 }
 
 impl ValueNames {
-    pub fn new<'a>(type_name: &str, names: impl ExactSizeIterator<Item = &'a str>) -> Self {
-        let has_several = names.len() > 1;
-        let shared = names.map(words).reduce(|one, other| {
-            one.into_iter().zip(other).take_while(|(one, other)| one == other).map(|(word, _)| word).collect()
-        });
-        let own_name = words(type_name.rsplit('.').next().unwrap_or_default());
-        let shared = shared.filter(|_| has_several).into_iter().flatten();
+    pub fn new<'a>(type_name: &str, names: impl Iterator<Item = &'a str>) -> Self {
+        let names: Vec<Vec<String>> = names.map(words).collect();
+        let is_shared =
+            |(at, word): &(usize, &String)| names.len() > 1 && names.iter().all(|it| it.get(*at) == Some(word));
+        let shared =
+            Vec::from_iter(names.first().into_iter().flatten().enumerate().take_while(is_shared).map(|it| it.1));
+        let is_on_zero =
+            names.iter().any(|it| matches!(&it[shared.len()..], [word] if NO_VALUE.contains(&word.as_str())));
         let type_words = words(type_name);
-        ValueNames { own_name, shared: shared.take_while(|word| type_words.contains(word)).collect() }
+        ValueNames {
+            own_name: words(type_name.rsplit('.').next().unwrap_or_default()),
+            shared: shared.into_iter().take_while(|word| is_on_zero || type_words.contains(word)).cloned().collect(),
+        }
     }
 
     /// Equal for names that say the same.

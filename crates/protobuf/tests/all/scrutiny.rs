@@ -53,6 +53,7 @@ fn an_enum_number_under_an_unlike_name_is_a_question() {
     assert_eq!(renamed("ALLOW_READ ALLOW_WRITE", "DENY_READ DENY_WRITE"), "question");
     let alike = [
         ("UNKNOWN PAID", "STATE_UNSPECIFIED STATE_PAID"),
+        ("ST_UNKNOWN ST_PAID", "STATE_UNKNOWN STATE_PAID"),
         ("NEW CANCELED", "NEW CANCELLED HELD"),
         ("NEW PAID", "NEW PAID_DEPRECATED"),
     ];
