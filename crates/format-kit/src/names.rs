@@ -1,6 +1,6 @@
 //! The words and units in a name, and new names.
 
-use std::sync::LazyLock;
+use std::{cell::OnceCell, sync::LazyLock};
 
 use rustc_hash::FxHashSet;
 
@@ -11,6 +11,12 @@ const UNITS: &str = "ns nanos nanoseconds us micros microseconds ms millis milli
 const ALSO_NOUNS: [&str; 2] = ["bytes", "minor"];
 
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
+
+/// Each word of one name is compared with each of the other, so only the last few count.
+const MOST_WORDS: usize = 16;
+
+/// Two letters start too many words: `id` is not short for `idle`.
+const SHORTEST_ABBREVIATION: usize = 3;
 
 static IS_UNIT: LazyLock<FxHashSet<&str>> = LazyLock::new(|| UNITS.split(' ').collect());
 
@@ -62,11 +68,12 @@ pub fn stated_unit(name: &str) -> Option<String> {
 pub struct Spelled<'a> {
     name: &'a str,
     spelling: String,
+    words: OnceCell<Vec<Spelled<'a>>>,
 }
 
 impl<'a> Spelled<'a> {
     pub fn new(name: &'a str) -> Self {
-        Spelled { name, spelling: spelling(name) }
+        Spelled { name, spelling: spelling(name), words: OnceCell::new() }
     }
 
     pub fn spelling(&self) -> &str {
@@ -78,18 +85,33 @@ impl<'a> Spelled<'a> {
         unit(self.name).and_then(|unit| self.spelling.strip_suffix(&unit)).unwrap_or(&self.spelling)
     }
 
-    fn singular_words(&self) -> FxHashSet<String> {
-        words_backwards(self.name).map(|word| Spelled::new(word).singular().to_owned()).collect()
+    fn words(&self) -> &[Spelled<'a>] {
+        self.words.get_or_init(|| words_backwards(self.name).take(MOST_WORDS).map(Spelled::new).collect())
+    }
+
+    fn has_word(&self, word: &Spelled) -> bool {
+        self.words().iter().any(|own| own.singular() == word.singular() || own.shortens(word) || word.shortens(own))
+    }
+
+    /// Whether this word is the start of the other (`addr`), or leaves out its vowels (`qty`, `amt`).
+    fn shortens(&self, full: &Spelled) -> bool {
+        let (short, full) = (self.spelling(), full.spelling());
+        let is_long_enough = short.len() >= SHORTEST_ABBREVIATION && short.chars().all(char::is_alphabetic);
+        if !is_long_enough || short.chars().next() != full.chars().next() {
+            return false;
+        }
+        let mut letters = full.chars().skip(1);
+        let is_later_consonant = |letter| !"aeiou".contains(letter) && letters.any(|it| it == letter);
+        full.starts_with(short) || short.chars().skip(1).all(is_later_consonant)
     }
 
     pub fn shares_a_word(&self, other: &Spelled) -> bool {
-        !self.singular_words().is_disjoint(&other.singular_words())
+        other.words().iter().any(|word| self.has_word(word))
     }
 
     /// Whether one name has all the words of the other, as `email_address` has those of `email`.
     pub fn nests_with(&self, other: &Spelled) -> bool {
-        let (own, others) = (self.singular_words(), other.singular_words());
-        own.is_subset(&others) || others.is_subset(&own)
+        other.words().iter().all(|word| self.has_word(word)) || self.words().iter().all(|word| other.has_word(word))
     }
 
     /// The same for a name and its regular plural, as in `tag`, `tags` and `tag_list`. It need not be a word.
@@ -125,6 +147,13 @@ mod tests {
     fn letters_outside_ascii_have_a_case_too() {
         assert_eq!(stem("DURÉE_MS"), stem("durée_seconds"));
         assert_eq!(words("tempsÉcoulé"), ["temps", "écoulé"]);
+    }
+
+    #[test]
+    fn an_abbreviation_counts_as_its_word() {
+        let share = |(one, other)| Spelled::new(one).shares_a_word(&Spelled::new(other));
+        assert_eq!([("qty", "quantity"), ("amount", "netAmt"), ("ship_addr", "address")].map(share), [true; 3]);
+        assert_eq!([("id", "idle"), ("age", "average"), ("sms", "status"), ("a_100", "b_1000")].map(share), [false; 4]);
     }
 
     #[test]

@@ -32,7 +32,7 @@ pub enum Evidence {
     Stem,
     /// They have one type and a word in common. Beside other candidates, one name has all the words of the other.
     Word,
-    /// Only the position and the sort of type agree, or one name is the other's plural.
+    /// Only the sort of type agrees, with the position or a word. Or one name is the other's plural.
     Position,
 }
 
@@ -62,8 +62,9 @@ pub fn find(lost: &[Candidate], gained: &[Candidate]) -> Vec<Rename> {
     let mut renames = matcher.by_alias();
     renames.extend(matcher.by_key(Evidence::Spelling, |(_, name)| name.spelling()));
     renames.extend(matcher.by_key(Evidence::Stem, |(_, name)| name.stem()));
-    renames.extend(matcher.by_word());
+    renames.extend(matcher.by_word(Evidence::Word, |kind| kind));
     renames.extend(matcher.by_key(Evidence::Position, |(_, name)| name.singular()));
+    renames.extend(matcher.by_word(Evidence::Position, type_family));
     let is_only_swap = matcher.lost.len() == 1 && matcher.gained.len() == 1;
     renames.extend(
         matcher.by_key(Evidence::Position, |(it, _)| (it.kind.as_str(), (!is_only_swap).then_some(it.position))),
@@ -104,21 +105,21 @@ impl<'a> Matcher<'a> {
         self.take(Evidence::Alias, pairs)
     }
 
-    fn by_word(&mut self) -> Vec<Rename> {
+    fn by_word(&mut self, evidence: Evidence, type_key: fn(&str) -> &str) -> Vec<Rename> {
         if self.lost.len() * self.gained.len() > MOST_WORD_COMPARISONS {
             return Vec::new();
         }
         let (mut alike, is_only_swap) = (Vec::new(), self.lost.len() == 1 && self.gained.len() == 1);
         for &(lost, (was, old_name)) in &self.lost {
             let is_like = |(now, name): &Entry| {
-                was.kind == now.kind
+                type_key(&was.kind) == type_key(&now.kind)
                     && if is_only_swap { old_name.shares_a_word(name) } else { old_name.nests_with(name) }
             };
             alike.extend(self.gained.iter().filter(|(_, it)| is_like(it)).map(|&(gained, _)| (lost, gained)));
         }
         let has_no_rival =
             |pair: &&(usize, usize)| alike.iter().all(|it| it == *pair || it.0 != pair.0 && it.1 != pair.1);
-        self.take(Evidence::Word, alike.iter().filter(has_no_rival).copied().collect())
+        self.take(evidence, alike.iter().filter(has_no_rival).copied().collect())
     }
 
     /// Fields with an equal key pair off in order. If one side has more of them, that can only be a guess.
@@ -194,7 +195,7 @@ mod tests {
 
     #[test]
     fn a_wider_type_in_the_same_place_or_a_plural_makes_a_guess() {
-        assert_eq!(found("qty:int:1", "quantity:long:1"), [(0, 0, Evidence::Position)]);
+        assert_eq!(found("qty:int:1", "units:long:1"), [(0, 0, Evidence::Position)]);
         assert_eq!(found("qty:int:1", "weight:double:3"), []);
         assert_eq!(found("category:string:0", "categories:array:2"), [(0, 0, Evidence::Position)]);
     }
@@ -202,6 +203,7 @@ mod tests {
     #[test]
     fn a_word_in_common_makes_a_guess() {
         assert_eq!(found("email:string:1", "contactEmails:string:4"), [(0, 0, Evidence::Word)]);
+        assert_eq!(found("qty:int:1", "quantity:long:4"), [(0, 0, Evidence::Position)]);
         assert_eq!(found("email:string:1", "email_verified:boolean:4"), []);
     }
 

@@ -44,6 +44,20 @@ fn a_rename_is_guessed_through_a_wider_type_a_plural_or_a_move() {
 }
 
 #[test]
+fn a_like_name_is_guessed_when_the_field_is_both_widened_and_moved() {
+    let after = |field: &str| format!("string kept; {field}");
+    let doubtful = [after("long? quantity = null;"), after("long qty_ordered = 0; boolean paid = false;")];
+    let doubtful = doubtful.each_ref().map(String::as_str);
+    asks_only_of("int? qty = null; string kept;", &doubtful, &[&after("long? weight = null;")], idl_record);
+    asks_only_of(
+        "int32 qty = 2;",
+        &["int32 quantity = 3;"],
+        &["int32 weight = 3;", "reserved 2; int64 qty_v2 = 3;"],
+        message,
+    );
+}
+
+#[test]
 fn a_rename_is_guessed_beside_another_new_field() {
     let doubtful = ["string? phone = null; string? email_address = null;", "string? to = null; string? note = null;"];
     asks_only_of("string? email = null;", &doubtful, &["int? age = null; boolean? paid = null;"], idl_record);
