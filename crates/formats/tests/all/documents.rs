@@ -195,6 +195,22 @@ fn openapi_3_0_honours_nullable() {
 }
 
 #[test]
+fn a_fix_for_openapi_3_0_writes_only_types_that_it_has() {
+    let note = |version, kind: &str| {
+        openapi(version, &format!(r#""Note": {{"type": "object", "properties": {{"a": {{{kind}}}}}}}"#))
+    };
+    let string = r#""type": "string""#;
+    let fixes = |old: String, version| line_and_fixes(&pasted(&old, &note(version, string)).unwrap()).1;
+    let lists_types = |fixes: Vec<String>| fixes.iter().any(|text| text.contains(r#""type": ["#));
+    for old in [r#""type": "integer""#, r#""type": "string", "nullable": true"#] {
+        assert!(!lists_types(fixes(note("3.0.3", old), "3.0.3")), "{old}");
+    }
+    assert!(lists_types(fixes(note("3.1.0", r#""type": "integer""#), "3.1.0")));
+    let from_3_1 = fixes(note("3.1.0", r#""type": ["string", "null"]"#), "3.0.3");
+    assert_eq!(from_3_1[0], note("3.0.3", r#""type": "string", "nullable": true"#));
+}
+
+#[test]
 fn added_and_removed_subjects_are_listed_and_a_removal_is_never_safe() {
     let (old, new) = (openapi("3.1.0", r#""A": {}, "B": {}"#), openapi("3.1.0", r#""A": {}, "C": {}"#));
     let opened = open(&[("v1.json", &old), ("v2.json", &new)]);

@@ -69,11 +69,14 @@ fn types(editor: &Editor) -> (Types, Types) {
     (Types::union(sent), reader.schema.types(editor.issues[0].reader))
 }
 
-/// OpenAPI 3.0 has no list of types.
 fn keep_nullable(editor: &Editor) -> Option<Remedy> {
     let (reader, writer, subject) = editor.words();
     editor.remedy(format!("Make {subject} `nullable` in {}", reader.name), |it, issue| {
-        writer.schema.holder(issue.writer?, "nullable").map(|_| it.reader.set(issue.reader, "nullable", "true"))
+        let written = issue.writer?;
+        let is_own_spelling =
+            reader.schema[issue.reader].is_openapi_30 || writer.schema.holder(written, "nullable").is_some();
+        (is_own_spelling && writer.schema.types(written).meets(Types::NULL))
+            .then(|| it.reader.set(issue.reader, "nullable", "true"))
     })
 }
 
@@ -82,10 +85,12 @@ fn accept_both(editor: &Editor) -> Option<Remedy> {
     let wider = sent | accepted;
     editor.remedy(format!("Accept {} for {subject} in {}", wider.phrase(), reader.name), |it, issue| {
         let words: Vec<String> = wider.words().into_iter().map(quote).collect();
+        let is_openapi_30 = reader.schema[issue.reader].is_openapi_30;
         match (issue.keyword, &words[..]) {
             ("type", _) if wider == Types::ALL => it.reader.unset(issue.reader, "type"),
+            _ if is_openapi_30 && (sent & !accepted).meets(Types::NULL) => return None,
             ("type", [only]) => it.reader.set(issue.reader, "type", only),
-            ("type", _) => it.reader.set(issue.reader, "type", format!("[{}]", words.join(", "))),
+            ("type", _) if !is_openapi_30 => it.reader.set(issue.reader, "type", format!("[{}]", words.join(", "))),
             ("anyOf" | "oneOf", _) => {
                 for word in (sent & !reader.schema.types(issue.reader)).words() {
                     it.reader.push(issue.reader, issue.keyword, format!("{{\"type\": \"{word}\"}}"));

@@ -32,6 +32,8 @@ pub struct Node {
     pub types: Vec<Types>,
     /// Whether `type` is written as a list, which registries take for an `anyOf`.
     pub lists_types: bool,
+    /// OpenAPI 3.0 allows one `type`, and `nullable` beside it.
+    pub is_openapi_30: bool,
     pub values: Option<Rc<ValueSet>>,
     pub constant: Option<Rc<ValueSet>>,
     /// Bounds, counts and `multipleOf`.

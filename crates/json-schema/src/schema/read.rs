@@ -32,7 +32,8 @@ impl<'a> Parser<'a> {
     /// The node, and a print of all that it says apart from what its subschemas say.
     pub fn read(&mut self, place: Place<'a>) -> (Node, Print) {
         let language = self.resolver.language(place);
-        let mut node = Node { span: place.json.span, draft: language.draft(), ..Node::default() };
+        let is_openapi_30 = language == Language::OpenApi30;
+        let mut node = Node { span: place.json.span, draft: language.draft(), is_openapi_30, ..Node::default() };
         let members = match &place.json.kind {
             Kind::Object(members) => members,
             Kind::Bool(literal) => return (Node { literal: Some(*literal), ..node }, print(literal)),
