@@ -55,6 +55,7 @@ impl Engine {
             let witness = self.with_pair(reader, writer, |pair| self.format.read(pair, &message))?;
             Some(TrialRead { reader, wire: witness.outcome(), witness })
         };
+        understood.extend(wording::consumers_left_out(self));
         let consumers = Consumers::of(self).map(|it| it.all_receive(writer, &message)).unwrap_or_default();
         Trial { understood, misfit: None, reads: (0..self.len()).filter_map(read).collect(), consumers }
     }

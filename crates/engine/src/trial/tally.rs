@@ -91,7 +91,7 @@ impl Tally {
             reader.causes.sort_by_key(|cause| Reverse((cause.wire, cause.count)));
             reader.summary = wording::of_reader(engine, reader, report.messages);
         }
-        report.summary = wording::summary(&report);
+        report.summary = wording::summary(engine, &report);
         report
     }
 }

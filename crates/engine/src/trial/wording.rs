@@ -1,12 +1,12 @@
 //! The sentences of a batch's report.
 
 use skew_model::{
-    BatchReader, BatchReport, Wire,
+    BatchReader, BatchReport, Problem, Wire,
     text::{self, code, thousands},
 };
 
 use super::tally::Tally;
-use crate::Engine;
+use crate::{Engine, services::Fleet};
 
 fn count(number: usize, noun: &str) -> String {
     text::count(thousands(number), noun)
@@ -49,13 +49,23 @@ pub(super) fn of_reader(engine: &Engine, reader: &BatchReader, messages: usize) 
     format!("{number} of {} {verb} {preposition} {who}{others}.", count(messages, "message"))
 }
 
-pub(super) fn summary(report: &BatchReport) -> String {
+/// One fault in the services leaves out every consumer, and then nobody would seem to break.
+pub(super) fn consumers_left_out(engine: &Engine) -> Option<String> {
+    let problems = (!engine.review.services.is_empty()).then(|| Fleet::new(engine).err())??;
+    let fault = problems.into_iter().find(Problem::is_error)?;
+    Some(format!(" Skew couldn't try the listed consumers. {}", fault.message))
+}
+
+pub(super) fn summary(engine: &Engine, report: &BatchReport) -> String {
+    let left_out = consumers_left_out(engine);
     let mut said = match report.readers.first() {
         _ if [report.messages, report.bad_lines, report.tombstones] == [0; 3] => super::EMPTY.into(),
         _ if report.messages == 0 => "No message could be read.".into(),
         Some(worst) if worst.wire != Wire::Safe => worst.summary.clone(),
+        _ if left_out.is_some() => format!("The newest versions read {}.", count(report.messages, "message")),
         _ => format!("No reader breaks on {}.", count(report.messages, "message")),
     };
+    said.extend(left_out);
     if report.bad_lines > 0 {
         said += &format!(" Skew could not use {} of the input.", count(report.bad_lines, "line"));
     }

@@ -95,3 +95,19 @@ fn a_message_with_a_new_meaning_is_misread_although_others_would_fail() {
     let engine = open(json!({"versions": versions, "services": [shop(), billing(json!({"needs": ["id"]}))]}));
     assert_eq!(engine.try_message(1, r#"{"id": "a", "s": "A"}"#, Framing::Detect).consumers[0].wire, Wire::Misreads);
 }
+
+#[test]
+fn a_faulty_service_does_not_pass_for_consumers_that_read_every_message() {
+    let said = |version: &str| {
+        let services = [shop(), billing(json!({"version": version}))];
+        let engine = open(json!({"versions": [with_id(&[]), with_id(&[optional_text("b")])], "services": services}));
+        let mut batch = engine.batch(Some(0), Framing::Detect);
+        batch.feed(b"{\"id\": \"a\"}\n{\"id\": \"b\"}\n");
+        [batch.finish().summary, engine.try_message(0, r#"{"id": "a"}"#, Framing::Detect).understood]
+    };
+    assert_eq!(said("v1"), ["No reader breaks on 2 messages.", "Read as JSON."]);
+    for sentence in said("v9") {
+        assert!(sentence.contains("couldn't try the listed consumers") && sentence.contains("v9"), "{sentence}");
+        assert!(!sentence.contains("No reader breaks"), "{sentence}");
+    }
+}
