@@ -81,6 +81,11 @@ impl Catalog {
         all.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether a file has this type or `$id`.
+    pub fn is_declared(&self, name: &str) -> bool {
+        !self.declarers(name).is_empty()
+    }
+
     /// The file nearest to `asker` that declares the type or `$id`, or whose path ends in the import. If that is one
     /// of several numbered versions, all of them, the newest first. None if different files are equally near.
     pub fn suppliers(&self, wanted: &str, asker: &Path) -> Vec<&Path> {

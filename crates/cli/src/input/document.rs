@@ -52,6 +52,12 @@ pub fn parts(whole: &Subject) -> Result<Option<Parts>> {
     Ok(Some(Parts { subjects, removed: if is_touched { split.removed } else { Vec::new() } }))
 }
 
+/// The subject of a document that has this name.
+pub fn part(whole: Subject, wanted: &str) -> Option<Subject> {
+    let is_wanted = |part: &Subject| part.tidied().message.as_deref() == Some(wanted);
+    parts(&whole).ok()?.map_or_else(|| vec![whole], |it| it.subjects).into_iter().find(is_wanted)
+}
+
 /// A consumer of the whole document lists its fields once, and each subject gets those that it has. One that no subject
 /// has stays, and is reported as the mistake that it is.
 fn share_out_needs(parts: &mut [Subject]) {

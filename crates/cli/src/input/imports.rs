@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use skew_documents::paths::{base_name, relative, resolved};
-use skew_model::text::code;
+use skew_model::{Problem, text::code};
 
 use super::{
     Origin, Subject, Tree,
@@ -23,6 +23,9 @@ pub struct Search {
     /// In a project, all of its files.
     pub catalog: Option<Rc<Catalog>>,
 }
+
+/// A file's path and its contents.
+type Found = (PathBuf, Vec<u8>);
 
 /// `[NAME=]FILE`, where the file may be a glob.
 pub struct Reference {
@@ -90,10 +93,15 @@ pub fn load_with_imports(subject: &mut Subject) -> Result<()> {
                 let holder =
                     asker.as_ref().filter(|it| !it.ends_with(".proto") && document::is_document(&subject.review));
                 let written = holder.map_or_else(|| name.clone(), |holder| relative(holder, &name));
-                let found = match find(origin, asker.as_deref(), &written, search)? {
-                    None if is_needed => find_in_own_commit(origin, &name, search)?,
-                    found => found,
-                };
+                let mut found = find_nearby(origin, asker.as_deref(), &written, search)?;
+                if found.is_none() {
+                    found = find_in_project(origin, asker.as_deref(), &written, search)?;
+                    let warning = found.as_ref().and_then(|(path, _)| misplaced(origin, &written, path, search));
+                    subject.warnings.extend(warning.filter(|it| !subject.warnings.contains(it)));
+                }
+                if found.is_none() && is_needed {
+                    found = find_in_own_commit(origin, &name, search)?;
+                }
                 if let Some((path, bytes)) = found {
                     // Loading once for each link of a long chain would take time that grows with its square.
                     let imports = declared::imports(&String::from_utf8_lossy(&bytes));
@@ -123,7 +131,7 @@ fn add_namesakes(subject: &mut Subject, search: &Search) -> Result<bool> {
                 let namesakes = || origin.files.iter().filter(|(other, _)| base_name(other) == base_name(written));
                 let is_hidden = namesakes().next().is_some() && namesakes().all(|(_, it)| paths::real(it) != beside);
                 if is_hidden && !version.files.contains_key(&name) {
-                    let file = find(origin, Some(holder), written, search)?.filter(|(path, _)| *path == beside);
+                    let file = find_nearby(origin, Some(holder), written, search)?.filter(|(path, _)| *path == beside);
                     found.extend(file.map(|file| (index, name, file)));
                 }
             }
@@ -149,12 +157,12 @@ fn registered_reference(subject: &Subject, proposal: usize, wanted: &str) -> Opt
     versions[proposal].files.values().all(|own| own != text).then(|| text.clone())
 }
 
-/// Looks beside the file that asks, in the folders above it, under the include paths, and then in the whole project.
+/// Looks beside the file that asks, in the folders above it, and under the include paths.
 ///
 /// Someone else's schema may name any path, and what is found ends up in links and comments. So only schema files are
 /// taken, and only from the asking file's repository or an include path.
-fn find(origin: &Origin, asker: Option<&str>, name: &str, search: &Search) -> Result<Option<(PathBuf, Vec<u8>)>> {
-    let asker = asker.and_then(|asker| origin.files.get(asker)).or(origin.main.as_ref()).map(|path| paths::real(path));
+fn find_nearby(origin: &Origin, asker: Option<&str>, name: &str, search: &Search) -> Result<Option<Found>> {
+    let asker = path_of(origin, asker);
     let include: Vec<PathBuf> = search.include.iter().map(|folder| paths::real(folder)).collect();
     let mut nearby: Vec<&Path> = asker.iter().flat_map(|asker| asker.ancestors().skip(1)).collect();
     if let Some(top) = nearby.iter().position(|folder| folder.join(".git").exists()) {
@@ -173,8 +181,16 @@ fn find(origin: &Origin, asker: Option<&str>, name: &str, search: &Search) -> Re
             }
         }
     }
-    let Some((catalog, asker)) = search.catalog.as_ref().zip(asker.as_ref()) else { return Ok(None) };
-    for supplier in catalog.suppliers(name, asker) {
+    Ok(None)
+}
+
+fn path_of(origin: &Origin, asker: Option<&str>) -> Option<PathBuf> {
+    asker.and_then(|asker| origin.files.get(asker)).or(origin.main.as_ref()).map(|path| paths::real(path))
+}
+
+fn find_in_project(origin: &Origin, asker: Option<&str>, name: &str, search: &Search) -> Result<Option<Found>> {
+    let Some((catalog, asker)) = search.catalog.as_ref().zip(path_of(origin, asker)) else { return Ok(None) };
+    for supplier in catalog.suppliers(name, &asker) {
         if let Some(found) = origin.tree.read_through_moves(supplier)? {
             return Ok(Some(found));
         }
@@ -182,8 +198,21 @@ fn find(origin: &Origin, asker: Option<&str>, name: &str, search: &Search) -> Re
     Ok(None)
 }
 
+/// A `$ref` says where its file is, so a namesake from elsewhere is a guess: the right one may have been deleted.
+fn misplaced(origin: &Origin, written: &str, taken: &Path, search: &Search) -> Option<Problem> {
+    let is_path = matches!(catalog::extension(Path::new(written)), "json" | "yaml" | "yml");
+    let is_guess = is_path && origin.tree.revision().is_none() && !search.catalog.as_ref()?.is_declared(written);
+    is_guess.then(|| {
+        Problem::warning(format!(
+            "The `$ref` to {} leads to no file, so Skew used {}. Correct the `$ref`, or add that folder to `include`.",
+            code(written),
+            code(paths::shown(taken))
+        ))
+    })
+}
+
 /// For a type that has since been moved to another file, or deleted. It reads every schema of that commit.
-fn find_in_own_commit(origin: &Origin, name: &str, search: &Search) -> Result<Option<(PathBuf, Vec<u8>)>> {
+fn find_in_own_commit(origin: &Origin, name: &str, search: &Search) -> Result<Option<Found>> {
     let catalog = search.catalog.as_ref().and_then(|it| it.in_commit(&origin.tree));
     let Some((catalog, main)) = catalog.zip(origin.main.as_deref()) else { return Ok(None) };
     let Some(&supplier) = catalog.suppliers(name, &paths::real(main)).first() else { return Ok(None) };

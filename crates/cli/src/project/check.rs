@@ -30,7 +30,7 @@ impl Project {
         let progress = Progress::new("subjects", chosen.len());
         for (name, config) in chosen {
             let (first, waivers) = (run.subjects.len(), Waivers(config.waivers.as_slice().into()));
-            match self.assemble(name, config, args, &baseline) {
+            match self.picked(name, config, args, &baseline) {
                 Ok(subject) => run.check(subject, Some(waivers.clone()), fail_on.or(config.fail_on)),
                 Err(error) => run.subjects.push(Checked::unusable(name, config.mode.unwrap_or_default(), error)),
             }

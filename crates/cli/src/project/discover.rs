@@ -1,10 +1,13 @@
 //! Makes subjects of schema files: numbered files are one subject's versions, and any other file is a subject.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::{Path, PathBuf},
+};
 
 use glob::Pattern;
 
-use crate::input::paths;
+use crate::input::{Tree, catalog, paths};
 
 /// Where a subject's versions are, from the project's folder.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +51,30 @@ pub fn subjects(all: &[String], is_in_git: bool, is_taken: impl Fn(&str) -> bool
         }
     });
     found.collect()
+}
+
+/// The files that the OpenAPI documents among `files` are split into. They are checked with their document, in its
+/// dialect, and no registry holds them. One with a `$schema`, or `.schema` in its name, may be used on its own too.
+pub fn openapi_parts<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> HashSet<PathBuf> {
+    let can_refer = |file: &Path| matches!(catalog::extension(file), "json" | "yaml" | "yml");
+    let read = |file: &PathBuf| (file.clone(), catalog::small_text(&Tree::Working, file));
+    let documents = files.into_iter().filter(|file| can_refer(file)).map(read);
+    let mut waiting = Vec::from_iter(documents.filter(|(_, text)| skew_documents::is_openapi(text)));
+    let (mut seen, mut parts) = (HashSet::new(), HashSet::new());
+    while let Some((holder, text)) = waiting.pop() {
+        for written in skew_documents::referenced_files(&text) {
+            let file = paths::real(&paths::parent(&holder).join(written));
+            if can_refer(&file) && seen.insert(file.clone()) {
+                let (file, text) = read(&file);
+                let is_own_schema = text.contains("$schema") || paths::stem(&file).ends_with(".schema");
+                if !is_own_schema && !skew_documents::is_openapi(&text) {
+                    parts.insert(file.clone());
+                    waiting.push((file, text));
+                }
+            }
+        }
+    }
+    parts
 }
 
 /// `v[0-9]*.avsc` also matches `v1-key.avsc`. Beside such a file, a version's name has to end in its number.

@@ -28,7 +28,7 @@ pub fn draft(given: &Path) -> Result<(String, usize)> {
     let folder = &paths::real(given);
     let (catalog, repo, owners) = (Catalog::new(folder), Repo::around(folder).ok(), Owners::around(folder));
     let buf = buf::read(catalog.files())?;
-    let (mut files, mut excluded) = (Vec::new(), BTreeSet::new());
+    let (mut found, mut excluded) = (Vec::new(), BTreeSet::new());
     for path in catalog.files().iter().filter(|path| catalog::is_schema(&Tree::Working, path)) {
         let file = catalog.relative(path);
         let foreign = file.split('/').find(|name| NOT_OURS.contains(name)).map(|name| format!("**/{name}"));
@@ -37,9 +37,11 @@ pub fn draft(given: &Path) -> Result<(String, usize)> {
             by_buf.map(|it| Pattern::escape(&catalog.relative(it)) + if it.is_dir() { "/**/*.proto" } else { "" });
         match foreign.or(by_buf) {
             Some(pattern) => _ = excluded.insert(pattern),
-            None => files.push(file),
+            None => found.push(path),
         }
     }
+    let parts = discover::openapi_parts(found.iter().copied());
+    let files: Vec<_> = found.into_iter().filter(|it| !parts.contains(*it)).map(|it| catalog.relative(it)).collect();
     if files.is_empty() {
         bail!("There are no schemas in {}: no .avsc, .avdl, .proto or JSON Schema files.", code(given.display()));
     }

@@ -19,12 +19,14 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use glob::{MatchOptions, Pattern};
+use skew_documents::Syntax;
 use skew_model::{
     Mode, Problem, Review,
     text::{self, code},
 };
 
 use self::{
+    baseline::Baseline,
     config::{Config, SubjectConfig},
     discover::Files,
     owners::Owners,
@@ -39,7 +41,7 @@ use crate::{
     input::{
         Recipe, Subject, Tree, Unusable,
         catalog::{self, Catalog},
-        live, paths, tree,
+        document, live, paths, tree,
     },
 };
 
@@ -50,6 +52,8 @@ pub struct Project {
     text: String,
     pub config: Config,
     catalog: Rc<Catalog>,
+    /// The files that are checked only as parts of an OpenAPI document.
+    openapi_parts: HashSet<PathBuf>,
 }
 
 impl Project {
@@ -98,7 +102,8 @@ impl Project {
         let text = String::from_utf8(bytes).with_context(|| format!("{} is not UTF-8 text", code(&shown)))?;
         let config =
             Config::parse(&text).map_err(|problem| Unusable(vec![Problem { file: Some(shown), ..*problem }]))?;
-        Ok(Project { catalog: Catalog::new(paths::parent(&path)).into(), path, text, config })
+        let catalog = Catalog::new(paths::parent(&path)).into();
+        Ok(Project { catalog, path, text, config, openapi_parts: HashSet::new() })
     }
 
     fn folder(&self) -> &Path {
@@ -129,7 +134,10 @@ impl Project {
                 && !file.ancestors().any(|path| listed.contains(path))
                 && catalog::is_schema(&Tree::Working, file)
         };
-        let files: Vec<_> = self.catalog.files().iter().filter(is_new).map(|it| self.catalog.relative(it)).collect();
+        let mut files: Vec<_> = self.catalog.files().iter().filter(is_new).collect();
+        self.openapi_parts = discover::openapi_parts(files.iter().copied().chain(&listed));
+        files.retain(|it| !self.openapi_parts.contains(*it));
+        let files: Vec<_> = files.into_iter().map(|it| self.catalog.relative(it)).collect();
         let is_taken = |name: &str| subjects.get(name).is_some_and(SubjectConfig::has_files);
         let found = discover::subjects(&files, Repo::around(self.folder()).is_ok(), is_taken);
         for name in subjects.keys().filter(|name| !is_taken(name)) {
@@ -155,24 +163,45 @@ impl Project {
         Ok(())
     }
 
-    /// The subject that `--subject` names, or else all that have files here. The rest are listed for audits.
+    /// Whether this subject is an API document with one inside it that `--subject` names.
+    fn has_part(&self, name: &str, config: &SubjectConfig, args: &InputArgs) -> bool {
+        let newest = self.files_of(config, &Tree::Working).pop().map(|it| catalog::small_text(&Tree::Working, &it));
+        let whole = || self.assemble(name, config, args, &self.baseline(args).ok()?).ok();
+        newest.is_some_and(|text| skew_documents::syntax(&text) == Some(Syntax::Api))
+            && whole().zip(args.subject.as_ref()).is_some_and(|(whole, wanted)| document::part(whole, wanted).is_some())
+    }
+
+    /// A table's subject, or the one inside it that `--subject` names.
+    fn picked(&self, name: &str, config: &SubjectConfig, args: &InputArgs, baseline: &Baseline) -> Result<Subject> {
+        let whole = self.assemble(name, config, args, baseline)?;
+        match args.subject.as_deref().filter(|&wanted| wanted != name) {
+            Some(wanted) => {
+                document::part(whole, wanted).with_context(|| format!("There is no subject {}.", code(wanted)))
+            }
+            None => Ok(whole),
+        }
+    }
+
+    /// The subject that `--subject` names or lies in, or else all that have files here. The rest are listed for audits.
     fn chosen(&self, args: &InputArgs) -> Result<Vec<(&String, &SubjectConfig)>> {
         if args.history {
             bail!("`--history` needs a file. In skew.toml, give the subject a `history` instead.");
         }
         let with_files = self.config.subjects.iter().filter(|(_, subject)| subject.has_files());
         let is_wanted = |name: &String| args.subject.as_ref().is_none_or(|wanted| wanted == name);
-        let chosen: Vec<_> = with_files.clone().filter(|(name, _)| is_wanted(name)).collect();
+        let mut chosen: Vec<_> = with_files.clone().filter(|(name, _)| is_wanted(name)).collect();
+        if chosen.is_empty() {
+            chosen.extend(with_files.clone().filter(|(name, config)| self.has_part(name, config, args)));
+        }
         let names = text::list(with_files.map(|(name, _)| code(name)));
         match &args.subject {
             _ if names.is_empty() => bail!(
                 "There is nothing to check: no subject in {} has `versions` or a `history`, and no file matches `schemas`.",
                 paths::shown(&self.path)
             ),
-            Some(wanted) if chosen.is_empty() => bail!(
-                "There is no subject {} to check, only {names}. A whole API document counts as one.",
-                code(wanted)
-            ),
+            Some(wanted) if chosen.is_empty() => {
+                bail!("There is no subject {} to check, only {names}, and those inside an API document.", code(wanted))
+            }
             _ => Ok(chosen),
         }
     }
@@ -180,7 +209,7 @@ impl Project {
     pub fn only_subject(&self, args: &InputArgs) -> Result<Subject> {
         match self.chosen(args)?[..] {
             [(name, config)] => {
-                let mut subject = self.assemble(name, config, args, &self.baseline(args)?)?;
+                let mut subject = self.picked(name, config, args, &self.baseline(args)?)?;
                 subject.warnings.extend(subject.notices.drain(..).map(|notice| Problem::warning(notice.message)));
                 Ok(subject)
             }

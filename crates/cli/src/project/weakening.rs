@@ -90,7 +90,8 @@ impl Comparison<'_> {
         let revision = code(self.revision);
         let checked: HashSet<PathBuf> =
             now.config.subjects.values().flat_map(|it| now.files_of(it, &Tree::Working)).collect();
-        let is_checked = |file: &Path| file.ancestors().any(|path| checked.contains(path));
+        let is_checked =
+            |file: &Path| now.openapi_parts.contains(file) || file.ancestors().any(|path| checked.contains(path));
         let reasons = (&earlier.config.reason, &now.config.reason);
 
         let was_covered = |file: &Path| earlier.covers(file) && catalog::is_schema(tree, file);

@@ -126,3 +126,42 @@ fn a_ref_starts_at_its_own_file_wherever_that_was_found() {
     repo.write("api/kind.yaml", "type: string\n").write("lib/kind.yaml", "type: string\n").commit();
     repo.write("lib/kind.yaml", "type: integer\n").skew("check --against main api/api.yaml -I lib").exits(1);
 }
+
+fn split_openapi() -> Sandbox {
+    let repo = Sandbox::repository();
+    let document = "openapi: 3.0.3\npaths: {/orders: {$ref: ./orders.yaml}}\ncomponents:\n  schemas:\n";
+    repo.write(
+        "api/shop.yaml",
+        format!("{document}    Order: {{$ref: ./parts/order.yaml}}\n    Id: {{type: string}}\n"),
+    );
+    let response = "{content: {application/json: {schema: {$ref: ./parts/order.yaml}}}}";
+    repo.write("api/orders.yaml", format!("get:\n  responses: {{'200': {response}}}\n"));
+    repo.write("api/parts/order.yaml", "type: object\nproperties:\n  id: {type: string}\n").commit();
+    repo.skew("init").exits(0).says("1 subject");
+    repo.commit();
+    repo
+}
+
+#[test]
+fn the_parts_of_an_openapi_document_are_checked_only_with_it() {
+    let repo = split_openapi();
+    repo.write("api/parts/order.yaml", repo.read("api/parts/order.yaml") + "  note: {type: string}\n");
+    repo.skew("check --fail-on needs-review").exits(0).says("`note` was added").never_says("Confluent");
+    repo.write("api/parts/order.yaml", "type: object\nproperties:\n  id: {type: integer}\n").skew("check").exits(1);
+}
+
+#[test]
+fn a_project_takes_the_name_of_a_subject_inside_a_document() {
+    let repo = split_openapi();
+    repo.write("api/parts/order.yaml", "type: object\nproperties:\n  id: {type: integer}\n");
+    repo.skew("check --subject Order").exits(1).says("`id`");
+    repo.skew("check --subject Id").exits(0);
+    repo.skew("plan --subject Order").says("`id`");
+    repo.skew("check --subject Odrer").exits(2).says("`shop`");
+}
+
+#[test]
+fn a_deleted_part_of_a_document_needs_review() {
+    let repo = split_openapi();
+    repo.git("rm -q api/orders.yaml").skew("check --fail-on needs-review").exits(1).says("a broken reference");
+}

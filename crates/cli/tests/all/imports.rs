@@ -133,3 +133,14 @@ fn json_schemas_in_two_folders_each_get_their_own_neighbour() {
         sandbox.skew("check all").exits(code);
     }
 }
+
+#[test]
+fn a_namesake_that_stands_in_for_a_deleted_file_is_named() {
+    let repo = Sandbox::repository();
+    let object = |property: &str| format!(r#"{{"type": "object", "properties": {{"a": {property}}}}}"#);
+    repo.write("pay/payment.json", object(r#"{"$ref": "types.json"}"#));
+    repo.write("pay/types.json", r#"{"type": "integer"}"#).write("orders/types.json", r#"{"type": "string"}"#);
+    repo.commit().skew("init").exits(0);
+    repo.commit().skew("check").exits(0).never_says("leads to no file");
+    repo.git("rm -q pay/types.json").skew("check").says("leads to no file, so Skew used `orders/types.json`");
+}

@@ -68,8 +68,8 @@ impl<'n, 'a> Api<'n, 'a> {
     pub fn scope(&self) -> &'static str {
         match self.is_openapi {
             true => {
-                "Skew judges only the named schemas, and by real messages, since no registry holds them. Changes to \
-                 paths and parameters are listed for review, as the subject `rest-of-document`."
+                "Skew judges only the named schemas. No registry holds them, so the mode goes by whether a reader would \
+                 fail. Changes to paths and parameters that may do harm are listed as the subject `rest-of-document`."
             }
             false => {
                 "Skew judges only the messages' payloads. Changes to a message's headers or bindings are listed for \

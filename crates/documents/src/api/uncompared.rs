@@ -121,10 +121,13 @@ struct Outliner<'n, 'a> {
 
 impl<'n, 'a> Outliner<'n, 'a> {
     fn new(files: &'n Files<'a>, api: &Api<'n, 'a>) -> Self {
-        let subjects = api.subjects.iter().filter_map(|subject| {
-            let node = subject.message.or(subject.schema.as_ref().ok().map(|it| it.0))?;
-            Some((node.span, subject.name.clone()))
+        let nodes = api.subjects.iter().filter_map(|subject| {
+            Some((subject.message.or(subject.schema.as_ref().ok().map(|it| it.0))?, &subject.name))
         });
+        // A subject that is only a `$ref` stands for its target too, unless that is a subject of its own.
+        let is_bare = |node: &Node| members(Some(node)).iter().all(|it| it.key == "$ref" || among(&it.key, PROSE));
+        let targets = nodes.clone().filter_map(|(node, name)| Some((files.followed_while(node, is_bare).ok()?, name)));
+        let subjects = targets.chain(nodes).map(|(node, name)| (node.span, name.clone()));
         let (outlined, keys, targets, found) = Default::default();
         Outliner { files, is_openapi: api.is_openapi, subjects: subjects.collect(), outlined, keys, targets, found }
     }
@@ -187,8 +190,11 @@ impl<'n, 'a> Outliner<'n, 'a> {
                 self.note(entry, "$ref", written.into());
                 match target {
                     Ok(target) => self.targets.push_back((written, target)),
-                    Err(problem) if problem.missing_file.is_some() => _ = self.found.missing.get_or_insert(problem),
-                    Err(_) => {}
+                    Err(problem) => {
+                        self.note(entry, "a broken reference to", written.into());
+                        self.found.missing =
+                            self.found.missing.take().or(problem.missing_file.is_some().then_some(problem));
+                    }
                 }
                 let is_required = followed.get("required").is_some_and(|it| it.kind == Kind::Bool(true));
                 is_required.then(|| self.note(entry, "required", true.to_string()));
