@@ -64,7 +64,7 @@ pub fn find(lost: &[Candidate], gained: &[Candidate]) -> Vec<Rename> {
     renames.extend(matcher.by_key(Evidence::Stem, |(_, name)| name.stem()));
     renames.extend(matcher.by_word(Evidence::Word, |kind| kind));
     renames.extend(matcher.by_key(Evidence::Position, |(_, name)| name.singular()));
-    renames.extend(matcher.by_word(Evidence::Position, type_family));
+    renames.extend(matcher.by_word(Evidence::Position, stored_family));
     let is_only_swap = matcher.lost.len() == 1 && matcher.gained.len() == 1;
     renames.extend(
         matcher.by_key(Evidence::Position, |(it, _)| (it.kind.as_str(), (!is_only_swap).then_some(it.position))),
@@ -79,6 +79,16 @@ pub fn type_family(kind: &str) -> &str {
     match required.unwrap_or(kind) {
         "int" | "long" | "float" | "double" | "integer" => "number",
         other => other,
+    }
+}
+
+/// As [`type_family`], with Avro's logical types taken for the plain ones that they refine.
+fn stored_family(kind: &str) -> &str {
+    const NUMBERS: [&str; 5] = ["decimal(", "big-decimal", "time-", "timestamp-", "local-timestamp-"];
+    match type_family(kind) {
+        "uuid" => "string",
+        family if family == "date" || NUMBERS.iter().any(|start| family.starts_with(start)) => "number",
+        family => family,
     }
 }
 
@@ -204,6 +214,10 @@ mod tests {
     fn a_word_in_common_makes_a_guess() {
         assert_eq!(found("email:string:1", "contactEmails:string:4"), [(0, 0, Evidence::Word)]);
         assert_eq!(found("qty:int:1", "quantity:long:4"), [(0, 0, Evidence::Position)]);
+        assert_eq!(found("created:long:1", "created_at:timestamp-millis:4"), [(0, 0, Evidence::Position)]);
+        assert_eq!(found("amt:decimal(10,2):1", "amount:decimal(18,2):1"), [(0, 0, Evidence::Position)]);
+        assert_eq!(found("customer:string:1", "customer_id:uuid:1"), [(0, 0, Evidence::Position)]);
+        assert_eq!(found("count:long:1", "shipped_at:timestamp-millis:1"), []);
         assert_eq!(found("email:string:1", "email_verified:boolean:4"), []);
     }
 
