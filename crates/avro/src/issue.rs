@@ -4,7 +4,7 @@ use skew_format_kit::renames::Evidence;
 use skew_model::{Wire, text::code};
 
 use crate::{
-    rules::Check,
+    rules::{Check, names},
     schema::{Graph, Ty, TypeId},
 };
 
@@ -100,6 +100,14 @@ pub struct Place {
 pub struct Placed {
     pub issue: Issue,
     pub place: Place,
+}
+
+impl Place {
+    /// Whether the writer's type here is another record than the reader's, and only one of the branches that it can send.
+    pub fn is_other_branch(&self, reader: Ty, writer: Ty) -> bool {
+        let is_branch = matches!(self.route.as_deref(), Some([.., Step::Branch(_)]));
+        is_branch && reader.is_record() && writer.is_record() && !names::match_by_specification(reader, writer)
+    }
 }
 
 pub fn join(path: &str, name: &str) -> String {

@@ -139,7 +139,11 @@ impl Format for Avro {
             among(Some(self.checker(pair.settings)), Reading::Whole)
                 .or_else(|| among(None, Reading::Path(&finding.path)))
         });
-        found.map(|found| found.issue.check.remedies(&Editor::new(pair, &found))).unwrap_or_default()
+        let Some(found) = found else { return Vec::new() };
+        let editor = Editor::new(pair, &found);
+        // Giving one record the fields of another would fix nothing.
+        let is_idle = found.issue.field.is_some() && found.place.is_other_branch(editor.reader.ty, editor.writer.ty);
+        if is_idle { Vec::new() } else { found.issue.check.remedies(&editor) }
     }
 
     fn outline(&self, side: Side<Schema>, _settings: &Settings) -> Vec<Field> {

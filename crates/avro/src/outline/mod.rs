@@ -35,10 +35,13 @@ struct Outliner<'a> {
     /// The named types that some entry describes.
     described: FxHashSet<TypeId>,
     bytes: usize,
+    /// That of the root or, in a union, of its first named type.
+    namespace: Option<&'a str>,
 }
 
 pub fn outline(graph: &Graph) -> Vec<Entry> {
-    let mut outliner = Outliner::default();
+    let first_name = parts(graph.root()).into_iter().find_map(|it| it.get().name.as_deref());
+    let mut outliner = Outliner { namespace: first_name.and_then(Name::namespace), ..Outliner::default() };
     let (mut open, mut listed) = (FxHashSet::default(), FxHashSet::default());
     outliner.add(Entry { span: graph.root().head(), ..Entry::default() }, graph.root());
     while let Some(task) = outliner.tasks.pop() {
@@ -100,7 +103,7 @@ impl<'a> Outliner<'a> {
                 Some(_) => Some(part.short_name()).filter(|_| labels.len() > 1),
             };
             if part.name.is_none() || self.described.insert(part.id) || self.has_room() {
-                describe(&mut entry, part, &label.map(|label| format!("{label} ")).unwrap_or_default());
+                describe(&mut entry, part, &label.map(|label| format!("{label} ")).unwrap_or_default(), self.namespace);
             }
             if part.is_record() {
                 let branch = has_branches.then(|| format!("[{}]", label.unwrap_or(part.short_name())));
@@ -129,12 +132,12 @@ fn parts(ty: Ty<'_>) -> Vec<Ty<'_>> {
     parts
 }
 
-fn describe(entry: &mut Entry, ty: Ty, prefix: &str) {
+fn describe(entry: &mut Entry, ty: Ty, prefix: &str, root_namespace: Option<&str>) {
     let is_root = entry.parent.is_none();
     let mut notes: Vec<(&str, String)> = Vec::new();
     if let Some(name) = &ty.name {
         // A move of the whole schema is one change, at the root.
-        let usual = ty.graph.root().get().name.as_deref().filter(|_| !is_root).and_then(Name::namespace);
+        let usual = root_namespace.filter(|_| !is_root || !prefix.is_empty());
         if name.namespace() != usual {
             notes.push((traits::NAMESPACE, name.namespace().unwrap_or("none").into()));
         }

@@ -34,7 +34,13 @@ pub static MISSING_DEFAULT: Check = Check {
     },
     scope: Scope::Definition,
     say: |scene| {
-        let Scene { r, w, .. } = scene;
+        let Scene { r, w, reader, writer, .. } = scene;
+        if scene.place.is_other_branch(*reader, *writer) {
+            let (wanted, written, field) = (code(reader.short_name()), code(writer.short_name()), scene.subject());
+            return format!(
+                "The record {written} of {w} can't be read as the {wanted} of {r}, whose field {field} has no default."
+            );
+        }
         let absence = if scene.writer_is_newer { "no longer has it" } else { "doesn't have it" };
         let aside = match scene.field().map(|field| scene.reader.at(field.ty)) {
             _ if scene.issue.rename.is_some() => format!(" {}", renames::explain(scene)),

@@ -71,6 +71,9 @@ fn explain_mismatch(scene: &Scene) -> String {
             format!("{opening}. An alias that starts with a dot is not recognised.")
         }
         Some(_) => format!("{opening}. Its alias only counts here if it includes the namespace."),
+        None if scene.place.is_other_branch(*reader, *writer) => {
+            format!("{}, but {r} reads only {}.", scene.can_be(&code(writer.declared_label())), code(reader.label()))
+        }
         None => format!("{opening}, with no alias."),
     }
 }
