@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use skew_model::{Field, Finding, Location, Mark, MarkKind, Reading, Span, Version, Wire, text::code};
+use skew_model::{Field, Finding, Location, Mark, MarkKind, Reading, Span, Version, Wire, Witness, text::code};
 
 use crate::{Engine, pair_report::Proof, rules};
 
@@ -26,7 +26,16 @@ struct Name {
 /// A renamed field that the reader knows by one name only, and the writer by another.
 pub(crate) struct LostRename {
     pub reader_path: String,
-    writer_path: String,
+    pub writer_path: String,
+}
+
+impl LostRename {
+    /// Marks the written value at `pointer` as lost, in place of whatever the decoder said of it.
+    pub fn mark(&self, witness: &mut Witness, pointer: String) {
+        witness.marks.retain(|mark| mark.written.as_ref() != Some(&pointer));
+        let text = format!("{} never arrives as {}", code(&self.writer_path), code(&self.reader_path));
+        witness.marks.insert(0, Mark { kind: MarkKind::Lost, written: Some(pointer), read: None, text });
+    }
 }
 
 /// Whether `path` is `ancestor` or lies below it.
@@ -203,7 +212,8 @@ impl Engine {
 
     pub(crate) fn lost_rename_findings(&self, reader: usize, writer: usize, proof: Proof) -> Vec<Finding> {
         let (reader_name, writer_name) = (&self.labels[reader], &self.labels[writer]);
-        let finding = |(index, LostRename { reader_path, writer_path }): (usize, &LostRename)| {
+        let finding = |(index, lost): (usize, &LostRename)| {
+            let LostRename { reader_path, writer_path } = lost;
             let (read, written) = (code(reader_path), code(writer_path));
             let message = format!(
                 "The field is called {written} in {writer_name} and {read} in {reader_name}, so its value is lost with \
@@ -212,10 +222,7 @@ impl Engine {
             let example = || self.with_pair(reader, writer, |pair| self.example(pair, Some(writer_path), proof))?;
             let mut witness = (index < WITNESSES).then(example).flatten();
             if let Some(witness) = &mut witness {
-                let pointer = Some(pointer_to(writer_path));
-                witness.marks.retain(|mark| mark.written != pointer);
-                let text = format!("{written} never arrives as {read}");
-                witness.marks.insert(0, Mark { kind: MarkKind::Lost, written: pointer, read: None, text });
+                lost.mark(witness, pointer_to(writer_path));
             }
             let pair = self.bare_pair(reader, writer, self.review.registry)?;
             Some(Finding {

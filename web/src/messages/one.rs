@@ -1,7 +1,7 @@
 //! What every listed consumer and every version reads from one message.
 
 use leptos::prelude::*;
-use skew_model::{ConsumerRead, Framing, Misfit, Trial, TrialRead, protocol::Request, text};
+use skew_model::{ConsumerRead, Framing, Misfit, Service, ServiceRole, Trial, TrialRead, protocol::Request, text};
 
 use super::Draft;
 use crate::{
@@ -64,7 +64,7 @@ fn Outcome(trial: Trial, writer: usize) -> impl IntoView {
     }
 }
 
-/// Names a version that the message does fit.
+/// Names a version that the message does fit, if possible one that a listed producer runs.
 #[component]
 fn BetterWriter(writer: Memo<usize>) -> impl IntoView {
     let (state, draft) = (use_state(), expect_context::<Draft>());
@@ -78,8 +78,11 @@ fn BetterWriter(writer: Memo<usize>) -> impl IntoView {
 }
 
 async fn find_writer(state: State, input: String, framing: Framing, misfit: usize) -> Option<String> {
-    let names = untrack(|| state.names());
-    for (writer, name) in names.into_iter().enumerate().rev().filter(|it| it.0 != misfit).take(WRITERS_TRIED) {
+    let mut others =
+        Vec::from_iter(untrack(|| state.names()).into_iter().enumerate().rev().filter(|it| it.0 != misfit));
+    let writes = |service: &Service, name: &str| service.role == ServiceRole::Producer && service.version == name;
+    state.peek(|review| others.sort_by_key(|(_, name)| !review.services.iter().any(|it| writes(it, name))));
+    for (writer, name) in others.into_iter().take(WRITERS_TRIED) {
         let trial = state.ask::<Trial>(Request::Try { writer, input: input.clone(), framing }).await.ok()?;
         if trial.misfit.is_none() && !trial.reads.is_empty() {
             return Some(name);

@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use rustc_hash::FxHashMap;
-use skew_model::{BatchReport, Block, Framing, Message, Review, Version, limits};
+use rustc_hash::{FxHashMap, FxHashSet};
+use skew_model::{BatchReport, Block, Framing, Message, Review, ServiceRole, Version, limits};
 
 use super::{
     TOO_LARGE,
@@ -34,12 +34,18 @@ pub struct Batch {
 }
 
 impl Engine {
-    /// Starts a run. Without a `writer`, each message is taken as written by the newest version that it fits, with
-    /// registered versions before a proposal.
+    /// Starts a run. Without a `writer`, each message is taken as written by the newest version that it fits. Those that
+    /// listed producers run come first, then registered ones, and a migration's first step comes last.
     pub fn batch(&self, writer: Option<usize>, framing: Framing) -> Batch {
         let mut writers: Vec<usize> = writer.map_or_else(|| (0..self.len()).rev().collect(), |writer| vec![writer]);
         let versions = &self.review.versions;
-        writers.sort_by_key(|&index| versions.get(index).map(|version| (!version.registered, version.deleted)));
+        let producers = self.review.services.iter().filter(|it| it.role == ServiceRole::Producer);
+        let running = FxHashSet::from_iter(producers.filter_map(|it| self.review.index_of(&it.version)));
+        let expanded = self.newest().and_then(|new| self.predecessor(new).filter(|&old| self.is_expand_step(old, new)));
+        writers.sort_by_key(|&index| {
+            let standing = versions.get(index).map(|version| (!version.registered, version.deleted));
+            (!running.contains(&index), standing, Some(index) == expanded)
+        });
         Batch {
             engine: self.variant(self.review.clone()),
             framing,
@@ -220,7 +226,7 @@ impl Run<'_> {
         for reader in &mut self.tally.readers {
             let witness = match self.consumers.as_mut().zip(reader.member) {
                 Some((consumers, member)) => consumers.receive(member, writer, message),
-                None => engine.with_pair(reader.counts.reader, writer, |pair| engine.format.read(pair, message)),
+                None => engine.read_message(reader.counts.reader, writer, message),
             };
             if let Some(witness) = witness {
                 reader.add(engine, witness, writer, line);

@@ -87,7 +87,7 @@ impl<'a> Consumers<'a> {
 }
 
 /// Whether a mark lies at a field, below it, or at a record that holds it.
-fn touches(mark: &Mark, path: &str) -> bool {
+pub(super) fn touches(mark: &Mark, path: &str) -> bool {
     mark.read.iter().chain(&mark.written).any(|pointer| {
         let steps = || pointer.split('/').skip(1).filter(|step| step.parse::<usize>().is_err());
         let (mut below, mut above) = (steps(), path.split('.'));

@@ -8,14 +8,14 @@ mod notation;
 mod tally;
 mod wording;
 
-use skew_model::{Framing, Trial, TrialRead, limits};
+use skew_model::{Framing, MarkKind, Message, Trial, TrialRead, Witness, limits};
 
 pub use self::batch::Batch;
 use self::{
     candidate::{Candidate, misfit},
-    consumer::Consumers,
+    consumer::{Consumers, touches},
 };
-use crate::Engine;
+use crate::{Engine, lineage::pointer_to};
 
 const EMPTY: &str = "The input is empty.";
 const TOO_LARGE: &str = "This message is too large; the limit is 2 MB.";
@@ -52,12 +52,30 @@ impl Engine {
             }
         };
         let read = |reader| {
-            let witness = self.with_pair(reader, writer, |pair| self.format.read(pair, &message))?;
+            let witness = self.read_message(reader, writer, &message)?;
             Some(TrialRead { reader, wire: witness.outcome(), witness })
         };
         understood.extend(wording::consumers_left_out(self));
         let consumers = Consumers::of(self).map(|it| it.all_receive(writer, &message)).unwrap_or_default();
         Trial { understood, misfit: None, reads: (0..self.len()).filter_map(read).collect(), consumers }
+    }
+
+    /// What a version reads. A decoder skips a field without knowing that the review declares it renamed.
+    fn read_message(&self, reader: usize, writer: usize, message: &Message) -> Option<Witness> {
+        let mut witness = self.with_pair(reader, writer, |pair| self.format.read(pair, message))?;
+        if witness.error.is_some() {
+            return Some(witness);
+        }
+        for lost in self.lost_renames(reader, writer).iter() {
+            let skipped =
+                witness.marks.iter().filter(|it| it.kind == MarkKind::Skipped && touches(it, &lost.writer_path));
+            let mut pointers = skipped.filter_map(|it| it.written.clone()).chain([pointer_to(&lost.writer_path)]);
+            if let Some(pointer) = pointers.find(|it| witness.written.pointer(it).is_some_and(|value| !value.is_null()))
+            {
+                lost.mark(&mut witness, pointer);
+            }
+        }
+        Some(witness)
     }
 
     /// Whether `input` is for [`Engine::batch`], and not one message that may span several lines. For a long input,
