@@ -133,6 +133,17 @@ test("a question leads the change list, and its answer can be seen and taken bac
   await expectStatus(page, "needs-review");
 });
 
+test("the answers about every version between the two on screen are listed", async ({ page }) => {
+  const version = (name: string) => record([{ name, type: "long", default: 0 }]);
+  const versions = [{ text: version("price") }, { text: version("amount"), renamed: { price: "amount" } }, { text: `${version("amount")} ` }];
+  await visit(page, { ...reviewOf([]), versions });
+  await page.getByRole("combobox", { name: "Older version" }).selectOption("v1");
+  const answers = page.getByRole("list", { name: "Your answers" });
+  await expect(answers).toContainText("price was renamed to amount");
+  await press(answers, "Take back");
+  await expect(answers).toBeHidden();
+});
+
 test("a change of meaning is marked only when its button is pressed", async ({ page }) => {
   await visit(page, reviewOf([withDefault("total", "In cents."), withDefault("total", "In euros.")]));
   await expectStatus(page, "safe");

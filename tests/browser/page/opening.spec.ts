@@ -131,7 +131,7 @@ test("an edit to one subject's document reaches the other subjects", async ({ pa
   await paste(page, api("integer"), olderEditor(page));
   await paste(page, api("boolean"));
   await press(dialog(page), "Count");
-  await expect(page.getByText("Only Count is followed")).toBeVisible();
+  await expect(page.getByText("This answer covers only Count")).toBeVisible();
   await paste(page, api("integer", "boolean"));
   await expectVerdict(page, "accepted");
   await press(page, /^Subjects/);

@@ -44,13 +44,16 @@ pub fn Footnotes() -> impl IntoView {
 fn Declarations() -> impl IntoView {
     let state = use_state();
     let declared = state.memo(move |review| {
-        review.versions.get(state.selected()).map(|it| it.declarations().collect::<Vec<_>>()).unwrap_or_default()
+        let (selected, versions) = (state.selected(), review.versions.iter().enumerate());
+        let first = state.compared().map_or(selected, |old| selected.min(old + 1));
+        let between = versions.filter(|(index, _)| (first..=selected).contains(index));
+        Vec::from_iter(between.flat_map(|(index, version)| version.declarations().map(move |it| (index, it))))
     });
-    let row = move |declaration: Declaration| {
+    let row = move |(version, declaration): (usize, Declaration)| {
         let text = describe(&declaration);
         let retract = move |event: web_sys::MouseEvent| {
             if event.detail() < 2 {
-                state.edit_version(state.selected(), |it| it.retract(&declaration));
+                state.edit_version(version, |it| it.retract(&declaration));
             }
         };
         let button = (!state.is_readonly())

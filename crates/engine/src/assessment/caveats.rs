@@ -44,9 +44,11 @@ impl Proposal<'_> {
         let changes = text::count(outside, "change");
         match (followed, outside) {
             (None, 0) => None,
-            (Some(message), 0) => Some(format!("Only {message} is followed.")),
+            (Some(message), 0) => {
+                Some(format!("This answer covers only {message}, and no change elsewhere in the file."))
+            }
             (Some(message), _) => {
-                Some(format!("Only {message} is followed, so Skew didn't check {changes} outside it."))
+                Some(format!("This answer covers only {message}, so Skew didn't check {changes} outside it."))
             }
             (None, _) => Some(format!("Skew didn't check {changes} to types that no message uses.")),
         }

@@ -107,6 +107,7 @@ impl Proposal<'_> {
         };
         let message = cause.map(|it| it.message).unwrap_or_default();
         let mut impact = self.impact_on_versions();
+        impact.order = impact.order.map(|order| if order.tone == Tone::Good { no_proved_order() } else { order });
         impact.grounds.push(Ground::new(ReasonKind::InvalidInput, Status::NeedsReview, message, advice));
         impact
     }

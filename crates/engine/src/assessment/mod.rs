@@ -16,7 +16,10 @@ use std::{cmp::Reverse, rc::Rc};
 
 use skew_model::{Assessment, Reason, ReasonKind, Statement, Status, Tone};
 
-use crate::{Engine, changes::JudgedChange};
+use crate::{
+    Engine,
+    changes::{Doubt, JudgedChange},
+};
 
 /// A reason, with the sentence that leads the answer if it is the worst.
 struct Ground {
@@ -74,8 +77,7 @@ impl<'a> Proposal<'a> {
         let Some(review) = self.with_guesses_denied() else { return self.impact_as_declared() };
         let mut impact = Proposal::of(&self.engine.variant(review), self.new).impact_as_declared();
         for statement in impact.readers.iter_mut().chain(&mut impact.order).filter(|it| it.tone != Tone::Bad) {
-            *statement =
-                Statement::new(Tone::Warning, format!("{} That holds if nothing was renamed.", statement.text));
+            *statement = with_proviso(statement, "That holds if nothing was renamed.");
         }
         impact
     }
@@ -102,7 +104,12 @@ impl Engine {
             return concluded(vec![unparsed], String::new());
         }
         let proposal = Proposal::of(self, newest);
-        let Impact { mut grounds, readers, mut order, caveats, all_clear } = proposal.impact();
+        let Impact { mut grounds, mut readers, mut order, caveats, all_clear } = proposal.impact();
+        if proposal.changes.iter().any(|it| matches!(it.doubt, Some(Doubt::Unjudged(_)))) {
+            for statement in readers.iter_mut().chain(&mut order).filter(|it| it.tone == Tone::Good) {
+                *statement = with_proviso(statement, "That leaves out what Skew can't judge.");
+            }
+        }
         if let Some(key_change) = proposal.key_change() {
             grounds.insert(0, key_change);
             order = Some(versions::no_order());
@@ -118,6 +125,10 @@ impl Engine {
         (assessment.library, assessment.libraries_differ) = (proposal.assumed_library(), proposal.libraries_differ());
         assessment
     }
+}
+
+fn with_proviso(statement: &Statement, proviso: &str) -> Statement {
+    Statement::new(Tone::Warning, format!("{} {proviso}", statement.text))
 }
 
 fn concluded(mut grounds: Vec<Ground>, all_clear: String) -> Assessment {

@@ -52,6 +52,10 @@ impl Engine {
         let findings = row.findings.iter().chain(&row.earlier_findings);
         let mut consequences = Vec::from_iter(findings.clone().next().map(|it| it.message.as_str()));
         consequences.retain(|&it| it != row.message);
+        let unchecked = format!("That doesn't apply under {}.", self.review.mode);
+        if row.findings.first().is_some_and(|it| it.refuses && it.wire == Wire::Safe) && !self.is_rejected(&row, new) {
+            consequences.push(&unchecked);
+        }
         if let Some(Doubt::Unjudged(reasons)) = &doubt {
             consequences.push(reasons);
         }
@@ -110,6 +114,13 @@ impl Engine {
         Inquiry { doubt: unjudged, question, answers }
     }
 
+    /// Whether the registry rejects it in a direction that the mode checks.
+    fn is_rejected(&self, row: &Row, new: usize) -> bool {
+        let mode = self.review.mode;
+        let is_checked = |reader| if reader == new { mode.checks_backward() } else { mode.checks_forward() };
+        row.findings.iter().any(|it| it.refuses && is_checked(it.reader))
+    }
+
     fn effects(&self, row: &Row, (old, new): (usize, usize), meaning_changed: bool) -> Vec<String> {
         let fate =
             |wire, reader: usize, writer: usize| Engine::fate(wire, &self.labels[reader], false, &self.labels[writer]);
@@ -121,9 +132,7 @@ impl Engine {
         if !row.findings.iter().any(|it| it.wire.breaks()) {
             effects.extend(row.earlier_findings.iter().map(|it| fate(it.wire, it.reader, it.writer)));
             effects.dedup();
-            let mode = self.review.mode;
-            let is_checked = |reader| if reader == new { mode.checks_backward() } else { mode.checks_forward() };
-            if row.findings.iter().any(|it| it.refuses && is_checked(it.reader)) {
+            if self.is_rejected(row, new) {
                 effects.push(format!("{} rejects it", self.gatekeeper()));
             }
         }

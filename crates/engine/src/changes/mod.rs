@@ -9,7 +9,7 @@ mod moved;
 mod renamed;
 mod rows;
 
-use std::{cmp::Reverse, rc::Rc};
+use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
 
 use skew_model::{Change, Finding, Wire, text::code};
 
@@ -59,8 +59,11 @@ impl Engine {
             self.findings_with(reader, writer, Proof::Unwanted).iter().for_each(|it| rows.add_finding(it, new));
         }
         let newly_broken = self.newly_broken(old, new);
-        let nearest_data = newly_broken.writers.last().map(|&writer| (new, writer));
-        for (reader, writer) in nearest_data.into_iter().chain(newly_broken.readers.last().map(|&it| (it, new))) {
+        // Services may still run the version before a migration, and then an earlier break must not hide this one.
+        let running = Some(self.running_before(new)).filter(|&it| it < old);
+        let writers = BTreeSet::from_iter(newly_broken.writers.last().copied().into_iter().chain(running));
+        let readers = BTreeSet::from_iter(newly_broken.readers.last().copied().into_iter().chain(running));
+        for (reader, writer) in writers.iter().map(|&it| (new, it)).chain(readers.iter().map(|&it| (it, new))) {
             for finding in self.findings_with(reader, writer, Proof::Unwanted).iter().filter(|it| is_proof(it)) {
                 if let Some(row) = rows.causing(finding) {
                     row.earlier_findings.push(Finding { witness: None, ..finding.clone() });

@@ -143,8 +143,10 @@ impl Engine {
             if (shown.is_field || rows.all[index].paths.is_empty()) && listed.insert((index, &shown.path)) {
                 rows.all[index].paths.push(shown.path.clone());
             }
-            for field in before.into_iter().chain(after) {
-                let of_path = rows.by_path.entry(field.path.clone()).or_default();
+            // An only root has no path, but a finding about its declaration goes by its name.
+            let name_of_root = shown.trait_value(Field::NAME).filter(|_| shown.path.is_empty());
+            for path in before.into_iter().chain(after).map(|it| it.path.as_str()).chain(name_of_root) {
+                let of_path = rows.by_path.entry(path.into()).or_default();
                 of_path.extend((of_path.last() != Some(&index)).then_some(index));
             }
         }

@@ -119,7 +119,7 @@ impl Fleet<'_> {
                 |version| &need.names_on(view.engine, view.reader(version))[self.names_read(member, need, version)];
             match (read(from), read(to)) {
                 (before, after) if before == after => None,
-                (_, [old, .., new]) => Some(format!("{} if a message has it and {} otherwise", code(new), code(old))),
+                (_, [old, .., new]) => Some(format!("{} (or {} where that is not set)", code(new), code(old))),
                 ([old, ..], [new]) if old != new => Some(format!("{} instead of {}", code(new), code(old))),
                 _ => None,
             }

@@ -1,7 +1,7 @@
 //! An older fault, or a version in between, must not hide what a change does.
 
 use serde_json::{Value, json};
-use skew_model::{Action, Framing, Status, Wire};
+use skew_model::{Action, ChangeClass, Framing, Status, Tone, Wire};
 
 use crate::written::{actions, billing, open, optional_text, required, service, shop, with_id};
 
@@ -110,4 +110,48 @@ fn a_faulty_service_does_not_pass_for_consumers_that_read_every_message() {
         assert!(sentence.contains("couldn't try the listed consumers") && sentence.contains("v9"), "{sentence}");
         assert!(!sentence.contains("No reader breaks"), "{sentence}");
     }
+}
+
+#[test]
+fn a_message_that_holds_a_renamed_field_loses_it() {
+    let holding = |name| with_id(&[json!({"name": name, "type": ["null", "string"], "default": null})]);
+    let engine =
+        open(json!({"versions": [holding("note"), with(holding("remark"), "renamed", json!({"note": "remark"}))]}));
+    let messages = [r#"{"id": "a", "note": "x"}"#, r#"{"id": "a", "note": null}"#];
+    let outcomes = messages.map(|it| engine.try_message(0, it, Framing::Detect).reads[1].wire);
+    assert_eq!(outcomes, [Wire::Misreads, Wire::Safe]);
+    let mut batch = engine.batch(Some(0), Framing::Detect);
+    batch.feed(messages.join("\n").as_bytes());
+    assert_eq!(batch.finish().readers[0].misread, 1);
+}
+
+#[test]
+fn messages_are_taken_as_written_by_a_version_that_a_producer_runs() {
+    let understood = |services: &[Value]| {
+        let engine = open(json!({"versions": [with_id(&[]), with_id(&[optional_text("b")])], "services": services}));
+        let mut batch = engine.batch(None, Framing::Detect);
+        batch.feed(br#"{"id": "a"}"#);
+        batch.finish().understood
+    };
+    assert!(understood(&[]).contains("written by v2"));
+    assert!(understood(&[shop()]).contains("written by v1"));
+}
+
+#[test]
+fn a_faulty_service_leaves_no_order_proved() {
+    let services = [shop(), billing(json!({"version": "v9"}))];
+    let engine = open(json!({"versions": [with_id(&[]), with_id(&[optional_text("b")])], "services": services}));
+    assert_eq!(engine.assessment().order.unwrap().tone, Tone::Warning);
+}
+
+#[test]
+fn a_migrations_last_step_is_risky_for_the_version_that_still_runs() {
+    let (old, new) = (required("a", "string"), required("b", "string"));
+    let both = [with(old.clone(), "default", json!("")), with(new.clone(), "default", json!(""))];
+    // The wider `n` breaks v1's readers already.
+    let [narrow, wide] = ["int", "long"].map(|kind| required("n", kind));
+    let expand = with(with_id(&[&both[..], std::slice::from_ref(&wide)].concat()), "name", json!("v2-expand"));
+    let versions = [with_id(&[old, narrow]), expand, with(with_id(&[new, wide]), "name", json!("v2"))];
+    let changes = open(json!({"versions": versions})).changes(1, 2);
+    assert_eq!(changes.iter().find(|it| it.path == "a").unwrap().class, ChangeClass::Risky);
 }

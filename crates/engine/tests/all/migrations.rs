@@ -70,7 +70,7 @@ fn with_closed_schemas_the_consumers_go_first_and_read_either_field() {
         let engine = open(json!({"format": "json-schema", "versions": versions, "services": services}));
         let plan = migrated(&engine).plan();
         assert_eq!(deploys(&plan), ["billing v2-expand", "shop v2", "billing v2"], "{:?}", plan.blockers);
-        assert!(engine.migration().unwrap().steps.iter().any(|it| it.contains("and `price` otherwise")));
+        assert!(engine.migration().unwrap().steps.iter().any(|it| it.contains("(or `price` where that is not set)")));
         assert!(plan.assessment.summary.starts_with("Relax the mode while you register v2, or stay on `v2-expand`"));
     }
 }

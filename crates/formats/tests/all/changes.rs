@@ -103,3 +103,40 @@ fn a_rejected_change_outside_the_followed_message_claims_nothing_about_real_mess
     assert_eq!((report.assessment.status, report.changes[0].not_followed), (Status::Rejected, true));
     assert!(report.assessment.summary.ends_with("outside the message that Skew follows."));
 }
+
+#[test]
+fn a_rejection_in_the_other_direction_says_that_it_does_not_apply() {
+    let object = |properties: serde_json::Value| json!({"type": "object", "properties": properties}).to_string();
+    let (old, new) = (object(json!({"id": {}, "email": {"type": "string"}})), object(json!({"id": {}})));
+    let is_excused = |mode: &str| {
+        let changes = load(review(&[&old, &new], json!({"format": "json-schema", "mode": mode}))).changes(0, 1);
+        changes[0].consequence.as_ref().unwrap().ends_with(&format!("That doesn't apply under {mode}."))
+    };
+    assert_eq!(["BACKWARD", "NONE", "FORWARD", "FULL"].map(is_excused), [true, true, false, false]);
+}
+
+#[test]
+fn a_message_that_wraps_the_root_is_listed_once() {
+    let order = "message Order { string id = 1; }";
+    let (old, new) = (proto(order), proto(&format!("{order} message Batch {{ repeated Order all = 1; }}")));
+    let changes = load(review(&[&old, &new], json!({"format": "protobuf"}))).changes(0, 1);
+    assert_eq!(changes.iter().filter(|it| it.message.contains("`Batch`")).count(), 1);
+}
+
+#[test]
+fn a_record_that_joins_another_in_a_union_is_not_given_its_fields() {
+    let record = |name: &str, field| json!({"type": "record", "name": name, "fields": [required(field, "string")]});
+    let (card, bank) = (record("shop.Card", "number"), record("shop.Bank", "iban"));
+    let engine = load(review(&[&card.to_string(), &json!([bank, card]).to_string()], json!({})));
+    let findings = engine.pair(0, 1).findings;
+    let said = Vec::from_iter(findings.iter().map(|it| it.message.as_str()));
+    assert_eq!(
+        said,
+        [
+            "In v2 data, the message can be `shop.Bank`, but v1 reads only `shop.Card`.",
+            "The record `Bank` of v2 can't be read as the `Card` of v1, whose field `number` has no default."
+        ]
+    );
+    assert!(engine.fixes(0, 1, &findings[1].rule, "number").is_empty());
+    assert!(engine.changes(0, 1).iter().all(|it| !it.message.contains("namespace")));
+}

@@ -211,6 +211,15 @@ fn a_fix_for_openapi_3_0_writes_only_types_that_it_has() {
 }
 
 #[test]
+fn a_keyword_that_starts_to_count_is_judged_and_not_asked_about() {
+    let schemas = r##""A": {"$ref": "#/components/schemas/B", "maxLength": 3}, "B": {"type": "string"}"##;
+    let versions = ["3.0.3", "3.1.0"].map(|version| Version::new(openapi(version, schemas)));
+    let report = loaded(Review { message: Some("A".into()), ..Review::new(versions.into()) }).unwrap().report();
+    assert_eq!(directions(&report).0, Some(Wire::Fails));
+    assert!(report.changes.iter().all(|it| it.answers.is_empty()), "{:#?}", report.changes);
+}
+
+#[test]
 fn added_and_removed_subjects_are_listed_and_a_removal_is_never_safe() {
     let (old, new) = (openapi("3.1.0", r#""A": {}, "B": {}"#), openapi("3.1.0", r#""A": {}, "C": {}"#));
     let opened = open(&[("v1.json", &old), ("v2.json", &new)]);

@@ -1,7 +1,7 @@
 //! Changes that break no decoder, and still can't be called safe. Each stands beside a harmless neighbour.
 
 use serde_json::{Value, json};
-use skew_model::{Review, Status, Version};
+use skew_model::{Review, Status, Tone, Version};
 
 use crate::support::*;
 
@@ -283,4 +283,15 @@ fn a_new_rule_set_asks_and_a_proposal_inherits_the_old_one() {
     assert_eq!(status(version(None, true), version(Some("{}"), true)), Status::NeedsReview);
     assert_eq!(status(version(Some("{}"), true), version(None, true)), Status::NeedsReview);
     assert_eq!(status(version(Some("{}"), true), version(None, false)), Status::Safe);
+}
+
+#[test]
+fn what_needs_review_gets_no_green_order() {
+    let tones = |new: &str| {
+        let [old, new] = [r#"{"format": "date"}"#, new].map(property);
+        let assessment = assess(&[&old, &new], json!({"format": "json-schema"}));
+        [assessment.readers, assessment.order].map(|it| it.unwrap().tone)
+    };
+    assert_eq!(tones(r#"{"format": "time"}"#), [Tone::Warning; 2]);
+    assert_eq!(tones(r#"{"format": "date", "title": "Day"}"#), [Tone::Good; 2]);
 }

@@ -41,7 +41,18 @@ fn of_trait(name: &str, [old, new]: [&Field; 2], settings: &Settings) -> Scrutin
     if let Some(key) = word.strip_prefix(IGNORED) {
         let key_text = code(clip(key, 60));
         let sentence = format!("Validators ignore {key_text} here, so Skew can't tell whether this change matters.");
-        return if ignored::is_harmless(key) { Scrutiny::Judged } else { question(&sentence) };
+        // Another draft may make it count, or stop counting, and then the solver has compared it.
+        let enforced = name.replacen(IGNORED, "", 1);
+        let is_in_force = |one: &Field, other: &Field| {
+            other.trait_value(name).is_none()
+                && one.trait_value(&enforced).is_none()
+                && one.trait_value(name) == other.trait_value(&enforced)
+        };
+        return if ignored::is_harmless(key) || is_in_force(old, new) || is_in_force(new, old) {
+            Scrutiny::Judged
+        } else {
+            question(&sentence)
+        };
     }
     let values = || [old, new].into_iter().filter_map(|it| it.trait_value(name)).flat_map(|it| it.split(", "));
     let is_set = |field: &Field| field.trait_value(name).is_some_and(|it| it.contains("true"));
