@@ -106,6 +106,16 @@ test("many messages are counted for each consumer, from text and from a file, an
   await expect(panel.locator(".side").first()).toContainText("HELD");
 });
 
+test("many messages get no tick while a faulty service keeps them from the consumers", async ({ page }) => {
+  const schema = record([{ name: "id", type: "string" }]);
+  await visit(page, { ...reviewOf([schema, `${schema} `]), services: [{ name: "billing", role: "consumer", version: "v9" }] });
+  const panel = await openTab(page, "Try messages");
+  await panel.getByRole("textbox").fill('{"id": "a"}\n{"id": "b"}');
+  const summary = panel.getByRole("heading").first();
+  await expect(summary).toContainText("Skew couldn't try the listed consumers");
+  await expect(summary.locator(".sign")).toHaveText("!");
+});
+
 test("a fix keeps the comments, changes the verdict, and can be undone", async ({ page }) => {
   await visit(page, reviewOf([AVRO[0], `// Agreed on Tuesday.\n${AVRO[1]}`]));
   await expectVerdict(page, "refused");

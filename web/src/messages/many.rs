@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use skew_model::{BatchCause, BatchMisfit, BatchReader, BatchReport, Status, Tone, Wire, text};
+use skew_model::{BatchCause, BatchMisfit, BatchReader, BatchReport, ReasonKind, Tone, Wire, text};
 
 use crate::{
     findings::ExampleMessage,
@@ -21,9 +21,11 @@ pub fn Progress(lines: usize, share: f64) -> impl IntoView {
 #[component]
 pub fn ManyMessages(report: Arc<BatchReport>) -> impl IntoView {
     let BatchReport { summary, understood, messages, misfits, readers, .. } = BatchReport::clone(&report);
-    let is_review_invalid = untrack(|| use_state().report()).is_some_and(|it| it.assessment.status == Status::Invalid);
+    // A faulty version or service keeps the messages from the listed consumers.
+    let is_review_faulty = untrack(|| use_state().report())
+        .is_some_and(|report| report.assessment.reasons.iter().any(|it| it.kind == ReasonKind::InvalidInput));
     let look = match readers.first().map_or(Wire::Safe, |worst| worst.wire) {
-        Wire::Safe if messages == 0 || !misfits.is_empty() || is_review_invalid => Look::of_tone(Tone::Warning),
+        Wire::Safe if messages == 0 || !misfits.is_empty() || is_review_faulty => Look::of_tone(Tone::Warning),
         worst => Look::of_wire(worst),
     };
     let readers = readers.into_iter().filter(|_| messages > 0).enumerate();
