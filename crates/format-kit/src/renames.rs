@@ -205,6 +205,7 @@ mod tests {
 
     #[test]
     fn a_wider_type_in_the_same_place_or_a_plural_makes_a_guess() {
+        assert_eq!(found("qty:int:1", "quantity:long:1"), [(0, 0, Evidence::Position)]);
         assert_eq!(found("qty:int:1", "units:long:1"), [(0, 0, Evidence::Position)]);
         assert_eq!(found("qty:int:1", "weight:double:3"), []);
         assert_eq!(found("category:string:0", "categories:array:2"), [(0, 0, Evidence::Position)]);

@@ -123,6 +123,16 @@ pub fn has_schema_extension(path: &Path) -> bool {
     EXTENSIONS.contains(&extension(path))
 }
 
+/// Whether a `$ref` can name it, or stand in it.
+pub fn is_json_or_yaml(path: &Path) -> bool {
+    matches!(extension(path), "json" | "yaml" | "yml")
+}
+
+/// As `order.schema.json` is.
+pub fn is_named_as_schema(path: &Path) -> bool {
+    paths::stem(path).ends_with(".schema")
+}
+
 /// Empty for a file that is unreadable, or too large to be a schema.
 pub fn small_text(tree: &Tree, path: &Path) -> String {
     let is_large = path.metadata().is_ok_and(|about| about.len() > limits::VERSION_BYTES as u64);
@@ -133,7 +143,7 @@ pub fn small_text(tree: &Tree, path: &Path) -> String {
 /// JSON and YAML have many other uses, so such a file must say that it is a schema, by its name or its keys.
 pub fn is_schema(tree: &Tree, path: &Path) -> bool {
     match extension(path) {
-        _ if paths::stem(path).ends_with(".schema") => true,
+        _ if is_named_as_schema(path) => true,
         "json" => {
             let text = small_text(tree, path);
             let json = declared::json(&text);

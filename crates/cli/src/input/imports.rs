@@ -200,7 +200,7 @@ fn find_in_project(origin: &Origin, asker: Option<&str>, name: &str, search: &Se
 
 /// A `$ref` says where its file is, so a namesake from elsewhere is a guess: the right one may have been deleted.
 fn misplaced(origin: &Origin, written: &str, taken: &Path, search: &Search) -> Option<Problem> {
-    let is_path = matches!(catalog::extension(Path::new(written)), "json" | "yaml" | "yml");
+    let is_path = catalog::is_json_or_yaml(Path::new(written));
     let is_guess = is_path && origin.tree.revision().is_none() && !search.catalog.as_ref()?.is_declared(written);
     is_guess.then(|| {
         Problem::warning(format!(

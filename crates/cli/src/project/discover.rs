@@ -56,17 +56,16 @@ pub fn subjects(all: &[String], is_in_git: bool, is_taken: impl Fn(&str) -> bool
 /// The files that the OpenAPI documents among `files` are split into. They are checked with their document, in its
 /// dialect, and no registry holds them. One with a `$schema`, or `.schema` in its name, may be used on its own too.
 pub fn openapi_parts<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> HashSet<PathBuf> {
-    let can_refer = |file: &Path| matches!(catalog::extension(file), "json" | "yaml" | "yml");
     let read = |file: &PathBuf| (file.clone(), catalog::small_text(&Tree::Working, file));
-    let documents = files.into_iter().filter(|file| can_refer(file)).map(read);
+    let documents = files.into_iter().filter(|file| catalog::is_json_or_yaml(file)).map(read);
     let mut waiting = Vec::from_iter(documents.filter(|(_, text)| skew_documents::is_openapi(text)));
     let (mut seen, mut parts) = (HashSet::new(), HashSet::new());
     while let Some((holder, text)) = waiting.pop() {
         for written in skew_documents::referenced_files(&text) {
             let file = paths::real(&paths::parent(&holder).join(written));
-            if can_refer(&file) && seen.insert(file.clone()) {
+            if catalog::is_json_or_yaml(&file) && seen.insert(file.clone()) {
                 let (file, text) = read(&file);
-                let is_own_schema = text.contains("$schema") || paths::stem(&file).ends_with(".schema");
+                let is_own_schema = text.contains("$schema") || catalog::is_named_as_schema(&file);
                 if !is_own_schema && !skew_documents::is_openapi(&text) {
                     parts.insert(file.clone());
                     waiting.push((file, text));

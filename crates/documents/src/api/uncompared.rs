@@ -192,8 +192,9 @@ impl<'n, 'a> Outliner<'n, 'a> {
                     Ok(target) => self.targets.push_back((written, target)),
                     Err(problem) => {
                         self.note(entry, "a broken reference to", written.into());
-                        self.found.missing =
-                            self.found.missing.take().or(problem.missing_file.is_some().then_some(problem));
+                        if problem.missing_file.is_some() {
+                            self.found.missing.get_or_insert(problem);
+                        }
                     }
                 }
                 let is_required = followed.get("required").is_some_and(|it| it.kind == Kind::Bool(true));

@@ -31,10 +31,6 @@ impl Engine {
         demands
     }
 
-    fn services_in(&self, role: ServiceRole) -> impl Iterator<Item = &Service> {
-        self.review.services.iter().filter(move |service| service.role == role)
-    }
-
     fn demands_of_services(&self) -> Vec<Demand> {
         let review = &self.review;
         let consumers = || self.services_in(ServiceRole::Consumer);

@@ -49,6 +49,15 @@ struct Impact {
     all_clear: String,
 }
 
+impl Impact {
+    /// Turns the statements with these tones into warnings.
+    fn add_proviso(&mut self, proviso: &str, applies_to: fn(Tone) -> bool) {
+        for statement in self.readers.iter_mut().chain(&mut self.order).filter(|it| applies_to(it.tone)) {
+            *statement = Statement::new(Tone::Warning, format!("{} {proviso}", statement.text));
+        }
+    }
+}
+
 /// The change under review.
 struct Proposal<'a> {
     engine: &'a Engine,
@@ -74,10 +83,16 @@ impl<'a> Proposal<'a> {
 
     /// A guessed rename is a question, so the rest of the answer is worked out as if each were denied.
     fn impact(&self) -> Impact {
-        let Some(review) = self.with_guesses_denied() else { return self.impact_as_declared() };
-        let mut impact = Proposal::of(&self.engine.variant(review), self.new).impact_as_declared();
-        for statement in impact.readers.iter_mut().chain(&mut impact.order).filter(|it| it.tone != Tone::Bad) {
-            *statement = with_proviso(statement, "That holds if nothing was renamed.");
+        let mut impact = match self.with_guesses_denied() {
+            Some(review) => {
+                let mut impact = Proposal::of(&self.engine.variant(review), self.new).impact_as_declared();
+                impact.add_proviso("That holds if nothing was renamed.", |tone| tone != Tone::Bad);
+                impact
+            }
+            None => self.impact_as_declared(),
+        };
+        if self.changes.iter().any(|it| matches!(it.doubt, Some(Doubt::Unjudged(_)))) {
+            impact.add_proviso("That leaves out what Skew can't judge.", |tone| tone == Tone::Good);
         }
         impact
     }
@@ -104,12 +119,7 @@ impl Engine {
             return concluded(vec![unparsed], String::new());
         }
         let proposal = Proposal::of(self, newest);
-        let Impact { mut grounds, mut readers, mut order, caveats, all_clear } = proposal.impact();
-        if proposal.changes.iter().any(|it| matches!(it.doubt, Some(Doubt::Unjudged(_)))) {
-            for statement in readers.iter_mut().chain(&mut order).filter(|it| it.tone == Tone::Good) {
-                *statement = with_proviso(statement, "That leaves out what Skew can't judge.");
-            }
-        }
+        let Impact { mut grounds, readers, mut order, caveats, all_clear } = proposal.impact();
         if let Some(key_change) = proposal.key_change() {
             grounds.insert(0, key_change);
             order = Some(versions::no_order());
@@ -125,10 +135,6 @@ impl Engine {
         (assessment.library, assessment.libraries_differ) = (proposal.assumed_library(), proposal.libraries_differ());
         assessment
     }
-}
-
-fn with_proviso(statement: &Statement, proviso: &str) -> Statement {
-    Statement::new(Tone::Warning, format!("{} {proviso}", statement.text))
 }
 
 fn concluded(mut grounds: Vec<Ground>, all_clear: String) -> Assessment {

@@ -133,15 +133,14 @@ impl Proposal<'_> {
     /// Data that the previous version could read and the new one can't, where no deploy order or plan deals with it.
     pub(super) fn older_data(&self) -> Option<Ground> {
         let (engine, old, new) = (self.engine, self.old, self.new);
-        let in_role = |role| engine.review.services.iter().filter(move |it| it.role == role);
-        let oldest_written = in_role(ServiceRole::Producer).filter_map(|it| engine.review.index_of(&it.version)).min();
+        let oldest_written = engine.run_by_producers().min();
         let start = engine.running_before(new);
         let is_planned_for = |version: usize| {
             let is_written = oldest_written.is_some_and(|oldest| oldest <= version);
             // Assumed services run `start`, and replay what came before it if the review says so.
             version == start
                 || version < start && engine.deployment().replay
-                || in_role(ServiceRole::Consumer).any(|it| is_written || it.replay_days.is_some())
+                || engine.services_in(ServiceRole::Consumer).any(|it| is_written || it.replay_days.is_some())
         };
         let mut writers = engine.newly_broken(old, new).writers;
         writers.retain(|&it| engine.may_be_on_topic(it) && !is_planned_for(it));

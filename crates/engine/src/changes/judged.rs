@@ -52,10 +52,10 @@ impl Engine {
         let findings = row.findings.iter().chain(&row.earlier_findings);
         let mut consequences = Vec::from_iter(findings.clone().next().map(|it| it.message.as_str()));
         consequences.retain(|&it| it != row.message);
-        let unchecked = format!("That doesn't apply under {}.", self.review.mode);
-        if row.findings.first().is_some_and(|it| it.refuses && it.wire == Wire::Safe) && !self.is_rejected(&row, new) {
-            consequences.push(&unchecked);
-        }
+        let is_only_a_rejection = row.findings.first().is_some_and(|it| it.refuses && it.wire == Wire::Safe);
+        let unchecked = (is_only_a_rejection && !self.is_rejected(&row, new))
+            .then(|| format!("That doesn't apply under {}.", self.review.mode));
+        consequences.extend(unchecked.as_deref());
         if let Some(Doubt::Unjudged(reasons)) = &doubt {
             consequences.push(reasons);
         }

@@ -15,6 +15,11 @@ impl Engine {
         is_named_so || self.declared_by(expand).any(|renamed| self.is_moved(renamed, expand, contract))
     }
 
+    /// The first step of the migration that `contract` finishes, if it finishes one.
+    pub(crate) fn expand_step_before(&self, contract: usize) -> Option<usize> {
+        self.predecessor(contract).filter(|&expand| self.is_expand_step(expand, contract))
+    }
+
     /// Whether `path` lies in a field that `contract` removes to finish a migration, or in that field's successor.
     pub(crate) fn is_migrated(&self, contract: usize, path: &str) -> bool {
         self.previous(contract).is_some_and(|expand| {

@@ -1,7 +1,7 @@
 //! The services that stand in for a role that the review lists nobody in.
 
 use rustc_hash::FxHashSet;
-use skew_model::{Answers, ServiceRole, Wire};
+use skew_model::{Answers, Service, ServiceRole, Wire};
 
 use super::{
     Fleet, Member,
@@ -24,14 +24,21 @@ impl Engine {
             return old;
         }
         let before_proposal = self.proposal().and(known).and_then(|known| self.predecessor(known + 1));
-        before_proposal.or_else(|| self.predecessor(old).filter(|_| self.is_expand_step(old, new))).unwrap_or(old)
+        before_proposal.or_else(|| self.predecessor(self.expand_step_before(new)?)).unwrap_or(old)
+    }
+
+    pub(crate) fn services_in(&self, role: ServiceRole) -> impl Iterator<Item = &Service> {
+        self.review.services.iter().filter(move |service| service.role == role)
+    }
+
+    /// The version of each listed producer.
+    pub(crate) fn run_by_producers(&self) -> impl Iterator<Item = usize> {
+        self.services_in(ServiceRole::Producer).filter_map(|it| self.review.index_of(&it.version))
     }
 
     /// The fields that get a new meaning on some producer's way to `new`.
     pub(crate) fn meanings_ahead(&self, new: usize) -> Vec<&String> {
-        let producers = self.review.services.iter().filter(|it| it.role == ServiceRole::Producer);
-        let running = producers.filter_map(|it| self.review.index_of(&it.version));
-        let start = running.fold(self.running_before(new), usize::min);
+        let start = self.run_by_producers().fold(self.running_before(new), usize::min);
         let ahead = self.live().filter(|&it| start < it && it < new).chain([new]);
         let mut seen = FxHashSet::default();
         ahead.flat_map(|it| &self.review.versions[it].meaning_changed).filter(|&path| seen.insert(path)).collect()
@@ -44,7 +51,7 @@ impl Engine {
     }
 
     pub(super) fn last_run_by_a_producer(&self) -> Option<usize> {
-        let producers = self.review.services.iter().filter(|it| it.role == ServiceRole::Producer);
+        let producers = self.services_in(ServiceRole::Producer);
         producers.filter_map(|it| self.names.iter().position(|name| *name == it.version)).max()
     }
 }

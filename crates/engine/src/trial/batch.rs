@@ -3,7 +3,7 @@
 use std::mem;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use skew_model::{BatchReport, Block, Framing, Message, Review, ServiceRole, Version, limits};
+use skew_model::{BatchReport, Block, Framing, Message, Review, Version, limits};
 
 use super::{
     TOO_LARGE,
@@ -39,9 +39,8 @@ impl Engine {
     pub fn batch(&self, writer: Option<usize>, framing: Framing) -> Batch {
         let mut writers: Vec<usize> = writer.map_or_else(|| (0..self.len()).rev().collect(), |writer| vec![writer]);
         let versions = &self.review.versions;
-        let producers = self.review.services.iter().filter(|it| it.role == ServiceRole::Producer);
-        let running = FxHashSet::from_iter(producers.filter_map(|it| self.review.index_of(&it.version)));
-        let expanded = self.newest().and_then(|new| self.predecessor(new).filter(|&old| self.is_expand_step(old, new)));
+        let running = FxHashSet::from_iter(self.run_by_producers());
+        let expanded = self.newest().and_then(|new| self.expand_step_before(new));
         writers.sort_by_key(|&index| {
             let standing = versions.get(index).map(|version| (!version.registered, version.deleted));
             (!running.contains(&index), standing, Some(index) == expanded)
@@ -140,7 +139,14 @@ impl Batch {
 
     fn run(&mut self) -> Run<'_> {
         let Batch { engine, framing, writers, writer_by_header, tally, .. } = self;
-        Run { engine, consumers: Consumers::of(engine), framing: *framing, writers, writer_by_header, tally }
+        Run {
+            engine,
+            consumers: Consumers::of(engine).unwrap_or_default(),
+            framing: *framing,
+            writers,
+            writer_by_header,
+            tally,
+        }
     }
 }
 

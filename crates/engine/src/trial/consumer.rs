@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
-use skew_model::{ConsumerRead, Decodes, Mark, MarkKind, Message, Wire, Witness};
+use skew_model::{ConsumerRead, Decodes, Mark, MarkKind, Message, Problem, Wire, Witness};
 
 use crate::{
     Engine,
@@ -26,9 +26,15 @@ struct Outlook {
 }
 
 impl<'a> Consumers<'a> {
-    pub fn of(engine: &'a Engine) -> Option<Self> {
-        let fleet = (!engine.review.services.is_empty()).then(|| Fleet::new(engine).ok())??;
-        Some(Consumers { fleet, outlooks: FxHashMap::default() })
+    /// `None` if no service is listed. One fault in the services leaves out every consumer, and is the error.
+    pub fn of(engine: &'a Engine) -> Result<Option<Self>, Box<Problem>> {
+        if engine.review.services.is_empty() {
+            return Ok(None);
+        }
+        match Fleet::new(engine) {
+            Ok(fleet) => Ok(Some(Consumers { fleet, outlooks: FxHashMap::default() })),
+            Err(problems) => problems.into_iter().find(Problem::is_error).map_or(Ok(None), |fault| Err(fault.into())),
+        }
     }
 
     /// The worst first.

@@ -55,8 +55,8 @@ impl Engine {
             let witness = self.read_message(reader, writer, &message)?;
             Some(TrialRead { reader, wire: witness.outcome(), witness })
         };
-        understood.extend(wording::consumers_left_out(self));
-        let consumers = Consumers::of(self).map(|it| it.all_receive(writer, &message)).unwrap_or_default();
+        let listed = Consumers::of(self).inspect_err(|fault| understood += &wording::consumers_left_out(fault));
+        let consumers = listed.unwrap_or_default().map(|it| it.all_receive(writer, &message)).unwrap_or_default();
         Trial { understood, misfit: None, reads: (0..self.len()).filter_map(read).collect(), consumers }
     }
 

@@ -5,8 +5,8 @@ use skew_model::{
     text::{self, code, thousands},
 };
 
-use super::tally::Tally;
-use crate::{Engine, services::Fleet};
+use super::{consumer::Consumers, tally::Tally};
+use crate::Engine;
 
 fn count(number: usize, noun: &str) -> String {
     text::count(thousands(number), noun)
@@ -49,15 +49,13 @@ pub(super) fn of_reader(engine: &Engine, reader: &BatchReader, messages: usize) 
     format!("{number} of {} {verb} {preposition} {who}{others}.", count(messages, "message"))
 }
 
-/// One fault in the services leaves out every consumer, and then nobody would seem to break.
-pub(super) fn consumers_left_out(engine: &Engine) -> Option<String> {
-    let problems = (!engine.review.services.is_empty()).then(|| Fleet::new(engine).err())??;
-    let fault = problems.into_iter().find(Problem::is_error)?;
-    Some(format!(" Skew couldn't try the listed consumers. {}", fault.message))
+/// Without this, nobody would seem to break.
+pub(super) fn consumers_left_out(fault: &Problem) -> String {
+    format!(" Skew couldn't try the listed consumers. {}", fault.message)
 }
 
 pub(super) fn summary(engine: &Engine, report: &BatchReport) -> String {
-    let left_out = consumers_left_out(engine);
+    let left_out = Consumers::of(engine).err().map(|fault| consumers_left_out(&fault));
     let mut said = match report.readers.first() {
         _ if [report.messages, report.bad_lines, report.tombstones] == [0; 3] => super::EMPTY.into(),
         _ if report.messages == 0 => "No message could be read.".into(),

@@ -41,18 +41,8 @@ fn of_trait(name: &str, [old, new]: [&Field; 2], settings: &Settings) -> Scrutin
     if let Some(key) = word.strip_prefix(IGNORED) {
         let key_text = code(clip(key, 60));
         let sentence = format!("Validators ignore {key_text} here, so Skew can't tell whether this change matters.");
-        // Another draft may make it count, or stop counting, and then the solver has compared it.
-        let enforced = name.replacen(IGNORED, "", 1);
-        let is_in_force = |one: &Field, other: &Field| {
-            other.trait_value(name).is_none()
-                && one.trait_value(&enforced).is_none()
-                && one.trait_value(name) == other.trait_value(&enforced)
-        };
-        return if ignored::is_harmless(key) || is_in_force(old, new) || is_in_force(new, old) {
-            Scrutiny::Judged
-        } else {
-            question(&sentence)
-        };
+        let is_judged = ignored::is_harmless(key) || counts_only_in(name, new, old) || counts_only_in(name, old, new);
+        return if is_judged { Scrutiny::Judged } else { question(&sentence) };
     }
     let values = || [old, new].into_iter().filter_map(|it| it.trait_value(name)).flat_map(|it| it.split(", "));
     let is_set = |field: &Field| field.trait_value(name).is_some_and(|it| it.contains("true"));
@@ -100,4 +90,12 @@ fn of_trait(name: &str, [old, new]: [&Field; 2], settings: &Settings) -> Scrutin
         _ if Keyword::named(word).is_some_and(Keyword::asserts) => Scrutiny::Judged,
         _ => Scrutiny::Unjudged,
     }
+}
+
+/// Whether a keyword that `other` ignores is in force in `one`, as under another draft. Then the solver has compared it.
+fn counts_only_in(ignored: &str, one: &Field, other: &Field) -> bool {
+    let enforced = ignored.replacen(IGNORED, "", 1);
+    one.trait_value(ignored).is_none()
+        && other.trait_value(&enforced).is_none()
+        && other.trait_value(ignored) == one.trait_value(&enforced)
 }
